@@ -1,17 +1,31 @@
 import { PrismaPg } from "@prisma/adapter-pg";
-import { PrismaClient, type Prisma } from "./generated/client";
+import { Prisma, PrismaClient } from "./generated/client";
 import { shared } from "./shared";
 
-/** Inside a transaction use only this: PGlite has one connection, so `db()` would wait there for ever. */
+/** Inside a transaction use only this: PGlite has one connection, so `db()` and `select` would wait there for ever. */
 export type Transaction = Prisma.TransactionClient;
 
-let client: PrismaClient | undefined;
+/** A statement or a part of one. Whatever is put into it, but for another such part, is sent as a parameter. */
+export const { sql, empty } = Prisma;
+export type Sql = Prisma.Sql;
+
+/** A table's or a column's name, which must be one of the code's own. */
+export const named = (name: string) => Prisma.raw(`"${name}"`);
+
+function pool() {
+  if (!shared.pool) throw new Error("No database is open. Start with `npm start` or `npm run dev`.");
+  return shared.pool;
+}
 
 export function db(): PrismaClient {
-  if (!shared.pool) throw new Error("No database is open. Start with `npm start` or `npm run dev`.");
-  return (client ??= new PrismaClient({
-    adapter: new PrismaPg(shared.pool),
+  return (shared.prisma ??= new PrismaClient({
+    adapter: new PrismaPg(pool()),
     // Writers queue for a cluster's lock and, on PGlite, for the connection.
     transactionOptions: { maxWait: 30_000, timeout: 30_000 },
   }));
+}
+
+/** For the reads that every request or every list makes, where Prisma's own work is several times the database's. */
+export async function select<Row>({ text, values }: Sql): Promise<Row[]> {
+  return (await pool().query(text, values)).rows as Row[];
 }

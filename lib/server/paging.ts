@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Page, PageQuery } from "../api/paging";
 import { InputError } from "../design/problems";
 import { freeText } from "../design/scalars";
+import { empty, named, sql } from "./db";
 
 const moment = z.iso.datetime().refine((text) => text >= "1970");
 
@@ -44,6 +45,14 @@ export function pager<C extends SortColumn>({ cursor, limit }: PageQuery, column
       orderBy: [{ [column]: order }, { id: order }],
       take: limit + 1,
     }),
+    /** The same in SQL, to follow the conditions of a WHERE on a table called `own`. */
+    tail() {
+      const [, , value, id] = cursor ? readCursor(cursor, column, order) : [];
+      const [beyond, way] = order === "asc" ? [sql`>`, sql`ASC`] : [sql`<`, sql`DESC`];
+      const key = sql`own.${named(column)}`;
+      return sql`${cursor ? sql`AND (${key}, own.id) ${beyond} (${value}, ${id})` : empty}
+        ORDER BY ${key} ${way}, own.id ${way} LIMIT ${limit + 1}`;
+    },
     page<Row extends Record<C | "id", unknown>, Item>(rows: Row[], toItem: (row: Row) => Item): Page<Item> {
       const last = rows.length > limit ? rows[limit - 1] : undefined;
       const place = last && JSON.stringify([column, order, last[column], last.id]);
@@ -55,6 +64,8 @@ export function pager<C extends SortColumn>({ cursor, limit }: PageQuery, column
   };
 }
 
-/** Prisma hands `contains` to LIKE as it is, wildcards and all. */
-export const containing = (text: string) =>
-  ({ contains: text.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" }) as const;
+/** So that LIKE finds no wildcard in it. */
+export const literally = (text: string) => text.replace(/[\\%_]/g, "\\$&");
+
+/** Prisma hands `contains` to LIKE as it is. */
+export const containing = (text: string) => ({ contains: literally(text), mode: "insensitive" }) as const;

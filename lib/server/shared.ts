@@ -1,8 +1,13 @@
 import type { Pool } from "pg";
+import type { PrismaClient } from "./generated/client";
 
 /** What the launcher hands to the routes. They are bundled apart, so a module's variable would be two variables. */
 interface Shared {
   pool?: Pool;
+  /** Pages, routes and chores are bundled apart too, and each client would compile Prisma's engine again. */
+  prisma?: PrismaClient;
+  /** The session that a cookie names, by the cookie's hash. */
+  sessionIds?: Map<string, string>;
   /** People other than this machine's can reach the server. */
   exposed?: boolean;
   /** Set by the routes' side, for the launcher to call on a timer. True when there is more to do at once. */

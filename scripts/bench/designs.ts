@@ -2,8 +2,6 @@ import type { Cloud } from "../../lib/clouds/cloud";
 import type { Design } from "../../lib/design/envelope";
 import { applyEdits } from "../../lib/design/path";
 
-/** Fixed, so that the same rules apply on any day. */
-
 /** The production template, with this many pools from the presets. */
 export function withPools(cloud: Cloud, count: number): Design {
   const { design } = cloud.templates[0]!;

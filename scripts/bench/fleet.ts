@@ -29,12 +29,15 @@ async function fill(owner: Caller, url: string, clusters: number): Promise<Chang
     await owner.act(draft, "apply");
     draft = await owner.post(`/clusters/${cluster.id}/changes`, { design: edited(design, run) });
   }
+  const name = "'cluster-' || left(md5(n::text), 8)";
+  const letterPairs = `ARRAY(SELECT DISTINCT substr(word, i, 2)
+    FROM unnest(ARRAY[${name}, own.region, own.version]) word, generate_series(1, length(word) - 1) i)`;
   const updatedAt = "now() - n * interval '1 minute'";
   const more = clusters - 1;
   await query(
     url,
     `SET session_replication_role = replica;
-    ${copies("Cluster", more, { ...ids("id", "baselineRevisionId"), name: "'cluster-' || left(md5(n::text), 8)", network: "n::text", updatedAt })}
+    ${copies("Cluster", more, { ...ids("id", "baselineRevisionId"), name, letterPairs, network: "n::text", updatedAt })}
     ${copies("Revision", more, ids("id", "clusterId", "changeId"))}
     ${copies("Change", more, { ...ids("id", "clusterId", "baseRevisionId"), submissionId: "NULL", updatedAt })}
     ANALYZE;`,

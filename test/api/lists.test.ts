@@ -42,6 +42,8 @@ describe("the fleet", () => {
     const found = { " PROD ": ["prod"], _: ["a_b"], "%": ["100%"], "'": ["it's"], "\\": ["a\\b"], none: [] };
     for (const [q, wanted] of Object.entries(found))
       expect(await names(`q=${encodeURIComponent(q)}`)).toEqual(wanted);
+    // Each pair of its letters is there, but not the whole.
+    expect(await names("q=prope")).toEqual([]);
     expect(await names("q=Europe-West1&cloud=GKE")).toHaveLength(5);
   });
 

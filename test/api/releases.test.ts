@@ -33,6 +33,15 @@ describe.each(readdirSync("test/releases"))("release %s", (release) => {
       expect((await api.raw(place)).status, place).toBe(200);
   });
 
+  it("finds each of its clusters by a part of the name", async () => {
+    const { items } = await api.get("/clusters");
+    expect(items.length).toBeGreaterThan(0);
+    for (const { id, name } of items)
+      expect((await api.get(`/clusters?q=${name.slice(1).toUpperCase()}`)).items).toContainEqual(
+        expect.objectContaining({ id }),
+      );
+  });
+
   it("honours its token until that runs out", async () => {
     const { status } = await api.raw("/clusters", {
       headers: { cookie: "", authorization: `Bearer ${token.secret}` },

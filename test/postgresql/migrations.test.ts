@@ -45,11 +45,11 @@ async function schemaSql() {
   return stdout;
 }
 
-/** A line for each column, index, constraint and enum, whatever order they were made in. */
+/** A line for each column, index, constraint and enum, whatever order they were made in. Prisma cannot tune an index. */
 const SHAPE = `
   SELECT concat_ws(' ', table_name, column_name, udt_name, character_maximum_length, datetime_precision,
     is_nullable, column_default) AS line FROM information_schema.columns WHERE table_schema = 'public'
-  UNION SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'
+  UNION SELECT split_part(indexdef, ' WITH ', 1) FROM pg_indexes WHERE schemaname = 'public'
   UNION SELECT concat_ws(' ', conrelid::regclass, conname, pg_get_constraintdef(oid))
     FROM pg_constraint WHERE connamespace = 'public'::regnamespace
   UNION SELECT concat_ws(' ', enumtypid::regtype, array_agg(enumlabel ORDER BY enumsortorder))

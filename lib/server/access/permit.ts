@@ -2,7 +2,7 @@
 import { ApiError } from "../../api/errors";
 import { atLeast, type Access, type Role } from "../../api/kit";
 import { TEAM_HEADER } from "../../api/teams";
-import { db } from "../db";
+import { db, named, select, sql, type Sql } from "../db";
 import { hashOfSecret, notFound, PREFIXES, type Noun } from "../ids";
 import { HEADERS } from "../shared";
 import { bySession, type Person } from "./sessions";
@@ -52,23 +52,33 @@ export async function identify(headers: Headers): Promise<Identity | undefined> 
   return headers.has("cookie") ? bySession(originOf(headers), headers) : undefined;
 }
 
-const select = { teamId: true } as const;
-const by = (id: string) => ({ where: { id } });
+const TABLES = {
+  cluster: "Cluster",
+  change: "Change",
+  round: "Round",
+  member: "Member",
+  webhook: "Webhook",
+};
+
+/** The team of a row that names it, or of one that belongs to such a row. */
+const teamOf = (noun: keyof typeof TABLES, part?: string) => (id: string) =>
+  sql`SELECT "teamId" FROM ${named(TABLES[noun])}
+    WHERE id = ${part ? sql`(SELECT ${named(`${noun}Id`)} FROM ${named(part)} WHERE id = ${id})` : id}`;
 
 /** By the first step of a route, how to find the team that owns its `{id}`. */
-const OWNERS: Partial<Record<Noun, (id: string) => PromiseLike<{ teamId: string } | null>>> = {
-  cluster: (id) => db().cluster.findUnique({ ...by(id), select }),
-  change: (id) => db().change.findUnique({ ...by(id), select }),
-  revision: (id) => db().revision.findUnique(by(id)).cluster({ select }),
-  submission: (id) => db().submission.findUnique(by(id)).change({ select }),
-  comment: (id) => db().comment.findUnique(by(id)).change({ select }),
-  upgrade: (id) => db().upgrade.findUnique(by(id)).cluster({ select }),
-  round: (id) => db().round.findUnique({ ...by(id), select }),
-  wave: (id) => db().wave.findUnique(by(id)).round({ select }),
-  member: (id) => db().member.findUnique({ ...by(id), select }),
-  invitation: (id) => db().invitation.findUnique(by(id)).member({ select }),
-  token: (id) => db().token.findUnique(by(id)).member({ select }),
-  webhook: (id) => db().webhook.findUnique({ ...by(id), select }),
+const OWNERS: Partial<Record<Noun, (id: string) => Sql>> = {
+  cluster: teamOf("cluster"),
+  change: teamOf("change"),
+  revision: teamOf("cluster", "Revision"),
+  submission: teamOf("change", "Submission"),
+  comment: teamOf("change", "Comment"),
+  upgrade: teamOf("cluster", "Upgrade"),
+  round: teamOf("round"),
+  wave: teamOf("round", "Wave"),
+  member: teamOf("member"),
+  invitation: teamOf("member", "Invitation"),
+  token: teamOf("member", "Token"),
+  webhook: teamOf("webhook"),
 };
 
 export interface Want {
@@ -82,7 +92,8 @@ async function teamFor({ teams }: Identity, headers: Headers, { thing }: Want) {
   const named = headers.get(TEAM_HEADER);
   if (!thing) return (named ? teams.find(({ id }) => id === named) : teams[0]) ?? notFound("team");
   const { noun, id } = thing;
-  const owner = new RegExp(`^${PREFIXES[noun]}_\\w+$`).test(id) ? await OWNERS[noun]?.(id) : undefined;
+  const asked = new RegExp(`^${PREFIXES[noun]}_\\w+$`).test(id) && OWNERS[noun]?.(id);
+  const [owner] = asked ? await select<{ teamId: string }>(asked) : [];
   // Another team's thing is answered exactly as one that does not exist.
   return teams.find((team) => team.id === owner?.teamId) ?? notFound(noun);
 }

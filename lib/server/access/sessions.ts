@@ -1,8 +1,8 @@
 /** Who a session's cookie stands for. Every request asks, so it takes one query. */
 import type { Role } from "../../api/kit";
-import { db } from "../db";
+import { select, sql } from "../db";
 import { hashOfSecret } from "../ids";
-import { auth } from "./auth";
+import { shared } from "../shared";
 
 export interface Person {
   user: { id: string; name: string; email: string };
@@ -12,11 +12,14 @@ export interface Person {
 const MOST_REMEMBERED = 10_000;
 
 /** Which session a cookie names never changes. Whether that session still stands is never remembered. */
-const sessionIds = new Map<string, string>();
+const sessionIds = (shared.sessionIds ??= new Map<string, string>());
 
 async function sessionIdOf(origin: string, headers: Headers): Promise<string | undefined> {
   const key = hashOfSecret(`${origin} ${headers.get("cookie")}`);
-  const id = sessionIds.get(key) ?? (await (await auth(origin)).api.getSession({ headers }))?.session.id;
+  if (sessionIds.has(key)) return sessionIds.get(key);
+  // Loaded only now, since it is most of a route's code and a page has usually asked first.
+  const { auth } = await import("./auth");
+  const id = (await (await auth(origin)).api.getSession({ headers }))?.session.id;
   if (sessionIds.size >= MOST_REMEMBERED) sessionIds.clear();
   if (id) sessionIds.set(key, id);
   return id;
@@ -26,12 +29,12 @@ async function sessionIdOf(origin: string, headers: Headers): Promise<string | u
 export async function bySession(origin: string, headers: Headers): Promise<Person | undefined> {
   const id = await sessionIdOf(origin, headers);
   if (!id) return undefined;
-  const [row] = await db().$queryRaw<(Person["user"] & Pick<Person, "teams">)[]>`
+  const [row] = await select<Person["user"] & Pick<Person, "teams">>(sql`
     SELECT u.id, u.name, u.email, (
       SELECT coalesce(json_agg(json_build_object('id', t.id, 'name', t.name, 'role', m.role, 'memberId', m.id) ORDER BY m."createdAt"), '[]')
       FROM "Member" m JOIN "Team" t ON t.id = m."teamId" WHERE m."userId" = u.id
     ) AS teams
-    FROM "Session" s JOIN "User" u ON u.id = s."userId" WHERE s.id = ${id} AND s."expiresAt" > now()`;
+    FROM "Session" s JOIN "User" u ON u.id = s."userId" WHERE s.id = ${id} AND s."expiresAt" > now()`);
   if (!row) return undefined;
   const { teams, ...user } = row;
   return { user, teams };

@@ -6,13 +6,16 @@ import type { LoadedDesign } from "../../design/read";
 import type { Baseline } from "../../terraform/state";
 import type { StepFacts } from "../../upgrade/step";
 import type { Caller } from "../access/permit";
-import { db, type Transaction } from "../db";
-import type { Change as ChangeRow, Cluster as ClusterRow, Prisma } from "../generated/client";
+import { db, empty, select, sql, type Sql, type Transaction } from "../db";
+import type { Change as ChangeRow, Cluster as ClusterRow } from "../generated/client";
 import { notFound } from "../ids";
 import { pager } from "../paging";
 import { readBaseline, readBasis, readStoredDesign } from "../stored";
 
-type ListedRow = Omit<ChangeRow, "design" | "description" | "basis" | "step" | "authorIds"> & {
+type ListedRow = Omit<
+  ChangeRow,
+  "design" | "description" | "basis" | "step" | "authorIds" | "destructive" | "submissionId"
+> & {
   cluster: Pick<ClusterRow, "name" | "cloud" | "baselineRevisionId">;
 };
 
@@ -84,21 +87,12 @@ export async function getChange(id: string): Promise<Change> {
 }
 
 /** What they can review and have not, and what of their own is approved or objected to. */
-function waitingFor({ userId, role }: Caller): Prisma.ChangeWhereInput {
-  const own = { authorIds: { has: userId } };
-  const toReview: Prisma.ChangeWhereInput = {
-    status: "in_review",
-    objected: false,
-    NOT: own,
-    submission: { verdicts: { none: { userId } } },
-  };
-  return {
-    OR: [
-      { ...own, status: "approved", basis: null },
-      { ...own, status: "in_review", objected: true },
-      ...(atLeast(role, "approver") ? [toReview] : []),
-    ],
-  };
+function waitingFor({ userId, role }: Caller): Sql {
+  const toReview = sql`own.status = 'in_review' AND NOT objected AND "submissionId" IS NOT NULL
+    AND NOT EXISTS (SELECT FROM "Verdict" v WHERE v."submissionId" = own."submissionId" AND v."userId" = ${userId})`;
+  return sql`own.status IN ('in_review', 'approved') AND CASE WHEN ${userId} = ANY("authorIds")
+    THEN own.status = 'approved' AND basis IS NULL OR own.status = 'in_review' AND objected
+    ELSE ${atLeast(role, "approver") ? toReview : sql`false`} END`;
 }
 
 /** The team's changes by their last write or, given a cluster, its own by number. The newest come first. */
@@ -107,19 +101,18 @@ export async function listChanges(
   query: ChangesQuery,
   clusterId?: string,
 ): Promise<Page<ChangeSummary>> {
-  const { find, page } = pager(query, clusterId ? "number" : "updatedAt", "desc");
-  const status = query.status === "open" ? { in: [...OPEN_STATUSES] } : query.status;
-  const rows = await db().change.findMany({
-    ...find({ teamId: caller.teamId, clusterId, status, ...(query.waiting && waitingFor(caller)) }),
-    omit: { design: true, description: true, basis: true, step: true, authorIds: true },
-  });
-  // Prisma's own join of a page takes as long as the rest of the request.
-  const found = await db().$queryRaw<(ListedRow["cluster"] & { id: string })[]>`
-    SELECT id, name, cloud, "baselineRevisionId" FROM "Cluster" WHERE id = ANY(${rows.map((row) => row.clusterId)})`;
-  const clusters = new Map(found.map((cluster) => [cluster.id, cluster]));
-  const joined = rows.flatMap((row) => {
-    const cluster = clusters.get(row.clusterId);
-    return cluster ? Object.assign(row, { cluster }) : [];
-  });
-  return page(joined, toSummary);
+  const { tail, page } = pager(query, clusterId ? "number" : "updatedAt", "desc");
+  const statuses = query.status === "open" ? OPEN_STATUSES : query.status && [query.status];
+  const rows = await select<ListedRow>(sql`
+    SELECT id, "teamId", "clusterId", number, status, version, title, "suggestedTitle", "baseRevisionId", "upgradeId",
+      "toAdd", "toChange", "toDestroy", tone, headline, "errorCount", objected, emergency,
+      "createdAt", "updatedAt", "appliedAt",
+      (SELECT json_build_object('name', name, 'cloud', cloud, 'baselineRevisionId', "baselineRevisionId")
+        FROM "Cluster" WHERE id = own."clusterId") AS cluster
+    FROM "Change" own WHERE "teamId" = ${caller.teamId}
+    ${clusterId ? sql`AND "clusterId" = ${clusterId}` : empty}
+    ${statuses ? sql`AND status = ANY(${statuses})` : empty}
+    ${query.waiting ? sql`AND ${waitingFor(caller)}` : empty}
+    ${tail()}`);
+  return page(rows, toSummary);
 }

@@ -3,13 +3,13 @@ import type { Page } from "../../api/paging";
 import type { LoadedDesign } from "../../design/read";
 import type { Outlook } from "../../upgrade/outlook";
 import { requireRole, type Caller } from "../access/permit";
-import { db, type Transaction } from "../db";
-import type { Cluster as ClusterRow, Prisma } from "../generated/client";
+import { db, empty, select, sql, type Transaction } from "../db";
+import type { Cluster as ClusterRow } from "../generated/client";
 import { newId, notFound } from "../ids";
-import { containing, pager, type SortColumn } from "../paging";
+import { literally, pager, type SortColumn } from "../paging";
 import { resettle } from "./approvals";
 import { record } from "./audit";
-import { factsOf } from "./facts";
+import { factsOf, letterPairs } from "./facts";
 import { toRevision } from "./revisions";
 
 const SORT_COLUMNS = {
@@ -22,79 +22,73 @@ const SORT_COLUMNS = {
   support: "supportEnds",
 } as const satisfies Record<ClusterSort, SortColumn>;
 
-const UNLISTED = { network: true, ranges: true, factsOn: true } as const;
-type ListedRow = Omit<ClusterRow, keyof typeof UNLISTED>;
+type Summarised = Omit<ClusterRow, "network" | "ranges" | "letterPairs" | "factsOn"> &
+  Pick<ClusterSummary, "openChanges" | "upgrade">;
 
-interface Pending {
-  id: string;
-  openChanges: number;
-  upgrade: ClusterSummary["upgrade"];
-}
+/** Counts the open changes of the chosen clusters alone, where Prisma's `_count` would group the whole table. */
+const SUMMARIES = sql`
+  SELECT id, "teamId", name, cloud, region, version, "versionKey", "poolCount", status, "baselineRevisionId", "costMin",
+    "costMax", "costOmits", outlook, "supportEnds", approvals, "destructiveApprovals", "createdAt", "updatedAt",
+    (SELECT count(*)::int FROM "Change" WHERE "clusterId" = own.id AND status IN ('draft', 'in_review', 'approved')) AS "openChanges",
+    (SELECT json_build_object(
+        'id', u.id,
+        'target', u.request::json->>'target',
+        'inReview', EXISTS (SELECT FROM "Change" WHERE "upgradeId" = u.id AND status = 'in_review')
+      ) FROM "Upgrade" u WHERE u."clusterId" = own.id AND u."finishedAt" IS NULL LIMIT 1) AS upgrade
+  FROM "Cluster" own`;
 
-/** Counts the open changes of these clusters alone, where Prisma's `_count` would group the whole table. */
-async function summariser(client: Transaction, rows: ListedRow[]) {
-  const found = await client.$queryRaw<Pending[]>`
-    SELECT own.id,
-      (SELECT count(*)::int FROM "Change" WHERE "clusterId" = own.id AND status IN ('draft', 'in_review', 'approved')) AS "openChanges",
-      (SELECT json_build_object(
-          'id', u.id,
-          'target', u.request::json->>'target',
-          'inReview', EXISTS (SELECT FROM "Change" WHERE "upgradeId" = u.id AND status = 'in_review')
-        ) FROM "Upgrade" u WHERE u."clusterId" = own.id AND u."finishedAt" IS NULL LIMIT 1) AS upgrade
-    FROM unnest(${rows.map(({ id }) => id)}::text[]) AS own(id)`;
-  const pending = new Map(found.map((own) => [own.id, own]));
-  return (row: ListedRow): ClusterSummary => {
-    const { id, teamId, name, cloud, region, version, poolCount, status, baselineRevisionId } = row;
-    const { openChanges = 0, upgrade = null } = pending.get(id) ?? {};
-    return {
-      id,
-      teamId,
-      name,
-      cloud,
-      region,
-      version,
-      poolCount,
-      status,
-      baselineRevisionId,
-      cost: { min: row.costMin, max: row.costMax, leftOut: row.costOmits },
-      outlook: JSON.parse(row.outlook ?? "null") as Outlook | null,
-      policy: { approvals: row.approvals, destructiveApprovals: row.destructiveApprovals },
-      openChanges,
-      upgrade,
-      createdAt: row.createdAt.toISOString(),
-      updatedAt: row.updatedAt.toISOString(),
-    };
-  };
+const toSummary = (row: Summarised): ClusterSummary => ({
+  id: row.id,
+  teamId: row.teamId,
+  name: row.name,
+  cloud: row.cloud,
+  region: row.region,
+  version: row.version,
+  poolCount: row.poolCount,
+  status: row.status,
+  baselineRevisionId: row.baselineRevisionId,
+  cost: { min: row.costMin, max: row.costMax, leftOut: row.costOmits },
+  outlook: JSON.parse(row.outlook ?? "null") as Outlook | null,
+  policy: { approvals: row.approvals, destructiveApprovals: row.destructiveApprovals },
+  openChanges: row.openChanges,
+  upgrade: row.upgrade,
+  createdAt: row.createdAt.toISOString(),
+  updatedAt: row.updatedAt.toISOString(),
+});
+
+function matching(text: string) {
+  const pattern = `%${literally(text)}%`;
+  return sql`"letterPairs" @> ${letterPairs(text)}::text[]
+    AND (name ILIKE ${pattern} OR region ILIKE ${pattern} OR version ILIKE ${pattern})`;
 }
 
 export async function listClusters(
   { teamId }: Caller,
   { q, cloud, live, ...query }: ClustersQuery,
 ): Promise<Page<ClusterSummary>> {
-  const { find, page } = pager(query, SORT_COLUMNS[query.sort], query.order);
-  const where: Prisma.ClusterWhereInput = {
-    teamId,
-    cloud,
-    ...(live && { status: "live" }),
-    ...(q && { OR: [{ name: containing(q) }, { region: containing(q) }, { version: containing(q) }] }),
-  };
-  const rows = await db().cluster.findMany({ ...find(where), omit: UNLISTED });
-  return page(rows, await summariser(db(), rows));
+  const { tail, page } = pager(query, SORT_COLUMNS[query.sort], query.order);
+  const rows = await select<Summarised>(sql`${SUMMARIES} WHERE "teamId" = ${teamId}
+    ${cloud ? sql`AND cloud = ${cloud}` : empty}
+    ${live ? sql`AND status = 'live'` : empty}
+    ${q ? sql`AND ${matching(q)}` : empty}
+    ${tail()}`);
+  return page(rows, toSummary);
+}
+
+export async function getClusterSummary(client: Transaction, id: string): Promise<ClusterSummary> {
+  const [row] = await client.$queryRaw<Summarised[]>`${SUMMARIES} WHERE id = ${id}`;
+  return toSummary(row ?? notFound("cluster"));
 }
 
 export async function readCluster(client: Transaction, id: string): Promise<Cluster> {
-  const row =
-    (await client.cluster.findUnique({ where: { id }, include: { baseline: true } })) ?? notFound("cluster");
-  const summarise = await summariser(client, [row]);
-  return { ...summarise(row), baseline: row.baseline && (await toRevision(row.baseline)) };
+  const summary = await getClusterSummary(client, id);
+  const { baselineRevisionId: revisionId } = summary;
+  const baseline =
+    revisionId === null ? null : await client.revision.findUnique({ where: { id: revisionId } });
+  return { ...summary, baseline: baseline && (await toRevision(baseline)) };
 }
 
 export const getCluster = (id: string) => readCluster(db(), id);
-
-export async function getClusterSummary(tx: Transaction, id: string): Promise<ClusterSummary> {
-  const row = await tx.cluster.findUniqueOrThrow({ where: { id } });
-  return (await summariser(tx, [row]))(row);
-}
 
 export async function insertCluster(
   tx: Transaction,

@@ -9,6 +9,13 @@ import { notFound } from "../ids";
 import { logError } from "../log";
 import { readStoredDesign, today } from "../stored";
 
+/** A text that holds another holds all of its pairs. */
+export function letterPairs(...texts: string[]): string[] {
+  const lettersOf = (text: string) => Array.from(text, (letter) => letter.toLowerCase());
+  const pairsOf = (letters: string[]) => letters.slice(1).map((letter, i) => `${letters[i]}${letter}`);
+  return [...new Set(texts.map(lettersOf).flatMap(pairsOf))];
+}
+
 export function factsOf({ cloud, design }: LoadedDesign) {
   const { version, region } = design.cluster;
   const { cost } = estimate(cloud, design, today());
@@ -19,6 +26,7 @@ export function factsOf({ cloud, design }: LoadedDesign) {
     region,
     version,
     versionKey: version.replace(/\d+/g, (number) => number.padStart(10, "0")),
+    letterPairs: letterPairs(design.name, region, version),
     poolCount: design.pools.length,
     costMin: cost.min,
     costMax: cost.max,
