@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { RequestListener, Server } from "node:http";
+import { createRequire } from "node:module";
 import path from "node:path";
 import sirv from "sirv";
 import type { Cleanup } from "./cleanup";
@@ -25,22 +26,26 @@ function withAssets(handler: RequestListener): RequestListener {
   };
 }
 
-/**
- * Loads Next, which serves the pages and the API. What it returns readies it on a server that is listening.
- * That prints a line, and so waits until the start can no longer be refused.
- */
-export async function loadDashboard(dev: boolean) {
+/** Starts Next, which serves the pages and the API, for a server that is listening. It needs no database yet. */
+export async function startDashboard(
+  server: Server,
+  dev: boolean,
+  cleanup: Cleanup,
+): Promise<RequestListener> {
   if (!dev && !existsSync(path.join(ROOT, ".next", "BUILD_ID")))
     throw new StartError(`The dashboard is not built. Run \`npm run build\` in ${ROOT}.`);
 
   // Next and React read these as they load, hence the late import.
   Object.assign(process.env, { NODE_ENV: dev ? "development" : "production", NEXT_TELEMETRY_DISABLED: "1" });
-  const { default: next } = await import("next");
-  return async (server: Server, cleanup: Cleanup): Promise<RequestListener> => {
-    const { address: hostname, port } = addressOf(server);
-    const app = next({ dev, dir: ROOT, hostname, port, httpServer: server });
-    await app.prepare();
-    cleanup.add(() => app.close());
-    return dev ? app.getRequestHandler() : withAssets(app.getRequestHandler());
-  };
+  const load = createRequire(import.meta.url);
+  const next = load("next") as typeof import("next").default;
+  // Next prints a line when it reads its settings itself, and a start that is refused must print only the reason.
+  const settings = load("next/dist/server/config") as typeof import("next/dist/server/config");
+  if (!dev) await settings.default("phase-production-server", ROOT);
+
+  const { address: hostname, port } = addressOf(server);
+  const app = next({ dev, dir: ROOT, hostname, port, httpServer: server });
+  await app.prepare();
+  cleanup.add(() => app.close());
+  return dev ? app.getRequestHandler() : withAssets(app.getRequestHandler());
 }

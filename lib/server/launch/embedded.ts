@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { lstat, mkdtemp, readdir, rm, stat } from "node:fs/promises";
+import { lstatSync, mkdtempSync, statSync } from "node:fs";
+import { lstat, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { Worker } from "node:worker_threads";
@@ -19,26 +20,33 @@ export interface WorkerPaths {
  * A folder that only this user can enter. It is not in the data folder, since a socket's path holds about 100 bytes.
  * It is named after the data folder, so whoever holds that folder's lock knows that any other was left by a crash.
  */
-async function makeSocketFolder(folder: string): Promise<string> {
-  const { dev, ino } = await stat(folder, { bigint: true });
-  const prefix = `slipway-${createHash("sha256").update(`${dev} ${ino}`).digest("hex").slice(0, 12)}-`;
-  const own = await mkdtemp(path.join(tmpdir(), prefix)).catch((error: unknown) => {
+function makeSocketFolder(folder: string): string {
+  const { dev, ino } = statSync(folder, { bigint: true });
+  const digest = createHash("sha256").update(`${dev} ${ino}`).digest("hex").slice(0, 12);
+  try {
+    return mkdtempSync(path.join(tmpdir(), `slipway-${digest}-`));
+  } catch (error) {
     throw new StartError(`Cannot write to the temporary folder ${tmpdir()}: ${reasonOf(error)}. Set TMPDIR.`);
-  });
-  const { uid } = await lstat(own);
-  for (const name of await readdir(tmpdir()).catch(() => [])) {
-    const other = path.join(tmpdir(), name);
-    if (name.startsWith(prefix) && other !== own && (await lstat(other)).uid === uid)
-      await rm(other, { recursive: true, force: true });
   }
-  return own;
 }
 
-/** Runs PGlite on a data folder, and returns how to connect to it. */
+async function removeLeftBeside(own: string): Promise<void> {
+  const [prefix, { uid }] = [own.slice(0, own.lastIndexOf("-") + 1), lstatSync(own)];
+  for (const name of await readdir(tmpdir()).catch(() => [])) {
+    const other = path.join(tmpdir(), name);
+    if (other.startsWith(prefix) && other !== own && (await lstat(other)).uid === uid)
+      await rm(other, { recursive: true, force: true });
+  }
+}
+
+/**
+ * Runs PGlite on a data folder, and returns how to connect to it.
+ * Nothing is awaited before its thread is made, so that it starts while the caller's own is busy.
+ */
 export async function startEmbedded(folder: string, cleanup: Cleanup): Promise<PoolConfig> {
   cleanup.add(lockDataFolder(folder));
 
-  const socketFolder = await makeSocketFolder(folder);
+  const socketFolder = makeSocketFolder(folder);
   cleanup.add(() => rm(socketFolder, { recursive: true, force: true }));
 
   const port = 5432;
@@ -55,6 +63,7 @@ export async function startEmbedded(folder: string, cleanup: Cleanup): Promise<P
     worker.postMessage("stop");
     return once(worker, "message");
   });
+  await removeLeftBeside(socketFolder);
 
   return {
     host: socketFolder,

@@ -7,7 +7,7 @@ import { randomText } from "../ids";
 import { SETTINGS, shared } from "../shared";
 import { runChores } from "./chores";
 import { withCleanup } from "./cleanup";
-import { loadDashboard } from "./dashboard";
+import { startDashboard } from "./dashboard";
 import { migrated, openDatabase } from "./database";
 import { gate } from "./gate";
 import { isLoopback } from "./hosts";
@@ -62,12 +62,12 @@ export function serve({ port, host, dataDir, dev = false }: ServeOptions = {}): 
     let open!: (handler: RequestListener) => void;
     server.on("request", gate(settings, address.address, dev, new Promise((ready) => (open = ready))));
 
-    // The embedded database starts on a thread of its own, so Next loads meanwhile.
+    // The embedded database starts on a thread of its own, so Next starts meanwhile.
     const opening = openDatabase(dataDir, cleanup).then(migrated);
-    const loading = loadDashboard(dev);
+    const loading = startDashboard(server, dev, cleanup);
     await Promise.allSettled([opening, loading]);
     const { pool, place, socketFolder } = await opening;
-    const dashboard = await (await loading)(server, cleanup);
+    const dashboard = await loading;
     if (socketFolder) {
       await serveJobs(pool, place, socketFolder, cleanup);
       keepUp(pool, cleanup);
