@@ -195,7 +195,9 @@ export function planChanges(
       known && isAsBefore(behaviour, resource, planned, known)
         ? known.change
         : planResource(behaviour, resource, planned, values, reads);
-    if (values && !known && change.action === "no-op")
+    // The next edit is likeliest to bring this very resource again, which is then seen at a glance.
+    if (known?.change === change) known.resource = resource;
+    else if (values && !known && change.action === "no-op")
       settled.set(values, { behaviour, resource, reads, change });
     if (change.action === "replace") change.createFirst = (first ??= createdFirst(resources)).has(address);
     planned.set(address, change);

@@ -18,7 +18,7 @@ import { hasPodRange, ownsVersion } from "../schema/kit";
 import type { Identity } from "./identity";
 import type { Insights } from "./insights";
 import type { Network } from "./network";
-import { defaultPoolBlock, movedByAzure, type PoolSurroundings } from "./pools";
+import { defaultPoolBlock, movedByAzure, surroundingsOf } from "./pools";
 import type { Group } from "./resource-group";
 
 export const CLUSTER_ADDRESS = `${CLUSTER}.this`;
@@ -71,7 +71,10 @@ function autoscalerProfile({ cluster: { autoscaler } }: AksDesign): Body {
   };
 }
 
-export interface Surroundings extends PoolSurroundings {
+export interface Surroundings {
+  network: Network;
+  /** Of all the design's pools. */
+  names: ReadonlySet<string>;
   group: Group;
   identity: Identity;
   insights: Insights;
@@ -111,7 +114,9 @@ export function compileCluster(design: AksDesign, around: Surroundings, prior: P
       oidc_issuer_enabled: cluster.oidcIssuer,
       workload_identity_enabled: cluster.workloadIdentity,
       azure_policy_enabled: only(cluster.azurePolicy, true),
-      [DEFAULT_POOL]: pool && defaultPoolBlock(design, pool, around, poolBefore),
+      [DEFAULT_POOL]:
+        pool &&
+        defaultPoolBlock(design, pool, surroundingsOf(pool, around.network, around.names, poolBefore)),
       identity: around.identity.block,
       network_profile: networkProfile(design),
       api_server_access_profile: apiAccess(design, around.network),

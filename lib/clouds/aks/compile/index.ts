@@ -1,13 +1,22 @@
-import { only, ref, template, type Module, type Output, type Resource } from "../../../terraform/resources";
+import {
+  identifier,
+  only,
+  ref,
+  template,
+  type Module,
+  type Output,
+  type Resource,
+} from "../../../terraform/resources";
 import type { Prior } from "../../cloud";
 import { present } from "../../kit";
+import { POOL } from "../behaviour";
 import { defaultPoolOf, stateKey } from "../resolve";
 import type { AksDesign } from "../schema";
 import { compileCluster } from "./cluster";
 import { clusterRoles, compileIdentity, registryRoles } from "./identity";
 import { compileInsights } from "./insights";
 import { compileNetwork, type Network } from "./network";
-import { compilePool } from "./pools";
+import { compilePool, surroundingsOf } from "./pools";
 import { compileGroup } from "./resource-group";
 
 function outputs(design: AksDesign, cluster: Resource, { subnetId }: Network): Output[] {
@@ -59,6 +68,14 @@ export function compile(design: AksDesign, prior: Prior): Module {
       ? clusterRoles(design, network, ref(cluster, "identity", 0, "principal_id"))
       : [];
   const defaultPool = defaultPoolOf(design);
+  const pools = design.pools
+    .filter((pool) => pool !== defaultPool)
+    .map((pool) =>
+      compilePool(design, pool, {
+        ...surroundingsOf(pool, network, names, prior(`${POOL}.${identifier(pool.name)}`)),
+        cluster: { address: cluster.address },
+      }),
+    );
   const { backend } = design;
   return {
     providerBody: { subscription_id: design.cluster.subscription, features: {} },
@@ -80,9 +97,7 @@ export function compile(design: AksDesign, prior: Prior): Module {
       ...rolesAfter,
       ...registryRoles(design, cluster),
       ...insights.link(cluster),
-      ...design.pools
-        .filter((pool) => pool !== defaultPool)
-        .map((pool) => compilePool(design, pool, { network, names, cluster }, prior)),
+      ...pools,
     ],
     outputs: outputs(design, cluster, network),
   };

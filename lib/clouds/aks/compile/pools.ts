@@ -1,6 +1,5 @@
 import { valueAt, type Path } from "../../../design/path";
 import {
-  identifier,
   listIfAny,
   map,
   mapIfAny,
@@ -8,10 +7,11 @@ import {
   ref,
   resource,
   type Body,
+  type Expression,
   type Resource,
 } from "../../../terraform/resources";
 import type { Values } from "../../../terraform/state";
-import type { Prior } from "../../cloud";
+import { byPool } from "../../by-pool";
 import { POOL } from "../behaviour";
 import { hasGpu } from "../machines";
 import {
@@ -27,10 +27,20 @@ import type { AksDesign, AksPool } from "../schema";
 import type { Network } from "./network";
 
 export interface PoolSurroundings {
-  network: Network;
-  /** Of all the design's pools. */
-  names: ReadonlySet<string>;
+  subnetId?: Expression;
+  podSubnetId?: Expression;
+  /** Its name while it is rotated, which no other pool may have. */
+  temporaryName: string;
+  /** Its values in the baseline. */
+  before?: Values;
 }
+
+export const surroundingsOf = (
+  pool: AksPool,
+  { subnetId, podSubnetId }: Network,
+  names: ReadonlySet<string>,
+  before?: Values,
+): PoolSurroundings => ({ subnetId, podSubnetId, temporaryName: rotationName(pool, names), before });
 
 function upgradeSettings({ adopted }: AksDesign, pool: AksPool, before?: Values): Body {
   const { upgrades } = pool;
@@ -49,8 +59,7 @@ function upgradeSettings({ adopted }: AksDesign, pool: AksPool, before?: Values)
 function poolBody(
   design: AksDesign,
   pool: AksPool,
-  { network, names }: PoolSurroundings,
-  before?: Values,
+  { subnetId, podSubnetId, temporaryName, before }: PoolSurroundings,
 ): Body {
   const { size, gpu } = pool;
   const withGpu = hasGpu(pool.machineType);
@@ -70,9 +79,9 @@ function poolBody(
     // Azure fills the driver in for a GPU size, and a pool that left it out would be replaced in every plan.
     gpu_driver: only(withGpu, gpu.driver),
     gpu_instance: only(withGpu && gpu.partition !== "none", gpu.partition),
-    vnet_subnet_id: network.subnetId,
-    pod_subnet_id: network.podSubnetId,
-    temporary_name_for_rotation: rotationName(pool, names),
+    vnet_subnet_id: subnetId,
+    pod_subnet_id: podSubnetId,
+    temporary_name_for_rotation: temporaryName,
     node_labels: before?.node_labels ? map(labelsOf(pool)) : mapIfAny(labelsOf(pool)),
     tags: mapIfAny({ ...design.cluster.tags, ...pool.tags }),
   };
@@ -84,45 +93,40 @@ export const movedByAzure = (design: AksDesign, pool: AksPool): Path[] => [
   ...(writtenVersion(design, pool) ? [] : [["orchestrator_version"]]),
 ];
 
-export function defaultPoolBlock(
-  design: AksDesign,
-  pool: AksPool,
-  around: PoolSurroundings,
-  before?: Values,
-): Body {
+export function defaultPoolBlock(design: AksDesign, pool: AksPool, around: PoolSurroundings): Body {
   return {
     name: pool.name,
-    ...poolBody(design, pool, around, before),
+    ...poolBody(design, pool, around),
     only_critical_addons_enabled: only(pool.taints.some(isCriticalOnly), true),
-    upgrade_settings: upgradeSettings(design, pool, before),
+    upgrade_settings: upgradeSettings(design, pool, around.before),
   };
 }
 
-export function compilePool(
-  design: AksDesign,
-  pool: AksPool,
-  around: PoolSurroundings & { cluster: Resource },
-  prior: Prior,
-): Resource {
-  const before = prior(`${POOL}.${identifier(pool.name)}`);
-  const spot = {
-    priority: "Spot",
-    eviction_policy: pool.evictionPolicy,
-    spot_max_price: Number(pool.spotMaxPrice ?? -1),
-  };
-  return resource(POOL, pool.name, {
-    file: "node_pools.tf",
-    source: { part: "pool", pool: pool.name, main: true },
-    body: {
-      name: pool.name,
-      kubernetes_cluster_id: ref(around.cluster, "id"),
-      mode: pool.mode,
-      os_type: only(isWindows(pool), "Windows"),
-      ...only(pool.spot, spot),
-      ...poolBody(design, pool, around, before),
-      node_taints: listIfAny(taintsOf(pool)),
-      upgrade_settings: only(!pool.spot, upgradeSettings(design, pool, before)),
-    },
-    lifecycle: { ignoreChanges: movedByAzure(design, pool) },
-  });
-}
+export const compilePool = byPool(
+  (
+    design: AksDesign,
+    pool: AksPool,
+    around: PoolSurroundings & { cluster: { address: string } },
+  ): Resource => {
+    const spot = {
+      priority: "Spot",
+      eviction_policy: pool.evictionPolicy,
+      spot_max_price: Number(pool.spotMaxPrice ?? -1),
+    };
+    return resource(POOL, pool.name, {
+      file: "node_pools.tf",
+      source: { part: "pool", pool: pool.name, main: true },
+      body: {
+        name: pool.name,
+        kubernetes_cluster_id: ref(around.cluster, "id"),
+        mode: pool.mode,
+        os_type: only(isWindows(pool), "Windows"),
+        ...only(pool.spot, spot),
+        ...poolBody(design, pool, around),
+        node_taints: listIfAny(taintsOf(pool)),
+        upgrade_settings: only(!pool.spot, upgradeSettings(design, pool, around.before)),
+      },
+      lifecycle: { ignoreChanges: movedByAzure(design, pool) },
+    });
+  },
+);

@@ -1,4 +1,11 @@
-import { only, ref, type Module, type Output, type Resource } from "../../../terraform/resources";
+import {
+  addressesOf,
+  only,
+  ref,
+  type Module,
+  type Output,
+  type Resource,
+} from "../../../terraform/resources";
 import type { Prior } from "../../cloud";
 import { present } from "../../kit";
 import { ADDONS } from "../addons";
@@ -71,12 +78,12 @@ export function compile(design: EksDesign, prior: Prior): Module {
 
   const first = addons(true, []);
   const pools = design.pools.flatMap((pool) => {
-    const shared = only(!pool.role, isWindows(pool) ? windows : linux);
+    const { arn, grants } = only(!pool.role, isWindows(pool) ? windows : linux) ?? theirRole(pool.role);
     return compilePool(design, pool, {
-      cluster,
-      network,
-      role: shared ?? theirRole(pool.role),
-      waitsFor: first,
+      cluster: { address: cluster.address },
+      subnets: network.subnetsOf(pool),
+      roleArn: arn,
+      dependsOn: addressesOf([...grants, ...first]),
     });
   });
   const fargate = compileFargate(design, cluster, network);

@@ -1,5 +1,4 @@
 import {
-  addressesOf,
   given,
   listIfAny,
   mapIfAny,
@@ -7,15 +6,15 @@ import {
   ref,
   resource,
   type Body,
+  type Expression,
   type Resource,
 } from "../../../terraform/resources";
+import { byPool } from "../../by-pool";
 import { present } from "../../kit";
 import { GROUP, TEMPLATE } from "../behaviour";
 import { instanceTypes, isWindows, nodeCounts, writtenVersion } from "../resolve";
 import type { EksDesign, EksPool } from "../schema";
-import type { Role } from "./identity";
 import { tagsOf } from "./kit";
-import type { Network } from "./network";
 
 /** Bottlerocket keeps its system on one small disk, and images and volumes on a second. */
 function disks(pool: EksPool): Body[] {
@@ -63,51 +62,53 @@ function updateConfig({ updates: { maxUnavailable, strategy } }: EksPool): Body 
 }
 
 export interface PoolSurroundings {
-  cluster: Resource;
-  network: Network;
-  role: Role;
-  /** The add-ons without which a node is never ready. */
-  waitsFor: Resource[];
+  cluster: { address: string };
+  subnets: Expression;
+  roleArn: Expression;
+  /** Its role's grants, and the add-ons without which a node is never ready. */
+  dependsOn: string[];
 }
 
-export function compilePool(design: EksDesign, pool: EksPool, around: PoolSurroundings): Resource[] {
-  const { mode, id, version } = pool.launchTemplate;
-  const own = mode === "new" ? launchTemplate(design, pool) : undefined;
-  const { min, max } = nodeCounts(pool);
-  const group = resource(GROUP, pool.name, {
-    file: "node_pools.tf",
-    source: { part: "pool", pool: pool.name, main: true },
-    body: {
-      region: design.cluster.region,
-      cluster_name: ref(around.cluster, "name"),
-      node_group_name_prefix: `${pool.name}-`,
-      node_role_arn: around.role.arn,
-      version: writtenVersion(design, pool),
-      ami_type: pool.amiType,
-      capacity_type: pool.spot ? "SPOT" : "ON_DEMAND",
-      instance_types: instanceTypes(pool),
-      disk_size: only(mode === "none", pool.diskSizeGb),
-      force_update_version: only(pool.updates.force, true),
-      subnet_ids: around.network.subnetsOf(pool),
-      labels: mapIfAny(pool.labels),
-      tags: tagsOf(design, pool.tags),
-      scaling_config: { min_size: min, max_size: Math.max(max, 1), desired_size: min },
-      update_config: updateConfig(pool),
-      node_repair_config: { enabled: pool.autoRepair },
-      launch_template: own
-        ? { id: ref(own, "id"), version: ref(own, "latest_version") }
-        : only(mode === "existing", { id: given(id), version: given(version) }),
-      taint: listIfAny(
-        pool.taints.map(({ key, value, effect }) => ({ key, value: value || undefined, effect })),
-      ),
-    },
-    dependsOn: addressesOf([...around.role.grants, ...around.waitsFor]),
-    lifecycle: {
-      createBeforeDestroy: true,
-      ignoreChanges: only(pool.size.mode !== "fixed", [["scaling_config", 0, "desired_size"]]),
-      // A new cluster can have the old one's name, and its groups would then block the delete.
-      replaceTriggeredBy: [ref(around.cluster, "id")],
-    },
-  });
-  return present([own, group]);
-}
+export const compilePool = byPool(
+  (design: EksDesign, pool: EksPool, around: PoolSurroundings): Resource[] => {
+    const { mode, id, version } = pool.launchTemplate;
+    const own = mode === "new" ? launchTemplate(design, pool) : undefined;
+    const { min, max } = nodeCounts(pool);
+    const group = resource(GROUP, pool.name, {
+      file: "node_pools.tf",
+      source: { part: "pool", pool: pool.name, main: true },
+      body: {
+        region: design.cluster.region,
+        cluster_name: ref(around.cluster, "name"),
+        node_group_name_prefix: `${pool.name}-`,
+        node_role_arn: around.roleArn,
+        version: writtenVersion(design, pool),
+        ami_type: pool.amiType,
+        capacity_type: pool.spot ? "SPOT" : "ON_DEMAND",
+        instance_types: instanceTypes(pool),
+        disk_size: only(mode === "none", pool.diskSizeGb),
+        force_update_version: only(pool.updates.force, true),
+        subnet_ids: around.subnets,
+        labels: mapIfAny(pool.labels),
+        tags: tagsOf(design, pool.tags),
+        scaling_config: { min_size: min, max_size: Math.max(max, 1), desired_size: min },
+        update_config: updateConfig(pool),
+        node_repair_config: { enabled: pool.autoRepair },
+        launch_template: own
+          ? { id: ref(own, "id"), version: ref(own, "latest_version") }
+          : only(mode === "existing", { id: given(id), version: given(version) }),
+        taint: listIfAny(
+          pool.taints.map(({ key, value, effect }) => ({ key, value: value || undefined, effect })),
+        ),
+      },
+      dependsOn: around.dependsOn,
+      lifecycle: {
+        createBeforeDestroy: true,
+        ignoreChanges: only(pool.size.mode !== "fixed", [["scaling_config", 0, "desired_size"]]),
+        // A new cluster can have the old one's name, and its groups would then block the delete.
+        replaceTriggeredBy: [ref(around.cluster, "id")],
+      },
+    });
+    return present([own, group]);
+  },
+);

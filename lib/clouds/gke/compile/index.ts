@@ -1,5 +1,6 @@
 import {
   addressesOf,
+  identifier,
   only,
   ref,
   template,
@@ -8,6 +9,7 @@ import {
   type Resource,
 } from "../../../terraform/resources";
 import type { Prior } from "../../cloud";
+import { POOL } from "../behaviour";
 import { nodeTag, poolsOf, statePrefix } from "../resolve";
 import type { GkeDesign } from "../schema";
 import { compileCluster, type Surroundings } from "./cluster";
@@ -55,7 +57,14 @@ export function compile(design: GkeDesign, prior: Prior): Module {
     waitsFor: [api, ...identity.grants, ...network.prerequisites, ...egress],
   };
   const cluster = compileCluster(design, around, prior);
-  const aroundPools = { cluster, account: identity.email, dependsOn: addressesOf(egress) };
+  const aroundPools = {
+    cluster: { address: cluster.address },
+    account: identity.email,
+    dependsOn: addressesOf(egress),
+  };
+  const pools = poolsOf(design).map((pool) =>
+    compilePool(design, pool, { ...aroundPools, before: prior(`${POOL}.${identifier(pool.name)}`) }),
+  );
   const { project, region } = design.cluster;
   return {
     providerBody: {
@@ -76,7 +85,7 @@ export function compile(design: GkeDesign, prior: Prior): Module {
       ...identity.resources,
       cluster,
       ...tpuRules(design, network, cluster),
-      ...poolsOf(design).map((pool) => compilePool(design, pool, aroundPools, prior)),
+      ...pools,
     ],
     outputs: outputs(design, cluster, around),
   };

@@ -1,7 +1,6 @@
 import { valueAt, type Path } from "../../../design/path";
 import {
   given,
-  identifier,
   listIfAny,
   map,
   mapIfAny,
@@ -13,7 +12,7 @@ import {
   type Resource,
 } from "../../../terraform/resources";
 import type { Values } from "../../../terraform/state";
-import type { Prior } from "../../cloud";
+import { byPool } from "../../by-pool";
 import { POOL } from "../behaviour";
 import { tagMap } from "../tags";
 import { gpuOf, locationOf, poolZones, sliceNodes, withNodeTag, writtenVersion } from "../resolve";
@@ -102,18 +101,15 @@ const LEFT_OVER: Path[] = [
 ];
 
 export interface PoolSurroundings {
-  cluster: Resource;
+  cluster: { address: string };
   account: Expression;
   dependsOn: string[];
+  /** Its values in the baseline. */
+  before?: Values;
 }
 
-export function compilePool(
-  design: GkeDesign,
-  pool: GkePool,
-  around: PoolSurroundings,
-  prior: Prior,
-): Resource {
-  const before = prior(`${POOL}.${identifier(pool.name)}`);
+export const compilePool = byPool((design: GkeDesign, pool: GkePool, around: PoolSurroundings): Resource => {
+  const { before } = around;
   const body: Body = {
     project: design.cluster.project,
     name: pool.name,
@@ -149,4 +145,4 @@ export function compilePool(
       replaceTriggeredBy: [ref(around.cluster, "id")],
     },
   });
-}
+});
