@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { Network, ShipWheel, Sparkles } from "lucide-react";
 import type { ReactNode } from "react";
 import { Capped } from "@/components/ui/capped";
-import { columnWidths, layOut, spanOf, type Span } from "./layout";
+import { columnWidths, layOut, poolsAtOnce, spanOf, type Span } from "./layout";
 import { cardClasses, CardName, Facts, StatusBadges, Tile, type Handle } from "./parts";
 import { PoolCard, type Controls } from "./pool-card";
 import type { Scene, ScenePool } from "./scene";
@@ -122,7 +122,7 @@ export function Canvas(props: Props) {
         className="relative overflow-x-auto"
         {...(!network && { tabIndex: 0, role: "group", "aria-label": "Zones" })}
       >
-        <Capped items={scene.pools} step={60}>
+        <Capped items={scene.pools} step={60} atOnce={poolsAtOnce(props.selected)}>
           {(pools) => <Zones {...props} pools={pools} />}
         </Capped>
       </div>

@@ -44,3 +44,6 @@ export function columnWidths(columns: string[], pools: { zones: string[] }[]): s
   };
   return columns.map(width).join(" ") || "1fr";
 }
+
+/** A screenful, and as far as the first selected pool, which is scrolled to. */
+export const poolsAtOnce = ([first = 0]: number[] = []) => Math.max(12, first + 1);

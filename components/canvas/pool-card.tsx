@@ -46,7 +46,11 @@ function Card({ pool, machine, skipped, selected, controls }: Props) {
     <div
       role="group"
       aria-label={ghost ? `${pool.name}, removed` : pool.name}
-      className={clsx(cardClasses(handle), "@container", ghost && "border-dashed bg-page! shadow-none")}
+      className={clsx(
+        cardClasses(handle),
+        "offscreen-skipped @container",
+        ghost && "border-dashed bg-page! shadow-none",
+      )}
     >
       <Tile icon={pool.accelerator ? Gpu : pool.spot ? Zap : Server}>
         {checkbox && (

@@ -1,5 +1,5 @@
 import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
-import { useMemo, useState } from "react";
+import { useCallback, useMemo, useState } from "react";
 import type { Cloud } from "@/lib/clouds/cloud";
 import type { Design } from "@/lib/design/envelope";
 import type { Fleet } from "@/lib/estimate/ranges";
@@ -18,17 +18,22 @@ export const useSurroundings = (clusterId: string | undefined, network: string |
     placeholderData: keepPreviousData,
   }).data;
 
-/** Given its cluster, the design is also checked against the rest of the fleet. */
+/** Given its cluster and the network that it is on, a design is also checked against the rest of the fleet. */
+export function useReviewer(cloud: Cloud, baseline?: Baseline | null, clusterId?: string, network?: string) {
+  const today = useToday();
+  const fleet = useSurroundings(clusterId, network);
+  return useCallback(
+    (design: Design) => review(cloud, design, baseline ?? undefined, today, fleet),
+    [cloud, baseline, today, fleet],
+  );
+}
+
 export function useReview(
   cloud: Cloud,
   design: Design,
   baseline?: Baseline | null,
   clusterId?: string,
 ): Review {
-  const today = useToday();
-  const fleet = useSurroundings(clusterId, cloud.networkOf(design));
-  return useMemo(
-    () => review(cloud, design, baseline ?? undefined, today, fleet),
-    [cloud, design, baseline, today, fleet],
-  );
+  const reviewOf = useReviewer(cloud, baseline, clusterId, cloud.networkOf(design));
+  return useMemo(() => reviewOf(design), [reviewOf, design]);
 }

@@ -1,14 +1,38 @@
 import { createContext, use } from "react";
-import type { Scene } from "@/components/canvas/scene";
+import { sceneOf, type Scene } from "@/components/canvas/scene";
+import type { Design } from "@/lib/design/envelope";
 import type { Review } from "@/lib/review";
 import type { Editor, EditorState } from "./state/editor";
+import { useStore } from "./state/store";
 
-export interface Designer extends EditorState {
-  editor: Editor;
+interface Derived {
   review: Review;
   scene: Scene;
 }
 
+/** Works a design out once, however many parts of the page ask. */
+export function deriver(reviewOf: (design: Design) => Review): (design: Design) => Derived {
+  let last: Derived | undefined;
+  return (design) => {
+    if (last?.review.design === design) return last;
+    const review = reviewOf(design);
+    return (last = { review, scene: sceneOf(review) });
+  };
+}
+
+interface Designer {
+  editor: Editor;
+  derive(design: Design): Derived;
+}
+
+/** An edit leaves it as it is: React would search the whole page for its users. */
 export const DesignerContext = createContext<Designer | undefined>(undefined);
 
-export const useDesigner = () => use(DesignerContext) as Designer;
+export const useEditor = () => (use(DesignerContext) as Designer).editor;
+
+/** Whatever uses this is drawn again on every key. What need not be takes the editor, and slices of its state. */
+export function useDesigner(): EditorState & Derived & { editor: Editor } {
+  const { editor, derive } = use(DesignerContext) as Designer;
+  const state = useStore(editor);
+  return { ...state, ...derive(state.design), editor };
+}

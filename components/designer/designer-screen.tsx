@@ -3,11 +3,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { Lock } from "lucide-react";
 import { useEffect, useMemo } from "react";
-import { sceneOf } from "@/components/canvas/scene";
 import { PendingPage } from "@/components/data/pending";
 import { changeQuery, useCloud } from "@/components/data/queries";
 import { useCan } from "@/components/data/session";
-import { useReview } from "@/components/data/use-review";
+import { useReviewer } from "@/components/data/use-review";
 import { useUrlState } from "@/components/data/use-url-state";
 import { Page } from "@/components/shell/page";
 import { ButtonLink } from "@/components/ui/button";
@@ -15,18 +14,22 @@ import { Empty } from "@/components/ui/states";
 import { isOpen, type Change } from "@/lib/api/changes";
 import type { Cloud } from "@/lib/clouds/cloud";
 import { parsePath } from "@/lib/design/path";
-import { DesignerContext } from "./context";
+import { deriver, DesignerContext } from "./context";
 import { Dock } from "./dock";
 import { Inspector } from "./inspector/inspector";
 import { Notices } from "./notices";
 import { Stage } from "./stage";
-import { useStore } from "./state/store";
+import { useSlice } from "./state/store";
 import { useDraft } from "./state/use-draft";
 import { Toolbar } from "./toolbar";
 
-function whyNot(change: Change, edits: boolean): [title: string, text: string] | undefined {
+function whyNot(
+  change: Change,
+  retired: boolean | undefined,
+  edits: boolean,
+): [title: string, text: string] | undefined {
   if (!isOpen(change)) return [`This change is ${change.status}`, "Only an open change can be edited."];
-  if (change.design.retired) return ["This change retires the cluster", "It leaves nothing to design."];
+  if (retired) return ["This change retires the cluster", "It leaves nothing to design."];
   if (change.upgradeId)
     return ["This change is a step of an upgrade", "It follows from that upgrade's choices."];
   return edits ? undefined : ["You cannot edit this change", "That takes the editor role."];
@@ -58,11 +61,13 @@ function NotEditable({ change, why: [title, text] }: { change: Change; why: [str
 
 function Designer({ cloud, change }: { cloud: Cloud; change: Change }) {
   const { editor, saver } = useDraft(cloud, change);
-  const state = useStore(editor);
-  const { status } = useStore(saver);
-  const review = useReview(cloud, state.design, change.baseline, change.clusterId);
-  const why = whyNot({ ...change, design: state.design }, useCan(change.teamId)("editor"));
-  const scene = useMemo(() => sceneOf(review), [review]);
+  const name = useSlice(editor, ({ design }) => design.name);
+  const network = useSlice(editor, ({ design }) => cloud.networkOf(design));
+  const retired = useSlice(editor, ({ design }) => design.retired);
+  const leavable = useSlice(saver, ({ status }) => isOpen(change) || status === "saved");
+  const reviewOf = useReviewer(cloud, change.baseline, change.clusterId, network);
+  const context = useMemo(() => ({ editor, derive: deriver(reviewOf) }), [editor, reviewOf]);
+  const why = whyNot(change, retired, useCan(change.teamId)("editor"));
   const [param] = useUrlState();
   const field = param("field");
 
@@ -71,18 +76,18 @@ function Designer({ cloud, change }: { cloud: Cloud; change: Change }) {
   }, [editor, field]);
 
   // Edits that could not be saved keep the designer open, so that they can be moved.
-  if (why && (isOpen(change) || status === "saved")) return <NotEditable change={change} why={why} />;
+  if (why && leavable) return <NotEditable change={change} why={why} />;
   return (
-    <DesignerContext value={{ ...state, editor, review, scene }}>
+    <DesignerContext value={context}>
       <div className="flex h-dvh min-h-120 min-w-240 flex-col">
         <Toolbar saver={saver} />
         <main id="main" className="flex min-h-0 flex-1 flex-col">
-          <h1 className="sr-only">Design of {state.design.name}</h1>
+          <h1 className="sr-only">Design of {name}</h1>
           <Notices saver={saver} />
           <div className="flex min-h-0 flex-1">
             <div className="flex min-w-0 flex-1 flex-col">
               <Stage />
-              <Dock />
+              <Dock applied={change.baseline !== null} />
             </div>
             <Inspector />
           </div>

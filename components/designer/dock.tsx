@@ -1,19 +1,21 @@
 import clsx from "clsx";
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { Tabs } from "radix-ui";
-import { lazy, Suspense, useState } from "react";
+import { lazy, Suspense, useState, type ReactNode } from "react";
 import { EstimateView } from "@/components/estimate/estimate-view";
 import { RangesView } from "@/components/estimate/ranges-view";
 import { FindingsView } from "@/components/plan/findings-view";
 import type { Go } from "@/components/plan/go";
 import { ImpactView } from "@/components/plan/impact-view";
-import { PlanTools, PlanView, type PlanFormat } from "@/components/plan/plan-view";
+import { CopyPlan, PlanTools, PlanView, type PlanFormat } from "@/components/plan/plan-view";
 import { CountsTally, FindingCounts, HeadlineLine } from "@/components/plan/summary";
 import { IconButton } from "@/components/ui/button";
 import { Tab } from "@/components/ui/tabs";
+import type { Finding, Fix } from "@/lib/checks/rule";
 import { costText } from "@/lib/estimate/words";
 import { headline } from "@/lib/plan/summary";
-import { useDesigner } from "./context";
+import type { Review } from "@/lib/review";
+import { useDesigner, useEditor } from "./context";
 import { FixButton } from "./fix-button";
 import { WaiveButton } from "./waive-button";
 
@@ -21,13 +23,32 @@ const FilesView = lazy(async () => ({ default: (await import("@/components/plan/
 
 const HEIGHTS = ["", "h-[34%]", "h-[72%]"];
 
-export function Dock() {
-  const { editor, review } = useDesigner();
+/** So that an edit draws this part again, and not the tabs around it. */
+function Live({ children }: { children(review: Review): ReactNode }) {
+  return children(useDesigner().review);
+}
+
+export function Dock({ applied }: { applied: boolean }) {
+  const editor = useEditor();
   const [tab, setTab] = useState("plan");
   const [size, setSize] = useState(1);
   const [format, setFormat] = useState<PlanFormat>("resources");
   const go: Go = (path) => editor.reveal(path);
-  const panel = "relative min-h-0 flex-1 overflow-y-auto -outline-offset-2";
+  const offer = (fix: Fix) => <FixButton fix={fix} />;
+  const action = (finding: Finding) => (
+    <>
+      {finding.fix && offer(finding.fix)}
+      <WaiveButton finding={finding} />
+    </>
+  );
+  const panels: Record<string, (review: Review) => ReactNode> = {
+    plan: (review) => <PlanView review={review} format={format} go={go} />,
+    impact: ({ impacts }) => <ImpactView impacts={impacts} offer={offer} />,
+    findings: (review) => <FindingsView review={review} go={go} action={action} />,
+    cost: (review) => <EstimateView review={review} />,
+    ranges: (review) => <RangesView review={review} go={go} offer={offer} />,
+    files: (review) => <FilesView review={review} go={go} />,
+  };
   return (
     <Tabs.Root asChild value={tab} onValueChange={setTab}>
       <section
@@ -37,18 +58,22 @@ export function Dock() {
         <div className="flex items-center gap-2 border-b px-2">
           <Tabs.List aria-label="Dock" className="flex" onClick={() => setSize(size || 1)}>
             <Tab value="plan">
-              Plan <CountsTally counts={review.plan.counts} />
+              Plan <Live>{({ plan }) => <CountsTally counts={plan.counts} />}</Live>
             </Tab>
-            {review.baseline && <Tab value="impact">Impact</Tab>}
+            {applied && <Tab value="impact">Impact</Tab>}
             <Tab value="findings">
-              Findings <FindingCounts findings={review.findings} />
+              Findings <Live>{({ findings }) => <FindingCounts findings={findings} />}</Live>
             </Tab>
             <Tab value="cost">Cost</Tab>
             <Tab value="ranges">Ranges</Tab>
             <Tab value="files">Files</Tab>
           </Tabs.List>
           <span className="flex-1" />
-          {tab === "plan" && size > 0 && <PlanTools review={review} format={format} onFormat={setFormat} />}
+          {tab === "plan" && size > 0 && (
+            <PlanTools format={format} onFormat={setFormat}>
+              <Live>{(review) => <CopyPlan review={review} />}</Live>
+            </PlanTools>
+          )}
           <div className="flex border-l pl-2">
             <IconButton
               small
@@ -68,39 +93,22 @@ export function Dock() {
         </div>
         <div className="flex items-center justify-between gap-4 border-b bg-page px-4 py-1.5">
           <p role="status" aria-label="Headline" className="min-w-0 font-medium">
-            <HeadlineLine headline={headline(review)} />
+            <Live>{(review) => <HeadlineLine headline={headline(review)} />}</Live>
           </p>
-          <p className="shrink-0 text-xs text-faint tabular-nums">{costText(review.estimate.cost)} a month</p>
+          <p className="shrink-0 text-xs text-faint tabular-nums">
+            <Live>{({ estimate }) => `${costText(estimate.cost)} a month`}</Live>
+          </p>
         </div>
-        <Tabs.Content value="plan" className={panel}>
-          {size > 0 && <PlanView review={review} format={format} go={go} />}
-        </Tabs.Content>
-        <Tabs.Content value="impact" className={panel}>
-          {size > 0 && <ImpactView impacts={review.impacts} offer={(fix) => <FixButton fix={fix} />} />}
-        </Tabs.Content>
-        <Tabs.Content value="findings" className={panel}>
-          {size > 0 && (
-            <FindingsView
-              review={review}
-              go={go}
-              action={(finding) => (
-                <>
-                  {finding.fix && <FixButton fix={finding.fix} />}
-                  <WaiveButton finding={finding} />
-                </>
-              )}
-            />
-          )}
-        </Tabs.Content>
-        <Tabs.Content value="cost" className={panel}>
-          {size > 0 && <EstimateView review={review} />}
-        </Tabs.Content>
-        <Tabs.Content value="ranges" className={panel}>
-          {size > 0 && <RangesView review={review} go={go} offer={(fix) => <FixButton fix={fix} />} />}
-        </Tabs.Content>
-        <Tabs.Content value="files" tabIndex={-1} className={panel}>
-          <Suspense>{size > 0 && <FilesView review={review} go={go} />}</Suspense>
-        </Tabs.Content>
+        {Object.entries(panels).map(([name, panel]) => (
+          <Tabs.Content
+            key={name}
+            value={name}
+            {...(name === "files" && { tabIndex: -1 })}
+            className="relative min-h-0 flex-1 overflow-y-auto -outline-offset-2"
+          >
+            <Suspense>{size > 0 && <Live>{panel}</Live>}</Suspense>
+          </Tabs.Content>
+        ))}
       </section>
     </Tabs.Root>
   );

@@ -6,12 +6,12 @@ import { IconButton } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { InputError } from "@/lib/design/problems";
-import { useDesigner } from "./context";
+import { useEditor } from "./context";
 
 const refusal = (path: string, message: string) => new InputError([{ path, message }]);
 
 export function FileMenu({ onHelp }: { onHelp(): void }) {
-  const { editor, design } = useDesigner();
+  const editor = useEditor();
   const input = useRef<HTMLInputElement>(null);
   const [failure, setFailure] = useState<{ name: string; error: Error }>();
 
@@ -33,7 +33,7 @@ export function FileMenu({ onHelp }: { onHelp(): void }) {
   return (
     <>
       <Menu trigger={<IconButton label="More" icon={Ellipsis} />}>
-        <MenuItem icon={Download} onSelect={() => downloadDesign(design)}>
+        <MenuItem icon={Download} onSelect={() => downloadDesign(editor.state.design)}>
           Download the design
         </MenuItem>
         <MenuItem icon={Upload} onSelect={() => input.current?.click()}>

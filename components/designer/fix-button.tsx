@@ -2,17 +2,17 @@ import { Wrench } from "lucide-react";
 import { Button } from "@/components/ui/button";
 import type { Fix } from "@/lib/checks/rule";
 import { applyEdits } from "@/lib/design/path";
-import { useDesigner } from "./context";
+import { useEditor } from "./context";
 import { report } from "./report";
 
 export function FixButton({ fix }: { fix: Fix }) {
-  const { editor, design } = useDesigner();
+  const editor = useEditor();
   return (
     <Button
       small
       icon={Wrench}
       className="max-w-full text-left text-ink"
-      onClick={() => report(editor.edit(applyEdits(design, fix.edits)))}
+      onClick={() => report(editor.edit(applyEdits(editor.state.design, fix.edits)))}
     >
       {fix.label}
     </Button>

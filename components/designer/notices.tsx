@@ -8,22 +8,22 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { mergeDesigns } from "@/lib/design/merge";
 import { plural } from "@/lib/design/words";
-import { useDesigner } from "./context";
+import { useDesigner, useEditor } from "./context";
 import { isRefused } from "./state/editor";
 import type { Saver } from "./state/saver";
 import { useStore } from "./state/store";
 
 function DownloadButton() {
-  const { design } = useDesigner();
+  const editor = useEditor();
   return (
-    <Button small onClick={() => downloadDesign(design)}>
+    <Button small onClick={() => downloadDesign(editor.state.design)}>
       Download the design
     </Button>
   );
 }
 
 function Conflicts({ saver }: { saver: Saver }) {
-  const { editor } = useDesigner();
+  const editor = useEditor();
   const { conflicts } = useStore(saver);
   const [open, setOpen] = useState(true);
   const fields = plural(conflicts.length, "field");

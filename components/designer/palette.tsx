@@ -2,7 +2,7 @@ import { AppWindow, Cpu, Gpu, MemoryStick, Microchip, Server, Zap, type LucideIc
 import { Button } from "@/components/ui/button";
 import { Tooltip } from "@/components/ui/tooltip";
 import type { Preset } from "@/lib/clouds/cloud";
-import { useDesigner } from "./context";
+import { useEditor } from "./context";
 import { report } from "./report";
 import { add } from "./state/pools";
 
@@ -17,7 +17,7 @@ const ICONS: Record<Preset["id"], LucideIcon> = {
 };
 
 export function Palette() {
-  const { editor, design } = useDesigner();
+  const editor = useEditor();
   const { presets, poolNoun } = editor.cloud;
   return (
     <div role="group" aria-label={`Add a ${poolNoun}`} className="flex flex-wrap items-center gap-1.5">
@@ -26,7 +26,11 @@ export function Palette() {
       </span>
       {presets.map((preset) => (
         <Tooltip key={preset.id} text={preset.summary}>
-          <Button small icon={ICONS[preset.id]} onClick={() => report(add(editor, [preset.pool(design)]))}>
+          <Button
+            small
+            icon={ICONS[preset.id]}
+            onClick={() => report(add(editor, [preset.pool(editor.state.design)]))}
+          >
             {preset.title}
           </Button>
         </Tooltip>

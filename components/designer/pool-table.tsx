@@ -3,6 +3,7 @@ import { SearchX } from "lucide-react";
 import { useState } from "react";
 import { CardName, PoolTraits, PoolVersion, StatusBadges } from "@/components/canvas/parts";
 import { nodeRange, type ScenePool } from "@/components/canvas/scene";
+import { poolsAtOnce } from "@/components/canvas/layout";
 import { Capped } from "@/components/ui/capped";
 import { SearchBox } from "@/components/ui/search-box";
 import { Empty } from "@/components/ui/states";
@@ -86,7 +87,7 @@ export function PoolTable() {
       {pools.length === 0 ? (
         <Empty icon={SearchX} title={query ? `No ${noun} matches` : `This design has no ${noun}s`} />
       ) : (
-        <Capped items={pools} step={100}>
+        <Capped items={pools} step={100} atOnce={poolsAtOnce(selection.pools)}>
           {(shown) => (
             <div className="relative overflow-x-auto">
               <table aria-label={`${capitalise(noun)}s`} className="data-table">

@@ -1,5 +1,5 @@
 import { LayoutGrid, Table2 } from "lucide-react";
-import { useCallback, useEffect, type KeyboardEvent } from "react";
+import { memo, useCallback, useEffect, type KeyboardEvent } from "react";
 import { Canvas } from "@/components/canvas/canvas";
 import type { Controls } from "@/components/canvas/pool-card";
 import { useUrlState } from "@/components/data/use-url-state";
@@ -19,6 +19,21 @@ const VIEWS = [
 
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
+const Bar = memo(function Bar({ takesPools, view }: { takesPools: boolean; view: string }) {
+  const [, setParams] = useUrlState();
+  return (
+    <div className="flex min-h-11 items-center gap-3 border-b bg-surface px-4 py-1.5">
+      <div className="mr-auto">{takesPools && <Palette />}</div>
+      <Segmented
+        label="View"
+        value={view}
+        options={VIEWS}
+        onChange={(next) => setParams({ view: next === "table" ? next : undefined })}
+      />
+    </div>
+  );
+});
+
 /** The design as a picture or as a table of pools. */
 export function Stage() {
   const { editor, design, review, scene, selection } = useDesigner();
@@ -27,7 +42,7 @@ export function Stage() {
     (pool, selected) => controlsOf(editor, before, pool, selected),
     [editor, before],
   );
-  const [param, setParams] = useUrlState();
+  const [param] = useUrlState();
   const view = param("view") === "table" ? "table" : "canvas";
   const { takesPools } = scene.picture;
 
@@ -57,15 +72,7 @@ export function Stage() {
 
   return (
     <section aria-label="Design" className="flex min-h-0 flex-1 flex-col">
-      <div className="flex min-h-11 items-center gap-3 border-b bg-surface px-4 py-1.5">
-        <div className="mr-auto">{takesPools && <Palette />}</div>
-        <Segmented
-          label="View"
-          value={view}
-          options={VIEWS}
-          onChange={(next) => setParams({ view: next === "table" ? next : undefined })}
-        />
-      </div>
+      <Bar takesPools={takesPools} view={view} />
       <div onKeyDown={press} className="dotted relative min-h-0 flex-1 overflow-y-auto p-4">
         {view === "table" ? (
           <PoolTable />

@@ -7,14 +7,15 @@ import { pathsOf } from "@/components/fields/enter";
 import { ShortcutsDialog } from "@/components/shell/shortcuts";
 import { TopBar } from "@/components/shell/top-bar";
 import { Button, IconButton } from "@/components/ui/button";
-import { useDesigner } from "./context";
+import { useEditor } from "./context";
 import { FileMenu } from "./file-menu";
 import { useShortcuts } from "./shortcuts";
 import { isRefused } from "./state/editor";
-import type { Saver, SaverState } from "./state/saver";
-import { useStore } from "./state/store";
+import type { Saver } from "./state/saver";
+import { useSlice, useStore } from "./state/store";
 
-function SaveStatus({ status }: Pick<SaverState, "status">) {
+function SaveStatus({ saver }: { saver: Saver }) {
+  const { status } = useStore(saver);
   const failed = status !== "saved" && status !== "saving";
   return (
     <p
@@ -28,9 +29,27 @@ function SaveStatus({ status }: Pick<SaverState, "status">) {
   );
 }
 
+function History() {
+  const editor = useEditor();
+  const canUndo = useSlice(editor, ({ past }) => past.length > 0);
+  const canRedo = useSlice(editor, ({ future }) => future.length > 0);
+  return (
+    <>
+      <IconButton label="Undo" keys="Ctrl Z" icon={Undo2} disabled={!canUndo} onClick={() => editor.undo()} />
+      <IconButton
+        label="Redo"
+        keys="Ctrl Shift Z"
+        icon={Redo2}
+        disabled={!canRedo}
+        onClick={() => editor.redo()}
+      />
+    </>
+  );
+}
+
 export function Toolbar({ saver }: { saver: Saver }) {
-  const { editor, past, future, typed } = useDesigner();
-  const { change, status } = useStore(saver);
+  const editor = useEditor();
+  const change = useSlice(saver, ({ change }) => change);
   const router = useRouter();
   const [leaving, startLeaving] = useTransition();
   const [help, setHelp] = useState(false);
@@ -38,7 +57,7 @@ export function Toolbar({ saver }: { saver: Saver }) {
 
   /** The review shows what the server has, so it must have all that is on the screen. */
   async function openReview() {
-    const refused = typed.find(isRefused);
+    const refused = editor.state.typed.find(isRefused);
     if (refused) {
       editor.reveal(pathsOf(refused.target)[0] ?? [], refused.target.pools);
       toast.error(`Correct or discard the input in ${refused.target.field.label} first.`);
@@ -54,21 +73,8 @@ export function Toolbar({ saver }: { saver: Saver }) {
         { label: "Design" },
       ]}
     >
-      <SaveStatus status={status} />
-      <IconButton
-        label="Undo"
-        keys="Ctrl Z"
-        icon={Undo2}
-        disabled={past.length === 0}
-        onClick={() => editor.undo()}
-      />
-      <IconButton
-        label="Redo"
-        keys="Ctrl Shift Z"
-        icon={Redo2}
-        disabled={future.length === 0}
-        onClick={() => editor.redo()}
-      />
+      <SaveStatus saver={saver} />
+      <History />
       <FileMenu onHelp={() => setHelp(true)} />
       <Button variant="primary" busy={leaving} className="mx-1" onClick={() => startLeaving(openReview)}>
         Review and export

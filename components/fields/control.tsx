@@ -67,6 +67,14 @@ interface Props extends Omit<ControlProps<Form>, "value"> {
   aside?(value: string): ReactNode;
 }
 
+/** All that a field's control takes from the rest of the design. While this is the same, so is the control. */
+export const drawnFrom = (scope: Scope, field: Field): unknown =>
+  field.kind === "rows"
+    ? field.columns.map((column) => drawnFrom(scope, column))
+    : field.kind === "machine"
+      ? scope.design.cluster.region
+      : field.suggest?.(scope);
+
 export function Control(props: Props) {
   const { field, value, labelling, onChange } = props;
   if (!field.referable) return <ValueControl {...props} />;

@@ -1,5 +1,5 @@
 import { CircleCheck } from "lucide-react";
-import { useMemo } from "react";
+import { useMemo, type ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Capped } from "@/components/ui/capped";
 import { CopyButton } from "@/components/ui/copy-button";
@@ -103,17 +103,21 @@ export function PlanView({ format, ...props }: Props & { format: PlanFormat }) {
   return format === "text" ? <Text {...props} /> : <Resources {...props} />;
 }
 
+export const CopyPlan = ({ review }: Props) => (
+  <CopyButton label="Copy the plan as text" text={() => planText(review.cloud, review.plan)} />
+);
+
 interface ToolsProps {
-  review: Review;
   format: PlanFormat;
   onFormat(format: PlanFormat): void;
+  children: ReactNode;
 }
 
-export function PlanTools({ review, format, onFormat }: ToolsProps) {
+export function PlanTools({ format, onFormat, children }: ToolsProps) {
   return (
     <div className="flex items-center gap-1.5">
       <Segmented label="Plan format" value={format} options={FORMATS} onChange={onFormat} />
-      <CopyButton label="Copy the plan as text" text={() => planText(review.cloud, review.plan)} />
+      {children}
     </div>
   );
 }

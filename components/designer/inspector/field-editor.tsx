@@ -1,17 +1,20 @@
 import clsx from "clsx";
+import { dequal as equal } from "dequal";
 import { RefreshCw } from "lucide-react";
-import { useEffect, useRef, type FocusEvent } from "react";
-import { describeValue } from "@/lib/design/describe";
+import { memo, useEffect, useRef, type FocusEvent } from "react";
+import { drawnFrom } from "@/components/fields/control";
 import { keyOf, scopeOf, valuesOf, type Target } from "@/components/fields/enter";
 import { FieldFinding } from "@/components/fields/field-finding";
 import { FieldRow } from "@/components/fields/field-row";
 import { sharedForm, toForm, type Form } from "@/components/fields/form";
 import { Badge } from "@/components/ui/badge";
 import type { Finding } from "@/lib/checks/rule";
-import type { Loss } from "@/lib/plan/foresight";
-import { useDesigner } from "../context";
+import { describeValue } from "@/lib/design/describe";
+import type { Scope } from "@/lib/design/fields";
+import type { Problem } from "@/lib/design/problems";
+import type { Foresight, Loss } from "@/lib/plan/foresight";
+import { useDesigner, useEditor } from "../context";
 import { FixButton } from "../fix-button";
-import { isRefused } from "../state/editor";
 import { editedFrom, foreseeAll } from "./notes";
 
 const LOSSES: Record<Loss, string> = {
@@ -26,27 +29,28 @@ const TYPED_KINDS = ["text", "number", "map", "rows"];
 
 const MOST_FINDINGS = 3;
 
-interface Props {
-  target: Target;
+interface Shown {
+  /** As typed, or else as stored. */
+  form: Form | undefined;
+  /** Why what was typed is refused. */
+  problems: Problem[];
+  was?: { value: unknown };
+  foresight: Foresight;
   findings: Finding[];
-  /** Set, to a new object each time, when something leads to this field. */
-  revealed?: object;
 }
 
-export function FieldEditor({ target, findings, revealed }: Props) {
-  const { editor, design, review, typed } = useDesigner();
-  const { field, pools } = target;
-  const box = useRef<HTMLDivElement>(null);
-  const entry = typed.find((other) => keyOf(other.target) === keyOf(target));
-  const stored = sharedForm(field, valuesOf(design, target));
-  const was = editedFrom(review, target);
-  const { replaces, byValue } = foreseeAll(review, target);
+interface ViewProps {
+  target: Target;
+  scope: Scope;
+  shown: Shown;
+  focus(): void;
+}
 
-  useEffect(() => {
-    if (!revealed) return;
-    box.current?.scrollIntoView({ block: "center" });
-    box.current?.querySelector<HTMLElement>("input, textarea, button")?.focus({ preventScroll: true });
-  }, [revealed]);
+function View({ target, scope, shown, focus }: ViewProps) {
+  const editor = useEditor();
+  const { field } = target;
+  const { form, problems, was, findings, foresight } = shown;
+  const { replaces, byValue } = foresight;
 
   function enter(form: Form, done = !TYPED_KINDS.includes(field.kind)) {
     editor.type(target, form);
@@ -55,24 +59,21 @@ export function FieldEditor({ target, findings, revealed }: Props) {
   function revert() {
     editor.settle();
     enter(toForm(field, was?.value), true);
-    box.current?.querySelector<HTMLElement>("input, textarea, button")?.focus();
-  }
-  function leave({ currentTarget, relatedTarget }: FocusEvent) {
-    if (!currentTarget.contains(relatedTarget)) editor.settle();
+    focus();
   }
 
   const warn = (label: string) => (
     <Badge tone="warn" icon={RefreshCw} label={label} title="Terraform cannot make this edit in place." />
   );
   return (
-    <div ref={box} onBlur={leave} className={clsx("relative px-4 py-2", revealed && "animate-flash")}>
+    <>
       {was && <span className="absolute inset-y-2 left-0 w-0.5 rounded-r bg-accent" />}
       <FieldRow
         cloud={editor.cloud}
         field={field}
-        scope={scopeOf(design, pools[0])}
-        form={entry ? entry.form : stored}
-        problems={entry?.problems ?? []}
+        scope={scope}
+        form={form}
+        problems={problems}
         warning={
           replaces
             ? warn(LOSSES[replaces])
@@ -86,10 +87,10 @@ export function FieldEditor({ target, findings, revealed }: Props) {
         }}
         onChange={enter}
       >
-        {entry && isRefused(entry) ? (
+        {problems.length > 0 ? (
           <p className="text-soft">
             The design keeps its last good value.{" "}
-            <button type="button" className="link font-medium" onClick={() => editor.discard(entry)}>
+            <button type="button" className="link font-medium" onClick={() => editor.discard(target)}>
               Discard this input
             </button>
           </p>
@@ -117,6 +118,57 @@ export function FieldEditor({ target, findings, revealed }: Props) {
           <p className="text-faint">And {findings.length - MOST_FINDINGS} more, under Findings.</p>
         )}
       </FieldRow>
+    </>
+  );
+}
+
+/** A key changes one field of the many on show. */
+const SteadyView = memo(
+  View,
+  (a, b) =>
+    a.target.field === b.target.field &&
+    equal([a.target.pools, a.shown], [b.target.pools, b.shown]) &&
+    equal(drawnFrom(a.scope, a.target.field), drawnFrom(b.scope, b.target.field)),
+);
+
+interface Props {
+  target: Target;
+  findings: Finding[];
+  /** Set, to a new object each time, when something leads to this field. */
+  revealed?: object;
+}
+
+const CONTROL = "input, textarea, button";
+
+export function FieldEditor({ target, findings, revealed }: Props) {
+  const { editor, design, review, typed } = useDesigner();
+  const box = useRef<HTMLDivElement>(null);
+  const entry = typed.find((other) => keyOf(other.target) === keyOf(target));
+
+  useEffect(() => {
+    if (!revealed) return;
+    box.current?.scrollIntoView({ block: "center" });
+    box.current?.querySelector<HTMLElement>(CONTROL)?.focus({ preventScroll: true });
+  }, [revealed]);
+
+  function leave({ currentTarget, relatedTarget }: FocusEvent) {
+    if (!currentTarget.contains(relatedTarget)) editor.settle();
+  }
+
+  return (
+    <div ref={box} onBlur={leave} className={clsx("relative px-4 py-2", revealed && "animate-flash")}>
+      <SteadyView
+        target={target}
+        scope={scopeOf(design, target.pools[0])}
+        shown={{
+          form: entry ? entry.form : sharedForm(target.field, valuesOf(design, target)),
+          problems: entry?.problems ?? [],
+          was: editedFrom(review, target),
+          foresight: foreseeAll(review, target),
+          findings,
+        }}
+        focus={() => box.current?.querySelector<HTMLElement>(CONTROL)?.focus()}
+      />
     </div>
   );
 }

@@ -4,24 +4,36 @@ import type { KeyboardEvent } from "react";
 import { IconButton } from "@/components/ui/button";
 import { Tab } from "@/components/ui/tabs";
 import { capitalise, listOf, plural } from "@/lib/design/words";
-import { useDesigner } from "../context";
+import { useDesigner, useEditor } from "../context";
 import { focusStage } from "../focus";
 import { removeAndRefocus } from "../pool-controls";
 import { report } from "../report";
 import { CLUSTER, NETWORK, poolsAt } from "../state/editor";
 import { duplicate } from "../state/pools";
+import { useSlice } from "../state/store";
 import { FieldGroups } from "./field-groups";
 
-export function Inspector() {
+function Title() {
   const { editor, design, scene, selection } = useDesigner();
-  const { part, pools } = selection;
-  const noun = editor.cloud.poolNoun;
-  const names = pools.map((i) => design.pools[i]?.name ?? "");
-  const title = {
+  const [first = -1, ...others] = selection.pools;
+  return {
     cluster: design.name,
     network: scene.picture.network.title,
-    pools: names.length === 1 ? names[0] : plural(names.length, noun),
-  }[part];
+    pools: others.length === 0 ? design.pools[first]?.name : plural(others.length + 1, editor.cloud.poolNoun),
+  }[selection.part];
+}
+
+export function Inspector() {
+  const editor = useEditor();
+  const { part, pools } = useSlice(editor, ({ selection }) => selection);
+  const hasPools = useSlice(editor, ({ design }) => design.pools.length > 0);
+  const names = useSlice(editor, ({ design }) =>
+    listOf(
+      pools.map((i) => design.pools[i]?.name ?? ""),
+      4,
+    ),
+  );
+  const noun = editor.cloud.poolNoun;
 
   function press(event: KeyboardEvent) {
     // An open list or picker takes Escape for itself, as does a search box with text in it.
@@ -46,7 +58,7 @@ export function Inspector() {
         <Tabs.List aria-label="Part of the design" className="flex h-11 shrink-0 items-end border-b px-2">
           <Tab value="cluster">Cluster</Tab>
           <Tab value="network">Network</Tab>
-          {design.pools.length > 0 && <Tab value="pools">{capitalise(noun)}s</Tab>}
+          {hasPools && <Tab value="pools">{capitalise(noun)}s</Tab>}
         </Tabs.List>
         <Tabs.Content
           key={part}
@@ -57,7 +69,7 @@ export function Inspector() {
           <div className="px-4 py-2.5">
             <div className="flex h-6 items-center gap-0.5">
               <h2 tabIndex={-1} className="mr-auto truncate rounded-sm text-[0.9375rem] font-semibold">
-                {title}
+                <Title />
               </h2>
               {part === "pools" && (
                 <>
@@ -76,8 +88,8 @@ export function Inspector() {
                 </>
               )}
             </div>
-            {names.length > 1 && (
-              <p className="text-xs wrap-anywhere text-faint">An edit applies to {listOf(names, 4)}.</p>
+            {pools.length > 1 && (
+              <p className="text-xs wrap-anywhere text-faint">An edit applies to {names}.</p>
             )}
           </div>
           <FieldGroups />

@@ -97,9 +97,9 @@ export class Editor extends Store<EditorState> {
     if (typed.length < this.state.typed.length) this.set({ typed });
   }
 
-  discard(entry: Typed): void {
+  discard(target: Target): void {
     this.typing = undefined;
-    this.set({ typed: this.state.typed.filter((other) => other !== entry) });
+    this.set({ typed: this.state.typed.filter((entry) => keyOf(entry.target) !== keyOf(target)) });
   }
 
   /** One step to undo. An invalid design changes nothing, and its problems are returned. */
@@ -114,7 +114,7 @@ export class Editor extends Store<EditorState> {
     const { design, selection, past, future, typed } = this.state;
     const refused = typed.find((entry) => isRefused(entry) && keyOf(entry.target) === this.typing?.key);
     const step = past.at(-1);
-    if (refused) this.discard(refused);
+    if (refused) this.discard(refused.target);
     else if (step)
       this.moveTo({ ...step, past: past.slice(0, -1), future: [...future, { design, selection }] });
   }

@@ -17,6 +17,9 @@ export class Store<S> {
   }
 }
 
-export function useStore<S>(store: Store<S>): S {
-  return useSyncExternalStore(store.subscribe, () => store.state);
+/** `pick` must give a plain value, or a part of the state as it is. */
+export function useSlice<S, T>(store: Store<S>, pick: (state: S) => T): T {
+  return useSyncExternalStore(store.subscribe, () => pick(store.state));
 }
+
+export const useStore = <S>(store: Store<S>) => useSlice(store, (state) => state);
