@@ -2,7 +2,10 @@
  * `npm run bench`: measures each speed target, and exits 1 on a miss. See docs/performance.md.
  * It is bundled first, as what ships is, since tsx adds a call to every closure that is made.
  */
+import { fork } from "node:child_process";
+import { once } from "node:events";
 import { cpus } from "node:os";
+import { fileURLToPath } from "node:url";
 import { Argument, Command } from "commander";
 import type { Cloud } from "../../lib/clouds/cloud";
 import { CLOUD_IDS, loadCloud } from "../../lib/clouds/registry";
@@ -32,5 +35,10 @@ const command = new Command("npm run bench --")
   .addArgument(new Argument("[parts...]").choices(names).default(names))
   .parse();
 
-console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}`);
-for (const name of command.processedArgs[0] as (keyof typeof PARTS)[]) await PARTS[name]();
+const parts = command.processedArgs[0] as (keyof typeof PARTS)[];
+if (!process.send) console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}`);
+for (const name of parts) {
+  // Each has a process to itself, so that none is timed on the heap that another left.
+  if (parts.length === 1) await PARTS[name]();
+  else if ((await once(fork(fileURLToPath(import.meta.url), [name]), "exit"))[0] !== 0) process.exitCode = 1;
+}

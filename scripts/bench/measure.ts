@@ -28,10 +28,11 @@ export function warm<T>(input: (run: number) => T, work: (input: T) => unknown, 
 }
 
 /** The heap that a result holds on to, in MB. Needs `--expose-gc`. */
-export function retained(make: () => unknown): number {
+export function retained<T>(input: (run: number) => T, work: (input: T) => unknown): number {
   const used = () => (gc?.(), process.memoryUsage().heapUsed);
+  const inputs = Array.from({ length: 5 }, (_, run) => input(run));
   const before = used();
-  const kept = Array.from({ length: 5 }, make);
+  const kept = inputs.map((own) => [own, work(own)]);
   return (used() - before) / kept.length / 2 ** 20;
 }
 

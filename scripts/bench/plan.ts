@@ -45,8 +45,7 @@ export async function benchPlan(cloud: Cloud): Promise<void> {
 
   const [hundred, thousand] = [100, 1000].map((pools) => {
     const own = planning(cloud, pools);
-    const after = own.input();
-    return { time: own.time, memory: retained(() => predict(cloud, after, own.baseline)) };
+    return { time: own.time, memory: retained(own.input, (after) => predict(cloud, after, own.baseline)) };
   });
   hold(`${cloud.label}: 1,000 pools against 100, in time`, thousand!.time / hundred!.time, "times", {
     most: 12,
