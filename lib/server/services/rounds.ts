@@ -10,6 +10,7 @@ import { db } from "../db";
 import type { Round as RoundRow } from "../generated/client";
 import { newId, notFound } from "../ids";
 import { logError } from "../log";
+import { isOutage, isTimeOut } from "../outage";
 import { pager } from "../paging";
 import { standingOf, teammates, WITH_VERDICTS, type Judged, type Teammate } from "./approvals";
 import { record } from "./audit";
@@ -43,8 +44,10 @@ export async function planWaiting(roundId?: string): Promise<boolean> {
       })
       .catch(async (error: unknown) => {
         logError(`Cannot plan the upgrade ${id}.`, error);
+        // It stays waiting, and so is tried again. One that outlasts its transaction would do so for ever.
+        if (isOutage(error) && !isTimeOut(error)) return;
         await db().upgrade.updateMany({
-          where: { id },
+          where: { id, planned: false },
           data: { planned: true, obstacle: "It could not be planned. The server's log has the cause." },
         });
       });
