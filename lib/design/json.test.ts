@@ -35,6 +35,12 @@ test("takes 64 levels and no more, however deep the input goes", () => {
   expect(read("[".repeat(1_000_000))).toThrow("column 65: Nested deeper than the limit of 64 levels.");
 });
 
+test("takes 200,000 values and no more", () => {
+  const list = (items) => read(JSON.stringify(Array(items).fill({})));
+  expect(list(199_999)()).toHaveLength(199_999);
+  expect(list(200_000)).toThrow("Holds more than the limit of 200,000 values.");
+});
+
 test("names the size limit", () => {
   expect(read(`"${"a".repeat(2 * 1024 * 1024)}"`)).toThrow("Larger than the limit of 2 MB.");
 });

@@ -18,12 +18,18 @@ const SYNTAX: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = 
 };
 
 /** Names the place of a syntax error, and refuses what JSON.parse would take silently or choke on. */
-function inspect(text: string): void {
+function inspect(text: string, mostValues: number): void {
   const refuse = (message: string, line: number, column: number, path: JSONPath = []): never => {
     throw new InputError([{ path: formatPath(path), message, line: line + 1, column: column + 1 }]);
   };
   const open: Set<string>[] = [];
+  let values = 0;
+  const count = (line: number, column: number) => {
+    if (++values > mostValues)
+      refuse(`Holds more than the limit of ${mostValues.toLocaleString("en")} values.`, line, column);
+  };
   const enter = (_offset: number, _length: number, line: number, column: number) => {
+    count(line, column);
     if (open.push(new Set()) > LIMITS.nesting)
       refuse(`Nested deeper than the limit of ${LIMITS.nesting} levels.`, line, column);
   };
@@ -44,8 +50,10 @@ function inspect(text: string): void {
         if (open.at(-1)?.has(key)) refuse("Given twice. Keep one.", line, column, [...path(), key]);
         open.at(-1)?.add(key);
       },
-      onLiteralValue: (value, _offset, _length, line, column, path) =>
-        checkEncoding(value, line, column, path),
+      onLiteralValue(value, _offset, _length, line, column, path) {
+        count(line, column);
+        checkEncoding(value, line, column, path);
+      },
       onError(code, _offset, _length, line, column) {
         refuse(`Not valid JSON: ${SYNTAX[printParseErrorCode(code)] ?? "a malformed value"}.`, line, column);
       },
@@ -62,11 +70,11 @@ export function refuseOverSize(bytes: number, maxBytes: number): void {
 /** Reads a file or a request body. A byte-order mark decides the encoding; without one it is UTF-8. */
 export function readJson(bytes: Uint8Array, maxBytes: number = LIMITS.designBytes): unknown {
   refuseOverSize(bytes.length, maxBytes);
-  return parseJson(legacyHookDecode(bytes, "utf-8"));
+  return parseJson(legacyHookDecode(bytes, "utf-8"), maxBytes);
 }
 
-export function parseJson(text: string): unknown {
+export function parseJson(text: string, maxBytes: number = LIMITS.fileBytes): unknown {
   if (text.trim() === "") throw new InputError([{ path: "", message: "It is empty." }]);
-  inspect(text);
+  inspect(text, (maxBytes / 1024 / 1024) * LIMITS.valuesPerMegabyte);
   return JSON.parse(text);
 }

@@ -9,4 +9,10 @@ export const LIMITS = {
   yamlAliases: 100,
   pools: 1000,
   nesting: 64,
+  /** For each MB that a JSON document may have. Real ones hold half as many, and each costs far more than its bytes. */
+  valuesPerMegabyte: 100_000,
+  /** In one refusal. */
+  problems: 100,
+  /** Input with more values than this is read only as far as its first fault. */
+  valuesListed: 20_000,
 } as const;

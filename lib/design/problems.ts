@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { LIMITS } from "./limits";
 import { formatPath } from "./path";
 
 /** One reason why input cannot be used. `path` is empty when it concerns the whole input. */
@@ -14,11 +15,17 @@ export function describeProblem({ path, message, line, column }: Problem): strin
   return [...place, message].join(": ");
 }
 
-/** Input that cannot be used, with everything that is wrong with it. */
+const TOO_MANY: Problem = { path: "", message: "It has more faults than can be listed." };
+
+/** Input that cannot be used, with what is wrong with it. */
 export class InputError extends Error {
-  constructor(readonly problems: Problem[]) {
+  override name = "InputError";
+  readonly problems: Problem[];
+
+  constructor(all: Problem[]) {
+    const problems = all.length > LIMITS.problems ? [...all.slice(0, LIMITS.problems), TOO_MANY] : all;
     super(problems.map(describeProblem).join("\n"));
-    this.name = "InputError";
+    this.problems = problems;
   }
 }
 
@@ -64,26 +71,52 @@ const wording: z.core.$ZodErrorMap = (issue) => {
   }
 };
 
+/** No valid key is this long, and one that is would be repeated in every problem below it. */
+const LONGEST_KEY = 400;
+
+const placeOf = (path: PropertyKey[]) =>
+  formatPath(
+    path.map((key) =>
+      typeof key === "string" && key.length > LONGEST_KEY ? `${key.slice(0, 60).toWellFormed()}…` : key,
+    ),
+  );
+
 function problemsOf(issue: z.core.$ZodIssue): Problem[] {
   if (issue.code === "unrecognized_keys")
     return issue.keys.map((key) => ({
-      path: formatPath([...issue.path, key]),
+      path: placeOf([...issue.path, key]),
       message: "Unknown field. Check its spelling and letter case.",
     }));
   const message = issue.code === "invalid_key" ? `Bad key. ${issue.issues[0]?.message}` : issue.message;
-  return [{ path: formatPath(issue.path), message }];
+  return [{ path: placeOf(issue.path), message }];
 }
 
 export type Validated<T> = { ok: true; value: T } | { ok: false; problems: Problem[] };
 
-export function validate<T>(schema: z.ZodType<T>, input: unknown): Validated<T> {
-  const result = schema.safeParse(input, { error: wording });
-  return result.success
-    ? { ok: true, value: result.data }
-    : { ok: false, problems: result.error.issues.flatMap(problemsOf) };
+function isLarge(input: unknown): boolean {
+  const values = [input];
+  for (const value of values)
+    for (const inner of typeof value === "object" && value ? Object.values(value) : [])
+      if (values.push(inner) > LIMITS.valuesListed) return true;
+  return false;
 }
 
-/** The valid value, or an InputError that lists every bad field. */
+/** Zod spends hundreds of bytes on a fault that takes three to write, so on large input it stops at the first. */
+export function validate<T>(schema: z.ZodType<T>, input: unknown, abortEarly = isLarge(input)): Validated<T> {
+  const context: z.core.ParseContextInternal<z.core.$ZodIssue> = { error: wording, abortEarly };
+  try {
+    const result = schema.safeParse(input, context);
+    return result.success
+      ? { ok: true, value: result.data }
+      : { ok: false, problems: result.error.issues.flatMap(problemsOf) };
+  } catch (error) {
+    // It goes on past a bad key or length even so, and then passes all its findings as one call's arguments.
+    if (error instanceof RangeError && isLarge(input)) return { ok: false, problems: [TOO_MANY] };
+    throw error;
+  }
+}
+
+/** The valid value, or an InputError that lists the bad fields. */
 export function parseOrThrow<T>(schema: z.ZodType<T>, input: unknown): T {
   const result = validate(schema, input);
   if (!result.ok) throw new InputError(result.problems);

@@ -28,7 +28,7 @@ const MOST_ROUNDS = 5;
 function designOf(cloud: Cloud, { fields, assumed }: Reading): Design {
   let input: object = { formatVersion: FORMAT_VERSION, cloud: cloud.id, ...fields };
   for (let round = 0; ; round++) {
-    const result = validate(cloud.schema, input);
+    const result = validate(cloud.schema, input, false);
     if (result.ok) return result.value;
     const paths = result.problems.map(({ path }) => parsePath(path));
     const stuck = paths.some((path) => path.length < 2) || round === MOST_ROUNDS;

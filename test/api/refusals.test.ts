@@ -38,6 +38,7 @@ describe("bad input", () => {
     ],
     ["a NUL", JSON.stringify({ design: sample({ name: "a\0" }) }), "design.name: Holds a character"],
     ["deep nesting", "[".repeat(100_000), "64 levels"],
+    ["too many values", JSON.stringify(Array(600_000).fill({})), "200,000 values"],
   ])("names the cause in a body of %s", async (_, body, cause) => {
     const response = await post(body);
     expect(response).toMatchObject(refusal(400, "invalid"));

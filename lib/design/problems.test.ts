@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { loadCloud } from "../clouds/registry";
+import { parseDesign } from "./read";
+
+const { design } = (await loadCloud("gke")).templates[0];
+const keys = (count, value) => Object.fromEntries(Array.from({ length: count }, (_, i) => [`k${i}`, value]));
+const problemsWith = (pool) =>
+  parseDesign({ ...design, pools: [{ ...design.pools[0], ...pool }] }).catch(({ problems }) => problems);
+const TOO_MANY = { path: "", message: "It has more faults than can be listed." };
+
+test.each([100, 101, 150_000])("lists at most 100 of %i unknown fields", async (count) => {
+  const problems = await problemsWith(keys(count, 1));
+  expect(problems[99].path).toBe("pools[0].k99");
+  expect(problems.slice(100)).toEqual(count > 100 ? [TOO_MANY] : []);
+});
+
+test("lists each fault of a small design, and the first of a large one", async () => {
+  const pathsWith = async (count) =>
+    (await problemsWith({ taints: Array(count).fill(1) })).map(({ path }) => path);
+  expect(await pathsWith(2)).toEqual(["pools[0].taints[0]", "pools[0].taints[1]"]);
+  expect((await pathsWith(150_000)).filter((path) => path.endsWith("]"))).toEqual(["pools[0].taints[0]"]);
+});
+
+test("refuses a map with more faults than a call has room for arguments", async () => {
+  expect((await problemsWith({ labels: keys(190_000, []) })).at(-1)).toEqual(TOO_MANY);
+});
+
+test("shortens a long key", async () => {
+  const [{ path }] = await problemsWith({ ["a".repeat(1_000_000)]: 1 });
+  expect(path).toBe(`pools[0]["${"a".repeat(60)}…"]`);
+});
