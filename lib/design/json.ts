@@ -62,6 +62,8 @@ function inspect(text: string, mostValues: number): void {
   );
 }
 
+export const mostValuesIn = (maxBytes: number) => (maxBytes / 1024 / 1024) * LIMITS.valuesPerMegabyte;
+
 export function refuseOverSize(bytes: number, maxBytes: number): void {
   if (bytes > maxBytes)
     throw new InputError([{ path: "", message: `Larger than the limit of ${maxBytes / 1024 / 1024} MB.` }]);
@@ -75,6 +77,6 @@ export function readJson(bytes: Uint8Array, maxBytes: number = LIMITS.designByte
 
 export function parseJson(text: string, maxBytes: number = LIMITS.fileBytes): unknown {
   if (text.trim() === "") throw new InputError([{ path: "", message: "It is empty." }]);
-  inspect(text, (maxBytes / 1024 / 1024) * LIMITS.valuesPerMegabyte);
+  inspect(text, mostValuesIn(maxBytes));
   return JSON.parse(text);
 }

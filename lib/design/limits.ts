@@ -7,9 +7,13 @@ export const LIMITS = {
   realPlanBytes: 10 * 1024 * 1024,
   yamlBytes: 2 * 1024 * 1024,
   yamlAliases: 100,
+  /** Keys, values and punctuation. */
+  yamlTokens: 300_000,
+  /** In one file to import. */
+  documents: 100_000,
   pools: 1000,
   nesting: 64,
-  /** For each MB that a JSON document may have. Real ones hold half as many, and each costs far more than its bytes. */
+  /** For each MB that a JSON document may have. Real ones hold under 70,000, and each costs far more than its bytes. */
   valuesPerMegabyte: 100_000,
   /** In one refusal. */
   problems: 100,

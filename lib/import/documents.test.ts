@@ -25,6 +25,10 @@ describe("a file as it arrives", () => {
     expect(read("version: 1.30\n---\nb: 2\n")).toEqual([{ version: "1.30" }, { b: 2 }]);
   });
 
+  it("may merge several YAML maps into one", () => {
+    expect(read("a: &a { x: 1 }\nb: &b { y: 2 }\nc:\n  <<: *a\n  <<: *b\n")[0].c).toEqual({ x: 1, y: 2 });
+  });
+
   const bomb = [
     "a0: &a0 [x, x]",
     ...Array.from({ length: 30 }, (_, i) => `a${i + 1}: &a${i + 1} [*a${i}, *a${i}]`),
@@ -46,6 +50,11 @@ describe("a file as it arrives", () => {
     ["[".repeat(100_000), "limit of 64 levels"],
     [`a: ${"[".repeat(70_000)}${"]".repeat(70_000)}`, "limit of 64 levels"],
     [bomb, "limit of 100"],
+    ["a: 1\nb:\n  c: 1\n  d: 2\n  c: 3\n", "line 5: Not valid YAML (duplicate key)"],
+    [`a: [${"1,".repeat(150_000)}]`, "limit of 300,000 YAML keys"],
+    ["{}".repeat(100_001), "limit of 100,000 documents"],
+    [`[${"{},".repeat(100_000)}{}]`, "limit of 100,000 documents"],
+    [`[${"1,".repeat(5_000_000)}1]`, "limit of 5,000,000 values"],
     [Buffer.alloc(50 * 1024 * 1024 + 1), "limit of 50 MB"],
   ])("is refused with its cause: %#", (content, cause) => expect(() => read(content)).toThrow(cause));
 });

@@ -1,7 +1,7 @@
 /** From a file's bytes to its documents, or to the reason why it has none. */
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { isScalar, parseAllDocuments, visit } from "yaml";
-import { parseJson, refuseOverSize } from "../design/json";
+import { CST, isMap, isScalar, Lexer, parseAllDocuments, visit, type YAMLMap } from "yaml";
+import { mostValuesIn, parseJson, refuseOverSize } from "../design/json";
 import { LIMITS } from "../design/limits";
 import { InputError } from "../design/problems";
 import { isObject } from "../plan/leaves";
@@ -17,19 +17,26 @@ function refuse(message: string, line?: number, column?: number): never {
 
 const tooDeep = () => refuse(`Nested deeper than the limit of ${LIMITS.nesting} levels.`);
 
-/** The top-level values of text that several commands appended to. It also holds nesting to its limit. */
+function holdTo(limit: number, count: number, things: string): void {
+  if (count > limit) refuse(`Holds more than the limit of ${limit.toLocaleString("en")} ${things}.`);
+}
+
+/** The top-level values of text that several commands appended to. It also holds the text to its limits. */
 function splitJson(text: string): string[] {
   const parts: string[] = [];
-  let [depth, start] = [0, 0];
+  let [depth, start, values] = [0, 0, 0];
   for (let i = 0; i < text.length; i++) {
     const mark = text[i];
     if (mark === '"') {
       for (i++; i < text.length && text[i] !== '"'; i++) if (text[i] === "\\") i++;
-    } else if (mark === "{" || mark === "[") {
+    } else if (mark === ",") values++;
+    else if (mark === "{" || mark === "[") {
+      values++;
       if (++depth > LIMITS.nesting) tooDeep();
     } else if ((mark === "}" || mark === "]") && --depth === 0)
-      parts.push(text.slice(start, (start = i + 1)));
+      holdTo(LIMITS.documents, parts.push(text.slice(start, (start = i + 1))), "documents");
   }
+  holdTo(mostValuesIn(LIMITS.fileBytes), values, "values");
   if (depth > 0)
     refuse(
       "The JSON stops before its end, so the file was cut short. Run the command again, and save all that it prints.",
@@ -50,20 +57,39 @@ function readJsonValues(text: string): Json[] {
   });
 }
 
-function readYaml(text: string): Json[] {
+/** Before the parser, which spends about a kilobyte on each token. */
+function holdYamlToLimits(text: string): void {
   if (text.length > LIMITS.yamlBytes)
     refuse(`YAML is limited to ${LIMITS.yamlBytes / 1024 / 1024} MB. ${AS_JSON}`);
-  return parseAllDocuments(text, { merge: true, prettyErrors: false }).map((document) => {
+  let [tokens, depth] = [0, 0];
+  for (const token of new Lexer().lex(text)) {
+    if (token === CST.SCALAR || token.trim() === "") continue;
+    holdTo(LIMITS.yamlTokens, ++tokens, "YAML keys, values and marks");
+    if (token === "]" || token === "}") depth--;
+    else if ((token === "[" || token === "{") && ++depth > LIMITS.nesting) tooDeep();
+  }
+}
+
+/** Where a key is first repeated. The parser's own check compares each key with every other. */
+function repeatedKeyIn({ items }: YAMLMap): number | undefined {
+  const seen = new Set<unknown>();
+  const keys = items.map(({ key }) => key).filter(isScalar);
+  return keys.find(({ value }) => seen.size === seen.add(value).size)?.range?.[0];
+}
+
+function readYaml(text: string): Json[] {
+  holdYamlToLimits(text);
+  // The parser's own message may quote the file, which can hold a secret.
+  const invalid = (why: string, at: number) =>
+    refuse(`Not valid YAML (${why}).`, text.slice(0, at).split("\n").length);
+  return parseAllDocuments(text, { merge: true, prettyErrors: false, uniqueKeys: false }).map((document) => {
     const [error] = document.errors;
     if (error?.code === "RESOURCE_EXHAUSTION") tooDeep();
-    // The parser's own message may quote the file, which can hold a secret.
-    if (error)
-      refuse(
-        `Not valid YAML (${error.code.toLowerCase().replaceAll("_", " ")}).`,
-        text.slice(0, error.pos[0]).split("\n").length,
-      );
+    if (error) invalid(error.code.toLowerCase().replaceAll("_", " "), error.pos[0]);
     visit(document, (_key, node, path) => {
       if (path.length > 2 * LIMITS.nesting) tooDeep();
+      const repeated = isMap(node) ? repeatedKeyIn(node) : undefined;
+      if (repeated !== undefined) invalid("duplicate key", repeated);
       // As a number, version 1.30 would be 1.3.
       if (isScalar(node) && typeof node.value === "number" && /\.\d*0$/.test(node.source ?? ""))
         node.value = node.source;
@@ -110,5 +136,7 @@ export function readDocuments(bytes: Uint8Array): JsonObject[] {
   const text = legacyHookDecode(bytes, "utf-8");
   refuseOtherOutput(text);
   const values = /^\s*[{[]/.test(text) ? readJsonValues(text) : readYaml(text.replace(/\r\n?/g, "\n"));
-  return values.flat().filter(isObject);
+  const documents = values.flat().filter(isObject);
+  holdTo(LIMITS.documents, documents.length, "documents");
+  return documents;
 }

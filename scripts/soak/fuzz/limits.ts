@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
+import { mostValuesIn } from "../../../lib/design/json";
 import { LIMITS } from "../../../lib/design/limits";
 import { withCleanup, type Cleanup } from "../../../lib/server/launch/cleanup";
 import { launch, startServer } from "../../../test/support/server";
@@ -16,9 +17,12 @@ import { CAPPED, HEAP_MB, Ids, nounOf, openWorld, sampleDesigns } from "./world"
 const MOST_SECONDS = 10;
 const MB = 1024 * 1024;
 
-/** As many copies as fit in just under that many bytes. */
+/** Just under as many values as a document of that many bytes may hold. */
 const filled = (item: string, bytes: number = LIMITS.designBytes) =>
-  `${`${item},`.repeat((bytes - 20_000) / (item.length + 1))}${item}`;
+  Array(mostValuesIn(bytes) - 2000)
+    .fill(item)
+    .join();
+const yamlKeys = (count: number) => Array.from({ length: count }, (_, i) => `k${i}: 1\n`).join("");
 const manyKeys = Array.from({ length: 150_000 }, (_, i) => `"k${i}":1`).join();
 
 function wideDesigns(design: object): Record<string, string> {
@@ -36,6 +40,7 @@ const BODIES = {
   "too large": `"${"a".repeat(LIMITS.realPlanBytes)}"`,
   "deep lists": "[".repeat(MB),
   "deep objects": '{"a":'.repeat(MB / 8),
+  "too many values": `[${"{},".repeat(MB / 2)}{}]`,
   "unknown keys": `{${manyKeys}}`,
 };
 const LISTS = ["resources", "waves", "acknowledged", "submissionIds", "reservedRanges"];
@@ -141,8 +146,14 @@ async function files(cleanup: Cleanup, check: Check): Promise<void> {
         "deep YAML": `a: ${"[".repeat(MB)}`,
         "deep YAML lists": "- ".repeat(MB / 4),
         "YAML aliases": `a0: &a0 [1]\n${laughs.join("")}`,
-        "many YAML keys": Array.from({ length: 150_000 }, (_, i) => `k${i}: 1\n`).join(""),
-        "many documents": "{}".repeat(MB),
+        "many YAML keys": yamlKeys(LIMITS.yamlTokens / 3 - 1),
+        "too many YAML keys": yamlKeys(150_000),
+        "many YAML faults": `a: [${",".repeat(LIMITS.yamlTokens - 10)}]`,
+        "many YAML documents": "a: 1\n" + "---\n".repeat(LIMITS.yamlTokens / 2 - 10),
+        "many documents": "{}".repeat(LIMITS.documents),
+        "too many documents": "{}".repeat(20 * MB),
+        "many values": `{"a":[${filled("1", LIMITS.fileBytes)}]}`,
+        "far too many values": `[${"{},".repeat(16 * MB)}{}]`,
         "blank lines": `a${"\n ".repeat(MB / 2)}`,
       },
     ],
