@@ -47,6 +47,13 @@ it("judges a pool that an earlier bundle left in the state", () => {
   ).toMatchObject([{ own: false }]);
 });
 
+it.each(["__proto__", "constructor", "toString"])("reads an argument or a type named %s", (name) => {
+  const change = { actions: ["create"], after: { [name]: "x" } };
+  const own = resource("azurerm_kubernetes_cluster.this", change);
+  for (const { values } of read(own, { ...own, type: name }).resources)
+    expect(values).toEqual([{ path: name, before: null, after: "x" }]);
+});
+
 it("says what to run when it is given a state", () => {
   expect(() => readRealPlan(cloud, plan, { format_version: "1.0", values: {} })).toThrow(
     "terraform show -json change.tfplan",

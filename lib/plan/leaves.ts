@@ -39,7 +39,7 @@ const inOrder = (items: Json[]) =>
   items.map(pruned).sort((a, b) => (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1));
 
 export function leavesOf(values: Json | undefined, kindAt: KindAt): Leaves {
-  const leaves: Leaves = {};
+  const leaves = Object.create(null) as Leaves;
   const walk = (block: Json | undefined, path: string, key: string) => {
     for (const [name, value] of Object.entries(isObject(block) ? block : {})) {
       const kind = kindAt(key + name);
@@ -56,7 +56,7 @@ export function leavesOf(values: Json | undefined, kindAt: KindAt): Leaves {
 export const kindsIn =
   (entries: Record<string, Entry>): KindAt =>
   (key) => {
-    const entry = entries[key];
+    const entry = Object.hasOwn(entries, key) ? entries[key] : undefined;
     if (entry && "block" in entry) return entry.block === "set" ? "set" : "blocks";
     return entry?.type[0] === "set" ? "set" : "value";
   };

@@ -68,3 +68,10 @@ export interface ProviderTable {
   /** By resource type, then by dotted path with no indexes, such as `node_config.taint.key`. */
   resources: Record<string, Record<string, Entry>>;
 }
+
+/** Users' files choose the keys that are looked up, so `constructor` must find nothing. */
+export function tableFrom(json: object): ProviderTable {
+  const table = json as ProviderTable;
+  for (const own of [table.resources, ...Object.values(table.resources)]) Object.setPrototypeOf(own, null);
+  return table;
+}

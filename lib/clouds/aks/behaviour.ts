@@ -1,6 +1,6 @@
 import { valueAt } from "../../design/path";
 import type { Behaviour, Quirk } from "../../plan/behaviour";
-import type { ProviderTable } from "../../terraform/table";
+import { tableFrom } from "../../terraform/table";
 import table from "./provider.json";
 
 export const CLUSTER = "azurerm_kubernetes_cluster";
@@ -31,7 +31,7 @@ const quirks: Quirk[] = [
 ];
 
 export const behaviour: Behaviour = {
-  table: table as unknown as ProviderTable,
+  table: tableFrom(table),
   types: { cluster: CLUSTER, pool: POOL },
   reserved: ["default_node_pool", "kubernetes_cluster_id"],
   quirks,

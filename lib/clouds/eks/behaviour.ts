@@ -1,12 +1,12 @@
 import type { Behaviour } from "../../plan/behaviour";
-import type { ProviderTable } from "../../terraform/table";
+import { tableFrom } from "../../terraform/table";
 import table from "./provider.json";
 
 export const CLUSTER = "aws_eks_cluster";
 export const GROUP = "aws_eks_node_group";
 export const TEMPLATE = "aws_launch_template";
 
-const measured = table as unknown as ProviderTable;
+const measured = tableFrom(table);
 
 const UNVERSIONED = ["name", "name_prefix", "description", "default_version", "update_default_version"];
 

@@ -4,7 +4,7 @@ import type { Behaviour, Quirk } from "../../plan/behaviour";
 import { blocksIn, isMap, isZero } from "../../plan/values";
 import { only } from "../../terraform/resources";
 import type { Value, Values } from "../../terraform/state";
-import type { ProviderTable } from "../../terraform/table";
+import { tableFrom } from "../../terraform/table";
 import table from "./provider.json";
 import { accountEmail, networkId, subnetId } from "./ids";
 
@@ -102,7 +102,7 @@ const quirks: Quirk[] = [
   },
 ];
 
-const measured = table as unknown as ProviderTable;
+const measured = tableFrom(table);
 const ATTRIBUTION = "goog-terraform-provisioned";
 
 /** The provider marks what it creates with a label of its own, and keeps that afterwards. */
