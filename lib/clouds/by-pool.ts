@@ -1,22 +1,29 @@
-import type { Design } from "../design/envelope";
-import { remembered } from "../design/remember";
+import type { Design, Pool } from "../design/envelope";
+import { LIMITS } from "../design/limits";
 import { identical } from "../plan/values";
 
-const withoutPools = remembered((design: Design): Design => ({ ...design, pools: [] }));
-
 /**
- * An edit leaves most pools as they were, so what a pool compiles to is kept while all that it is made from is the same.
- * `compile` therefore sees no other pool, and `around` must be plain data: no function, Set or Map.
+ * An edit leaves most pools as they were, so what is made of a pool is kept while all that it is made from is the same.
+ * `make` therefore sees no other pool, and `around` must be plain data: no function, Set or Map.
+ *
+ * Only the latest design's are kept. A WeakMap would hold every design's until the next full collection, which
+ * makes a large design slow to plan for the first time.
  */
-export function byPool<D extends Design, P extends object, Around, Made>(
-  compile: (design: D, pool: P, around: Around) => Made,
-): typeof compile {
-  const known = new WeakMap<P, { rest: Design; around: Around; made: Made }>();
-  return (design, pool, around) => {
-    const [rest, last] = [withoutPools(design), known.get(pool)];
-    if (last && identical(last.around, around) && identical(last.rest, rest)) return last.made;
-    const made = compile(rest as D, pool, around);
-    known.set(pool, { rest, around, made });
+export function byPool<D extends Design, P extends Pool, Around extends unknown[], Made>(
+  make: (design: D, pool: P, ...around: Around) => Made,
+): typeof make {
+  const known = new Map<string, { pool: P; around: Around; made: Made }>();
+  let latest: { design: D; rest: D } | undefined;
+  return (design, pool, ...around) => {
+    if (latest?.design !== design) {
+      const rest = { ...design, pools: [] };
+      if (!identical(rest, latest?.rest) || known.size > 2 * LIMITS.pools) known.clear();
+      latest = { design, rest };
+    }
+    const last = known.get(pool.name);
+    if (last?.pool === pool && identical(last.around, around)) return last.made;
+    const made = make(latest.rest, pool, ...around);
+    known.set(pool.name, { pool, around, made });
     return made;
   };
 }

@@ -1,6 +1,7 @@
 import { priceList } from "../../catalog/prices";
 import { EVICTION_GIB, monthly, type Charge, type Estimator } from "../../estimate/estimator";
 import { only } from "../../terraform/resources";
+import { byPool } from "../by-pool";
 import { present } from "../kit";
 import { machineNamed } from "./machines";
 import table from "./prices.json";
@@ -64,7 +65,7 @@ const natAddresses = ({ cluster, network }: Pick<AksDesign, "cluster" | "network
 export const estimator: Estimator<AksDesign> = {
   asOf: table.asOf,
   hourly: priceOf,
-  node(design, pool) {
+  node: byPool((design: AksDesign, pool: AksPool) => {
     const machine = machineNamed(pool.machineType);
     const pods = maxPodsOf(design, pool);
     return {
@@ -79,7 +80,7 @@ export const estimator: Estimator<AksDesign> = {
       },
       charges: charges(design, pool),
     };
-  },
+  }),
   charges: ({ cluster, network }) =>
     present<Charge>([
       { kind: "Control plane", usd: monthly(cluster.tier === "Free" ? 0 : FEES.standard) },

@@ -1,6 +1,7 @@
 import { idText } from "../../design/ids";
 import { plural } from "../../design/words";
 import { only } from "../../terraform/resources";
+import { byPool } from "../by-pool";
 import type { Picture, PoolPicture } from "../cloud";
 import { facts, present } from "../kit";
 import { isArm, machineNamed } from "./machines";
@@ -29,7 +30,7 @@ const OUTBOUND = {
 
 const zoneName = (design: AksDesign) => (zone: string) => `${design.cluster.region}-${zone}`;
 
-function poolPicture(design: AksDesign, pool: AksPool): PoolPicture {
+const poolPicture = byPool((design: AksDesign, pool: AksPool): PoolPicture => {
   const accelerator = machineNamed(pool.machineType)?.accelerator;
   const version = writtenVersion(design, pool);
   return {
@@ -50,7 +51,7 @@ function poolPicture(design: AksDesign, pool: AksPool): PoolPicture {
       only(pool.zones.length === 0 && zonesIn(design.cluster.region).length > 0, "Any zone"),
     ]),
   };
-}
+});
 
 function networkTitle(design: AksDesign): string {
   const { mode, subnetId = "" } = design.network;

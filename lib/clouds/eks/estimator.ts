@@ -2,6 +2,7 @@ import { priceList } from "../../catalog/prices";
 import { isPastStandard } from "../../catalog/releases";
 import { EVICTION_GIB, monthly, reservedCpus, type Charge, type Estimator } from "../../estimate/estimator";
 import { only } from "../../terraform/resources";
+import { byPool } from "../by-pool";
 import { present } from "../kit";
 import { machineNamed } from "./machines";
 import table from "./prices.json";
@@ -56,7 +57,7 @@ function charges(design: EksDesign, pool: EksPool): Charge[] {
 export const estimator: Estimator<EksDesign> = {
   asOf: table.asOf,
   hourly: priceOf,
-  node(design, pool) {
+  node: byPool((design: EksDesign, pool: EksPool) => {
     const machine = machineNamed(pool.machineType);
     const pods = maxPodsOf(pool) ?? 0;
     return {
@@ -70,7 +71,7 @@ export const estimator: Estimator<EksDesign> = {
       },
       charges: charges(design, pool),
     };
-  },
+  }),
   charges(design, _nodes, today) {
     const { cluster, network } = design;
     const gateways =

@@ -2,6 +2,7 @@ import { isRef, spelt } from "../../design/ids";
 import { taintText } from "../../design/pool-fields";
 import { listOf, plural } from "../../design/words";
 import { only } from "../../terraform/resources";
+import { byPool } from "../by-pool";
 import type { Picture, PoolPicture } from "../cloud";
 import { facts, present } from "../kit";
 import { isArm, machineNamed } from "./machines";
@@ -21,7 +22,7 @@ import { hasNewVpc } from "./schema/kit";
 
 const NAT = { single: "One gateway", perZone: "One a zone", none: "None" };
 
-function poolPicture(design: EksDesign, pool: EksPool): PoolPicture {
+const poolPicture = byPool((design: EksDesign, pool: EksPool): PoolPicture => {
   const accelerator = machineNamed(pool.machineType)?.accelerator;
   const version = writtenVersion(design, pool);
   const others = instanceTypes(pool).length - 1;
@@ -45,7 +46,7 @@ function poolPicture(design: EksDesign, pool: EksPool): PoolPicture {
       only(pool.public && hasNewVpc({ design }), "Public"),
     ]),
   };
-}
+});
 
 function endpoint(design: EksDesign): string {
   const { publicEndpoint, privateEndpoint } = design.cluster;

@@ -1,6 +1,7 @@
 import { versionOf } from "../../design/envelope";
 import { isRef, spelt } from "../../design/ids";
 import { subrange } from "../../design/ranges";
+import { remembered } from "../../design/remember";
 import { present } from "../kit";
 import { POD_IDENTITY_AGENT } from "./addons";
 import { zonesIn } from "./regions";
@@ -12,8 +13,9 @@ import { hasNewVpc } from "./schema/kit";
 export const MOST_ZONES = 3;
 
 /** Of a new VPC, sorted, since a zone's place decides its ranges. */
-export const vpcZones = ({ cluster, network }: EksDesign) =>
-  network.zones.length > 0 ? network.zones.toSorted() : zonesIn(cluster.region).slice(0, MOST_ZONES);
+export const vpcZones = remembered(({ cluster, network }: EksDesign) =>
+  network.zones.length > 0 ? network.zones.toSorted() : zonesIn(cluster.region).slice(0, MOST_ZONES),
+);
 
 export const privateRange = ({ network }: EksDesign, place: number) => subrange(network.vpcRange, 2, place);
 export const publicRange = ({ network }: EksDesign, place: number) =>

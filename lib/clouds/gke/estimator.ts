@@ -9,6 +9,7 @@ import {
   type Estimator,
 } from "../../estimate/estimator";
 import { only } from "../../terraform/resources";
+import { byPool } from "../by-pool";
 import { present } from "../kit";
 import { builtInGpu, machineNamed } from "./machines";
 import table from "./prices.json";
@@ -73,7 +74,7 @@ function charges(
 export const estimator: Estimator<GkeDesign> = {
   asOf: table.asOf,
   hourly: priceOf,
-  node(design, pool) {
+  node: byPool((design: GkeDesign, pool: GkePool) => {
     const machine = machineNamed(pool.machineType);
     return {
       machine,
@@ -89,7 +90,7 @@ export const estimator: Estimator<GkeDesign> = {
       },
       charges: charges(design, pool),
     };
-  },
+  }),
   charges(design, nodes, today) {
     const { cluster, network } = design;
     const nat = (count: number) =>

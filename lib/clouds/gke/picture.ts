@@ -1,6 +1,7 @@
 import { taintText } from "../../design/pool-fields";
 import { plural } from "../../design/words";
 import { only } from "../../terraform/resources";
+import { byPool } from "../by-pool";
 import type { Picture, PoolPicture } from "../cloud";
 import { facts, present } from "../kit";
 import { machineNamed } from "./machines";
@@ -32,7 +33,7 @@ const CHANNELS = {
   UNSPECIFIED: "None",
 };
 
-function poolPicture(design: GkeDesign, pool: GkePool): PoolPicture {
+const poolPicture = byPool((design: GkeDesign, pool: GkePool): PoolPicture => {
   const machine = machineNamed(pool.machineType);
   const accelerator = gpuOf(pool) ?? machine?.accelerator;
   const version = only(!isAutopilot(design), writtenVersion(design, pool));
@@ -54,7 +55,7 @@ function poolPicture(design: GkeDesign, pool: GkePool): PoolPicture {
       only(pool.upgrades.strategy === "BLUE_GREEN", "blue-green"),
     ]),
   };
-}
+});
 
 function endpoint(design: GkeDesign): string {
   const { length } = design.cluster.authorizedNetworks;

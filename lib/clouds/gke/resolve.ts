@@ -1,5 +1,6 @@
 import { versionOf } from "../../design/envelope";
 import { idText } from "../../design/ids";
+import { remembered } from "../../design/remember";
 import type { Machine } from "../cloud";
 import { digest } from "../kit";
 import { builtInGpu, tpuChipsOf } from "./machines";
@@ -20,11 +21,11 @@ export function locationOf(design: GkeDesign): string {
   return isZonal(design) ? (zone ?? zonesIn(region)[0] ?? region) : region;
 }
 
-export function clusterZones(design: GkeDesign): string[] {
+export const clusterZones = remembered((design: GkeDesign): string[] => {
   const { region, zones } = design.cluster;
   if (isZonal(design)) return [...new Set([locationOf(design), ...zones])].sort();
   return zones.length > 0 && !isAutopilot(design) ? zones.toSorted() : zonesIn(region).slice(0, 3);
-}
+});
 
 export const poolZones = (design: GkeDesign, pool: GkePool) =>
   pool.zones.length > 0 ? pool.zones.toSorted() : clusterZones(design);
