@@ -32,6 +32,12 @@ const ACTIONS = {
 
 export const RENAMED: Mark = { ...ACTIONS.replace, label: "Rename" };
 
+const PARTS_LOST = new Map<Mark | undefined, Mark>([
+  [ACTIONS.delete, { ...ACTIONS.delete, tone: "warn", label: "Destroys parts" }],
+  [ACTIONS.replace, { ...ACTIONS.replace, label: "Replaces parts" }],
+  [ACTIONS.doubt, { ...ACTIONS.doubt, label: "May replace parts" }],
+]);
+
 const ORDER: Mark[] = Object.values(ACTIONS);
 
 export interface Marked {
@@ -50,14 +56,19 @@ export function markChanges(changes: ResourceChange[]): Marked[] {
   return marked.sort((a, b) => ORDER.indexOf(a.mark) - ORDER.indexOf(b.mark) || lesser(a) - lesser(b));
 }
 
-/** What happens to a part of the design as a whole. A firewall rule that goes does not destroy the network. */
+/**
+ * What happens to a part of the design as a whole. A firewall rule that goes does not destroy the network, and a
+ * subnet that is replaced is no update of it.
+ */
 export function markOfPart(changes: ResourceChange[]): Mark | undefined {
   const marked = markChanges(changes);
   const main = marked.find(({ change }) => change.source.main);
   if (main) return main.mark;
   if (marked.length === 0) return undefined;
   const alike = marked.length === changes.length && marked.every(({ mark }) => mark === marked[0]?.mark);
-  return alike ? marked[0]?.mark : ACTIONS.update;
+  if (alike) return marked[0]?.mark;
+  const worst = marked.find(({ mark }) => mark === ACTIONS.replace) ?? marked[0];
+  return PARTS_LOST.get(worst?.mark) ?? ACTIONS.update;
 }
 
 export const SEVERITIES: Record<Severity, Mark> = {

@@ -1,0 +1,22 @@
+import { expect, test } from "vitest";
+import { loadCloud } from "@/lib/clouds/registry";
+import { applyEdits } from "@/lib/design/path";
+import { baselineAfter } from "@/lib/plan/predict";
+import { review } from "@/lib/review";
+import { sceneOf } from "./scene";
+
+function networkMark(cloud, path, value) {
+  const [{ design }] = cloud.templates;
+  const edited = applyEdits(design, [{ path, value }]);
+  return sceneOf(review(cloud, edited, baselineAfter(cloud, design), "2026-12-29")).network.mark?.label;
+}
+
+test.each([
+  ["gke", ["name"], "other", "Replaces parts"],
+  ["gke", ["network", "nat"], false, "Destroys parts"],
+  ["aks", ["name"], "other", "Replace"],
+  ["eks", ["network", "vpcRange"], "10.9.0.0/16", "Replaces parts"],
+  ["eks", ["name"], "other", "Update"],
+])("on %s, the network's card after an edit of %j to %j says %s", async (id, path, value, label) => {
+  expect(networkMark(await loadCloud(id), path, value)).toBe(label);
+});
