@@ -2,6 +2,8 @@ import clsx from "clsx";
 import { Network, ShipWheel, Sparkles } from "lucide-react";
 import type { ReactNode } from "react";
 import { Capped } from "@/components/ui/capped";
+import type { Machine } from "@/lib/clouds/cloud";
+import { remembered } from "@/lib/design/remember";
 import { columnWidths, layOut, poolsAtOnce, spanOf, type Span } from "./layout";
 import { cardClasses, CardName, Facts, StatusBadges, Tile, type Handle } from "./parts";
 import { PoolCard, type Controls } from "./pool-card";
@@ -26,12 +28,14 @@ const area = (row: number, { first, last }: Pick<Span, "first" | "last">) => ({
   gridColumn: `${first + 1} / ${last + 2}`,
 });
 
+const byName = remembered((machines: Machine[]) => new Map(machines.map((one) => [one.name, one])));
+
 function Zones({ scene, pools, cluster, selected = [], controls, footer }: Props & { pools: ScenePool[] }) {
   const { controlPlane, managedNodes } = scene.picture;
   const columns = [...new Set([...scene.picture.zones, ...pools.flatMap(({ zones }) => zones)])].sort();
   const { slots, rows } = layOut(columns, pools);
   const lastRow = POOL_ROW + rows;
-  const machines = new Map(scene.cloud.machines.map((machine) => [machine.name, machine]));
+  const machines = byName(scene.cloud.machines);
   return (
     <div
       className="grid gap-x-2 gap-y-2.5 p-3 pt-0"

@@ -43,57 +43,55 @@ function Card({ pool, machine, skipped, selected, controls }: Props) {
   const { handle, checkbox, actions } = controls?.(pool, selected) ?? {};
   const ghost = pool.index === undefined;
   return (
-    <div
-      role="group"
-      aria-label={ghost ? `${pool.name}, removed` : pool.name}
-      className={clsx(
-        cardClasses(handle),
-        "offscreen-skipped @container",
-        ghost && "border-dashed bg-page! shadow-none",
-      )}
-    >
-      <Tile icon={pool.accelerator ? Gpu : pool.spot ? Zap : Server}>
-        {checkbox && (
-          <span className="absolute inset-0 z-10 grid place-items-center rounded-md bg-wash opacity-0 group-hover:opacity-100 has-checked:opacity-100 has-focus-visible:opacity-100">
-            {checkbox}
-          </span>
-        )}
-      </Tile>
-      <div className="min-w-0 flex-1 space-y-0.5">
-        <div className="flex h-5 items-center gap-2">
-          <span className={clsx("mr-auto flex min-w-0", ghost && "text-soft line-through")}>
-            <CardName handle={handle}>{pool.name}</CardName>
-          </span>
+    <div className="offscreen-skipped grid">
+      <div
+        role="group"
+        aria-label={ghost ? `${pool.name}, removed` : pool.name}
+        className={clsx(cardClasses(handle), "@container", ghost && "border-dashed bg-page! shadow-none")}
+      >
+        <Tile icon={pool.accelerator ? Gpu : pool.spot ? Zap : Server}>
+          {checkbox && (
+            <span className="absolute inset-0 z-10 grid place-items-center rounded-md bg-wash opacity-0 group-hover:opacity-100 has-checked:opacity-100 has-focus-visible:opacity-100">
+              {checkbox}
+            </span>
+          )}
+        </Tile>
+        <div className="min-w-0 flex-1 space-y-0.5">
+          <div className="flex h-5 items-center gap-2">
+            <span className={clsx("mr-auto flex min-w-0", ghost && "text-soft line-through")}>
+              <CardName handle={handle}>{pool.name}</CardName>
+            </span>
 
-          <StatusBadges {...pool} />
-          {actions}
+            <StatusBadges {...pool} />
+            {actions}
+          </div>
+          <div className="flex flex-wrap items-center gap-x-3.5 gap-y-1 text-xs leading-5 text-soft">
+            <span className="truncate">
+              {pool.machine}
+              {machine && (
+                <span className="hidden text-faint @sm:inline">
+                  {" "}
+                  · {machine.vcpus} vCPU · {machine.memoryGib} GiB
+                </span>
+              )}
+            </span>
+            <span>
+              {nodeRange(pool.nodes)} {pool.nodes.min === 1 && pool.nodes.max === 1 ? "node" : "nodes"}
+            </span>
+            <PoolVersion {...pool} />
+            {pool.zones.length > 0 && <span className="sr-only">In {listOf(pool.zones)}</span>}
+            {skipped.length > 0 && <span className="font-medium text-ink">Not in {listOf(skipped)}</span>}
+            <span className="flex min-w-0 flex-wrap gap-1 empty:hidden">
+              <PoolTraits {...pool} />
+            </span>
+            {!ghost && <Pips {...pool.nodes} />}
+          </div>
+          {pool.renamedFrom && (
+            <p className="pt-0.5 text-xs wrap-anywhere text-bad">
+              Was {pool.renamedFrom}; its nodes are destroyed.
+            </p>
+          )}
         </div>
-        <div className="flex flex-wrap items-center gap-x-3.5 gap-y-1 text-xs leading-5 text-soft">
-          <span className="truncate">
-            {pool.machine}
-            {machine && (
-              <span className="hidden text-faint @sm:inline">
-                {" "}
-                · {machine.vcpus} vCPU · {machine.memoryGib} GiB
-              </span>
-            )}
-          </span>
-          <span>
-            {nodeRange(pool.nodes)} {pool.nodes.min === 1 && pool.nodes.max === 1 ? "node" : "nodes"}
-          </span>
-          <PoolVersion {...pool} />
-          {pool.zones.length > 0 && <span className="sr-only">In {listOf(pool.zones)}</span>}
-          {skipped.length > 0 && <span className="font-medium text-ink">Not in {listOf(skipped)}</span>}
-          <span className="flex min-w-0 flex-wrap gap-1 empty:hidden">
-            <PoolTraits {...pool} />
-          </span>
-          {!ghost && <Pips {...pool.nodes} />}
-        </div>
-        {pool.renamedFrom && (
-          <p className="pt-0.5 text-xs wrap-anywhere text-bad">
-            Was {pool.renamedFrom}; its nodes are destroyed.
-          </p>
-        )}
       </div>
     </div>
   );

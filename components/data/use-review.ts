@@ -16,6 +16,8 @@ export const useSurroundings = (clusterId: string | undefined, network: string |
       ? () => api<Fleet>("GET", route`/clusters/${clusterId}/surroundings` + queryString({ network }))
       : skipToken,
     placeholderData: keepPreviousData,
+    // With this, an answer that equals the last network's keeps its identity, and nothing is reviewed again.
+    select: (fleet) => fleet,
   }).data;
 
 /** Given its cluster and the network that it is on, a design is also checked against the rest of the fleet. */

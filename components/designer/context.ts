@@ -30,6 +30,12 @@ export const DesignerContext = createContext<Designer | undefined>(undefined);
 
 export const useEditor = () => (use(DesignerContext) as Designer).editor;
 
+/** For a handler that needs the review, in a part that does not show it. */
+export function useLatestReview(): () => Review {
+  const { editor, derive } = use(DesignerContext) as Designer;
+  return () => derive(editor.state.design).review;
+}
+
 /** Whatever uses this is drawn again on every key. What need not be takes the editor, and slices of its state. */
 export function useDesigner(): EditorState & Derived & { editor: Editor } {
   const { editor, derive } = use(DesignerContext) as Designer;

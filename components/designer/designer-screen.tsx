@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Lock } from "lucide-react";
-import { useEffect, useMemo } from "react";
+import { memo, useEffect, useMemo } from "react";
 import { PendingPage } from "@/components/data/pending";
 import { changeQuery, useCloud } from "@/components/data/queries";
 import { useCan } from "@/components/data/session";
@@ -14,11 +14,12 @@ import { Empty } from "@/components/ui/states";
 import { isOpen, type Change } from "@/lib/api/changes";
 import type { Cloud } from "@/lib/clouds/cloud";
 import { parsePath } from "@/lib/design/path";
-import { deriver, DesignerContext } from "./context";
+import { deriver, DesignerContext, useEditor } from "./context";
 import { Dock } from "./dock";
 import { Inspector } from "./inspector/inspector";
 import { Notices } from "./notices";
 import { Stage } from "./stage";
+import type { Saver } from "./state/saver";
 import { useSlice } from "./state/store";
 import { useDraft } from "./state/use-draft";
 import { Toolbar } from "./toolbar";
@@ -59,9 +60,31 @@ function NotEditable({ change, why: [title, text] }: { change: Change; why: [str
   );
 }
 
+function Heading() {
+  return <h1 className="sr-only">Design of {useSlice(useEditor(), ({ design }) => design.name)}</h1>;
+}
+
+const Panes = memo(function Panes({ saver, applied }: { saver: Saver; applied: boolean }) {
+  return (
+    <div className="flex h-dvh min-h-120 min-w-240 flex-col">
+      <Toolbar saver={saver} />
+      <main id="main" className="flex min-h-0 flex-1 flex-col">
+        <Heading />
+        <Notices saver={saver} />
+        <div className="flex min-h-0 flex-1">
+          <div className="flex min-w-0 flex-1 flex-col">
+            <Stage />
+            <Dock applied={applied} />
+          </div>
+          <Inspector />
+        </div>
+      </main>
+    </div>
+  );
+});
+
 function Designer({ cloud, change }: { cloud: Cloud; change: Change }) {
   const { editor, saver } = useDraft(cloud, change);
-  const name = useSlice(editor, ({ design }) => design.name);
   const network = useSlice(editor, ({ design }) => cloud.networkOf(design));
   const retired = useSlice(editor, ({ design }) => design.retired);
   const leavable = useSlice(saver, ({ status }) => isOpen(change) || status === "saved");
@@ -79,20 +102,7 @@ function Designer({ cloud, change }: { cloud: Cloud; change: Change }) {
   if (why && leavable) return <NotEditable change={change} why={why} />;
   return (
     <DesignerContext value={context}>
-      <div className="flex h-dvh min-h-120 min-w-240 flex-col">
-        <Toolbar saver={saver} />
-        <main id="main" className="flex min-h-0 flex-1 flex-col">
-          <h1 className="sr-only">Design of {name}</h1>
-          <Notices saver={saver} />
-          <div className="flex min-h-0 flex-1">
-            <div className="flex min-w-0 flex-1 flex-col">
-              <Stage />
-              <Dock applied={change.baseline !== null} />
-            </div>
-            <Inspector />
-          </div>
-        </main>
-      </div>
+      <Panes saver={saver} applied={change.baseline !== null} />
     </DesignerContext>
   );
 }

@@ -7,7 +7,7 @@ import { RangesView } from "@/components/estimate/ranges-view";
 import { FindingsView } from "@/components/plan/findings-view";
 import type { Go } from "@/components/plan/go";
 import { ImpactView } from "@/components/plan/impact-view";
-import { CopyPlan, PlanTools, PlanView, type PlanFormat } from "@/components/plan/plan-view";
+import { PlanTools, PlanView, type PlanFormat } from "@/components/plan/plan-view";
 import { CountsTally, FindingCounts, HeadlineLine } from "@/components/plan/summary";
 import { IconButton } from "@/components/ui/button";
 import { Tab } from "@/components/ui/tabs";
@@ -15,7 +15,7 @@ import type { Finding, Fix } from "@/lib/checks/rule";
 import { costText } from "@/lib/estimate/words";
 import { headline } from "@/lib/plan/summary";
 import type { Review } from "@/lib/review";
-import { useDesigner, useEditor } from "./context";
+import { useDesigner, useEditor, useLatestReview } from "./context";
 import { FixButton } from "./fix-button";
 import { WaiveButton } from "./waive-button";
 
@@ -30,6 +30,7 @@ function Live({ children }: { children(review: Review): ReactNode }) {
 
 export function Dock({ applied }: { applied: boolean }) {
   const editor = useEditor();
+  const latest = useLatestReview();
   const [tab, setTab] = useState("plan");
   const [size, setSize] = useState(1);
   const [format, setFormat] = useState<PlanFormat>("resources");
@@ -69,11 +70,7 @@ export function Dock({ applied }: { applied: boolean }) {
             <Tab value="files">Files</Tab>
           </Tabs.List>
           <span className="flex-1" />
-          {tab === "plan" && size > 0 && (
-            <PlanTools format={format} onFormat={setFormat}>
-              <Live>{(review) => <CopyPlan review={review} />}</Live>
-            </PlanTools>
-          )}
+          {tab === "plan" && size > 0 && <PlanTools format={format} onFormat={setFormat} review={latest} />}
           <div className="flex border-l pl-2">
             <IconButton
               small

@@ -1,7 +1,9 @@
 import clsx from "clsx";
+import { dequal as equal } from "dequal";
 import { SearchX } from "lucide-react";
-import { useState } from "react";
+import { memo, useState } from "react";
 import { CardName, PoolTraits, PoolVersion, StatusBadges } from "@/components/canvas/parts";
+import type { Controls } from "@/components/canvas/pool-card";
 import { nodeRange, type ScenePool } from "@/components/canvas/scene";
 import { poolsAtOnce } from "@/components/canvas/layout";
 import { Capped } from "@/components/ui/capped";
@@ -9,7 +11,6 @@ import { SearchBox } from "@/components/ui/search-box";
 import { Empty } from "@/components/ui/states";
 import { capitalise, plural } from "@/lib/design/words";
 import { useDesigner } from "./context";
-import { controlsOf } from "./pool-controls";
 import { poolsAt } from "./state/editor";
 
 const wordsOf = ({ name, machine, version, zones, taints, accelerator, spot, pinned, mark }: ScenePool) =>
@@ -27,14 +28,14 @@ const wordsOf = ({ name, machine, version, zones, taints, accelerator, spot, pin
     .join(" ")
     .toLowerCase();
 
-function Row({ pool }: { pool: ScenePool }) {
-  const { editor, review, selection } = useDesigner();
-  const { handle, checkbox, actions } = controlsOf(
-    editor,
-    review.baseline?.design,
-    pool,
-    selection.pools.includes(pool.index ?? -1),
-  );
+interface RowProps {
+  pool: ScenePool;
+  selected: boolean;
+  controls: Controls;
+}
+
+const Row = memo(function Row({ pool, selected, controls }: RowProps) {
+  const { handle, checkbox, actions } = controls(pool, selected);
   return (
     <tr className={clsx("h-10 text-xs", handle?.selected && "bg-accent-tint/60!")}>
       <td className="pr-0!">{checkbox}</td>
@@ -62,12 +63,12 @@ function Row({ pool }: { pool: ScenePool }) {
       <td className="text-right">{actions}</td>
     </tr>
   );
-}
+}, equal);
 
-export function PoolTable() {
+export function PoolTable({ controls }: { controls: Controls }) {
   const { editor, scene, selection } = useDesigner();
   const [query, setQuery] = useState("");
-  const terms = query.toLowerCase().split(/\s+/);
+  const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
   const pools = scene.pools.filter((pool) => terms.every((term) => wordsOf(pool).includes(term)));
   const indexes = pools.flatMap(({ index }) => index ?? []);
   const selected = new Set(selection.pools);
@@ -112,7 +113,12 @@ export function PoolTable() {
                 </thead>
                 <tbody>
                   {shown.map((pool) => (
-                    <Row key={pool.index ?? `ghost ${pool.name}`} pool={pool} />
+                    <Row
+                      key={pool.index ?? `ghost ${pool.name}`}
+                      pool={pool}
+                      selected={selected.has(pool.index ?? -1)}
+                      controls={controls}
+                    />
                   ))}
                 </tbody>
               </table>

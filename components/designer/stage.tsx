@@ -75,7 +75,7 @@ export function Stage() {
       <Bar takesPools={takesPools} view={view} />
       <div onKeyDown={press} className="dotted relative min-h-0 flex-1 overflow-y-auto p-4">
         {view === "table" ? (
-          <PoolTable />
+          <PoolTable controls={controls} />
         ) : (
           <Canvas
             scene={scene}

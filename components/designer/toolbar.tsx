@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { ArrowRight, Check, CloudOff, LoaderCircle, Redo2, Undo2 } from "lucide-react";
+import { ArrowRight, Check, CloudOff, CloudUpload, Redo2, Undo2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState, useTransition } from "react";
 import { toast } from "sonner";
@@ -23,7 +23,7 @@ function SaveStatus({ saver }: { saver: Saver }) {
       aria-label="Draft"
       className={clsx("mr-2 flex shrink-0 items-center gap-1.5 text-xs", failed ? "text-bad" : "text-faint")}
     >
-      {failed ? <CloudOff /> : status === "saved" ? <Check /> : <LoaderCircle className="animate-spin" />}
+      {failed ? <CloudOff /> : status === "saved" ? <Check /> : <CloudUpload />}
       {failed ? "Not saved" : status === "saved" ? "Saved" : "Saving"}
     </p>
   );

@@ -5,6 +5,7 @@ import type { Design, Pool } from "@/lib/design/envelope";
 import type { Field, Scope } from "@/lib/design/fields";
 import { applyEdits, formatPath, parsePath, startsWith, valueAt, type Path } from "@/lib/design/path";
 import { validate, type Problem, type Validated } from "@/lib/design/problems";
+import { identical } from "@/lib/plan/values";
 import { fromForm, sharedForm, withOwnEntries, type Form } from "./form";
 
 /** A field of the cluster or the network, or the same field of one or more pools, by index. */
@@ -30,20 +31,22 @@ export function applies(design: Design, { field, pools }: Target): boolean {
   return (pools.length > 0 ? pools : [undefined]).every((i) => field.when?.(scopeOf(design, i)) ?? true);
 }
 
-/** Most edits rename no pool and leave nearly all alone, and those need not be read again. Nothing, where in doubt. */
-function withOldPools(cloud: Cloud, design: Design, like: Design): Validated<Design> | undefined {
+/** Most edits rename no pool and touch one part, and the others need not be read again. Nothing, where in doubt. */
+function readEdited(cloud: Cloud, design: Design, like: Design): Validated<Design> | undefined {
   if (!design.pools.every(({ name }, i) => name === like.pools[i]?.name)) return undefined;
-  const edited = design.pools.filter((pool, i) => pool !== like.pools[i]);
-  const { data } = cloud.schema.safeParse({ ...design, pools: edited });
-  const read = new Map(data?.pools.map((pool) => [pool.name, pool]));
-  return (
-    data && { ok: true, value: { ...data, pools: design.pools.map((pool) => read.get(pool.name) ?? pool) } }
+  const rest = { ...design, pools: [] };
+  const read = identical(rest, { ...like, pools: [] }) ? rest : cloud.schema.safeParse(rest).data;
+  const pools = design.pools.map((pool, i) =>
+    pool === like.pools[i] ? pool : cloud.poolSchema.safeParse(pool).data,
   );
+  return read && pools.every((pool) => pool !== undefined)
+    ? { ok: true, value: { ...read, pools } }
+    : undefined;
 }
 
 /** Validates a whole design. The parts that equal those of `like` keep their identity, and so are not redrawn. */
 export function checked(cloud: Cloud, design: Design, like: Design): Validated<Design> {
-  const result = withOldPools(cloud, design, like) ?? validate(cloud.schema, design);
+  const result = readEdited(cloud, design, like) ?? validate(cloud.schema, design);
   return result.ok ? { ok: true, value: replaceEqualDeep(like, result.value) } : result;
 }
 

@@ -10,7 +10,7 @@ import type { Review } from "@/lib/review";
 import { EditsView } from "./edits-view";
 import { FilesView } from "./files-view";
 import type { Go } from "./go";
-import { CopyPlan, PlanTools, PlanView } from "./plan-view";
+import { PlanTools, PlanView } from "./plan-view";
 
 /** A review to be read: its plan, the edits behind it and its files. The tab is kept in the address. */
 export function PlanCard({ review, go }: { review: Review; go?: Go }) {
@@ -40,9 +40,11 @@ export function PlanCard({ review, go }: { review: Review; go?: Go }) {
             <Tab value="files">Files</Tab>
           </Tabs.List>
           {tab === "plan" && (
-            <PlanTools format={format} onFormat={(next) => setParams({ format: next })}>
-              <CopyPlan review={review} />
-            </PlanTools>
+            <PlanTools
+              format={format}
+              onFormat={(next) => setParams({ format: next })}
+              review={() => review}
+            />
           )}
         </div>
         <Tabs.Content value="plan" tabIndex={-1} className="outline-none">

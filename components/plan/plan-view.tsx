@@ -1,8 +1,9 @@
 import { CircleCheck } from "lucide-react";
-import { useMemo, type ReactNode } from "react";
+import { useMemo } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Capped } from "@/components/ui/capped";
 import { CopyButton } from "@/components/ui/copy-button";
+import { Later } from "@/components/ui/later";
 import { Segmented } from "@/components/ui/segmented";
 import { Empty } from "@/components/ui/states";
 import { listOf } from "@/lib/design/words";
@@ -22,6 +23,9 @@ const FORMATS = [
 ] satisfies { value: PlanFormat; label: string }[];
 
 const INKS = { "+": "text-good", "-": "text-bad", "~": "text-accent", "!": "font-semibold text-bad" };
+
+/** An edit of the cluster can change the row of every pool, and the dock shows only a few. */
+const ROWS_AT_ONCE = 6;
 
 interface Props {
   review: Review;
@@ -70,8 +74,10 @@ function Resources({ review, go }: Props) {
       <Capped items={marked} step={40}>
         {(shown) => (
           <ul aria-label="Resources" className="divide-y">
-            {shown.map((item) => (
-              <ResourceRow key={item.change.address} review={review} go={go} {...item} />
+            {shown.map((item, i) => (
+              <Later key={item.change.address} unless={i < ROWS_AT_ONCE}>
+                <ResourceRow review={review} go={go} {...item} />
+              </Later>
             ))}
           </ul>
         )}
@@ -103,21 +109,18 @@ export function PlanView({ format, ...props }: Props & { format: PlanFormat }) {
   return format === "text" ? <Text {...props} /> : <Resources {...props} />;
 }
 
-export const CopyPlan = ({ review }: Props) => (
-  <CopyButton label="Copy the plan as text" text={() => planText(review.cloud, review.plan)} />
-);
-
 interface ToolsProps {
   format: PlanFormat;
   onFormat(format: PlanFormat): void;
-  children: ReactNode;
+  /** Asked for when the plan is copied, so that an edit does not draw the tools again. */
+  review(): Review;
 }
 
-export function PlanTools({ format, onFormat, children }: ToolsProps) {
+export function PlanTools({ format, onFormat, review }: ToolsProps) {
   return (
     <div className="flex items-center gap-1.5">
       <Segmented label="Plan format" value={format} options={FORMATS} onChange={onFormat} />
-      {children}
+      <CopyButton label="Copy the plan as text" text={() => planText(review().cloud, review().plan)} />
     </div>
   );
 }

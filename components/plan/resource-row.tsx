@@ -75,7 +75,7 @@ export function ResourceRow({ review, change, mark, go }: Props & Marked) {
   const felt = open && impact && impact.level !== "none" ? [impact.reason] : [];
   const reasons = [...explain(change, review.plan), ...felt];
   return (
-    <li aria-label={change.address}>
+    <li aria-label={change.address} className="offscreen-skipped">
       <div className="group flex">
         <button
           type="button"

@@ -3,6 +3,7 @@ import { argumentName } from "../design/arguments";
 import type { Design, Pool } from "../design/envelope";
 import type { Field } from "../design/fields";
 import type { Path } from "../design/path";
+import { remembered } from "../design/remember";
 import type { ResourceChange } from "./plan";
 
 /** How closely a field's `sets` entry names an argument: the argument itself, a block around it, or one inside. */
@@ -11,6 +12,16 @@ function closeness(sets: string, argument: string): number {
   if (argument.startsWith(`${sets}.`)) return 1 + sets.length;
   return sets.startsWith(`${argument}.`) ? 1 : 0;
 }
+
+/** Each argument that the fields set. One with no type is of the cluster or the pool itself. */
+const settersIn = remembered((fields: Field[]) =>
+  fields.flatMap((field) =>
+    (field.sets ?? []).map((sets) => {
+      const [name = "", type] = sets.split(":").reverse();
+      return { field, type, name };
+    }),
+  ),
+);
 
 /**
  * The place in the design that a plan's line comes from: the field that sets the argument, else the pool or
@@ -39,21 +50,15 @@ export function fieldFor(
 
   const argument = argumentPath.filter((step) => typeof step === "string").join(".");
   const scope = { design, pool: design.pools[index] as Pool };
-  const candidates = (fields: Field[], prefix: Path, own: boolean) =>
-    fields.flatMap((field) =>
-      (field.sets ?? []).map((sets) => {
-        const [type, name] = sets.includes(":") ? sets.split(":") : [own && change.type, sets];
-        const score = type === change.type ? closeness(name ?? "", argument) : 0;
-        return {
-          path: [...prefix, ...field.path],
-          score: score > 0 && field.when?.(scope) !== false ? score : 0,
-        };
-      }),
-    );
-  const found = [
-    ...(part === "pool" ? candidates(cloud.poolFields, owner, main === true) : []),
-    ...candidates(cloud.fields, [], part === "cluster" && main === true),
-  ].filter(({ score }) => score > 0);
-  return found.reduce((best, next) => (next.score > best.score ? next : best), { path: owner, score: 0 })
-    .path;
+  let best = { path: owner, score: 0 };
+  const consider = (fields: Field[], prefix: Path, own: boolean) => {
+    for (const { field, type, name } of settersIn(fields)) {
+      const score = (type ? type === change.type : own) ? closeness(name, argument) : 0;
+      if (score > best.score && field.when?.(scope) !== false)
+        best = { path: [...prefix, ...field.path], score };
+    }
+  };
+  if (part === "pool") consider(cloud.poolFields, owner, main === true);
+  consider(cloud.fields, [], part === "cluster" && main === true);
+  return best.path;
 }

@@ -45,7 +45,7 @@ export function sameValue(before: Value | undefined, after: Value | undefined, t
   if (isZero(before) && isZero(after)) return true;
   if (holdsUnknown(after)) return false;
   if (isSet(type) && Array.isArray(before) && Array.isArray(after))
-    return equal(members(before), members(after));
+    return identical(before, after) || equal(members(before), members(after));
   return equal(before, after);
 }
 

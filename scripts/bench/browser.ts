@@ -34,12 +34,12 @@ async function openPool(page: Page, address: string): Promise<void> {
   await page.getByLabel("Maximum nodes", { exact: true }).waitFor();
 }
 
-/** For each of a run of keystrokes, the time from the key to the end of the first frame whose plan shows it. */
-async function typeEdits(page: Page, count: number): Promise<number[]> {
-  const field = page.getByLabel("Maximum nodes", { exact: true });
+/** Over a run of keystrokes, the p95 from the key to the end of the first frame whose plan shows it. */
+async function typeEdits(page: Page, count: number, label = "Maximum nodes", prefix = ""): Promise<number> {
+  const field = page.getByLabel(label, { exact: true });
   const samples = [];
   for (let i = 0; i < count; i++) {
-    const text = `${21 + (i % 7)}${(i % 9) + 1}`;
+    const text = `${prefix}${21 + (i % 7)}${(i % 9) + 1}`;
     await field.fill(text.slice(0, -1));
     await page.waitForTimeout(100);
     const watch = await page.evaluateHandle(
@@ -64,7 +64,7 @@ async function typeEdits(page: Page, count: number): Promise<number[]> {
     await page.keyboard.press(text.slice(-1));
     samples.push(await watch.evaluate(({ time }) => time));
   }
-  return samples;
+  return percentile(samples, 0.95);
 }
 
 /** The longest that the page's own thread was busy at a stretch, since it loaded. Under 50 ms is not recorded. */
@@ -81,20 +81,18 @@ const scriptBytes = (page: Page) =>
   );
 
 async function benchDesigner(page: Page, owner: Caller, cloud: Cloud): Promise<void> {
+  const keys = `${cloud.label}, 100 pools: key to repainted plan, p95`;
   await openPool(page, await draftOf(owner, cloud, 100));
   hold(`${cloud.label}: JavaScript to first use`, (await scriptBytes(page)) / 1000, "kB", { most: 400 });
-  const samples = await typeEdits(page, 60);
-  hold(`${cloud.label}, 100 pools: key to repainted plan, p95`, percentile(samples, 0.95), "ms", {
-    most: 50,
-  });
+  hold(keys, await typeEdits(page, 60), "ms", { most: 50 });
+  await page.getByRole("radio", { name: "Table" }).click();
+  hold(`${keys}, beside the table`, await typeEdits(page, 60), "ms", { most: 50 });
+  await page.getByRole("tab", { name: "Cluster" }).click();
+  note(`${keys}, where each key replaces every pool`, await typeEdits(page, 60, "Name", "prod"), "ms");
 
   const address = await draftOf(owner, cloud, 1000);
   note(`${cloud.label}, 1,000 pools: opens in`, await elapsed(() => openPool(page, address)), "ms");
-  note(
-    `${cloud.label}, 1,000 pools: key to repainted plan, p95`,
-    percentile(await typeEdits(page, 20), 0.95),
-    "ms",
-  );
+  note(`${cloud.label}, 1,000 pools: key to repainted plan, p95`, await typeEdits(page, 20), "ms");
   await page.getByRole("region", { name: "Design" }).hover();
   for (let turn = 0; turn < 40; turn++) await page.mouse.wheel(0, 2000);
   hold(`${cloud.label}, 1,000 pools: longest task`, await longestTask(page), "ms", { most: FROZEN_MS });

@@ -1,5 +1,7 @@
+import { useMemo } from "react";
 import { argumentsOf, type Argument, type Holder } from "@/lib/arguments/catalogue";
 import { argumentField, offeredKeys } from "@/lib/arguments/fields";
+import type { Cloud } from "@/lib/clouds/cloud";
 import { tableKey, type Arguments } from "@/lib/design/arguments";
 import type { Field } from "@/lib/design/fields";
 import type { Review } from "@/lib/review";
@@ -13,21 +15,26 @@ export interface Offered {
   isSet: boolean;
 }
 
-/** The provider's arguments for what is selected. The network has none. */
-export function offeredFor({ cloud, design, module }: Review, { part, pools }: Selection): Offered[] {
-  if (part === "network") return [];
-  const chosen = pools.flatMap((i) => design.pools[i] ?? []);
-  const inner = module.resources.find(({ source }) => source.inner)?.source.inner;
-  const block = chosen.some(({ name }) => name === inner?.pool) ? inner?.block : undefined;
-  const holder: Holder = part === "cluster" ? { part } : { part: "pool", block };
-  const given: Arguments =
-    part === "cluster"
-      ? design.cluster.arguments
-      : Object.assign({}, ...chosen.map((pool) => pool.arguments));
+function offeredBy(cloud: Cloud, holder: Holder, given: Arguments): Offered[] {
   const catalogue = argumentsOf(cloud, holder);
   return offeredKeys(catalogue, given).map((key) => {
     const argument = catalogue.get(tableKey(key));
     const field = argument && !argument.owner ? argumentField(holder, argument, key) : undefined;
     return { key, field, owner: argument?.owner, isSet: Object.hasOwn(given, key) };
   });
+}
+
+/** The provider's arguments for what is selected. The network has none. */
+export function useOffered({ cloud, design, module }: Review, { part, pools }: Selection): Offered[] {
+  const chosen = pools.flatMap((i) => design.pools[i] ?? []);
+  const inner = module.resources.find(({ source }) => source.inner)?.source.inner;
+  const block = chosen.some(({ name }) => name === inner?.pool) ? inner?.block : undefined;
+  const [first, ...others] = part === "cluster" ? [design.cluster] : chosen;
+  // There are hundreds, and most edits leave this object as it is.
+  const given: Arguments | undefined =
+    others.length === 0 ? first?.arguments : Object.assign({}, ...chosen.map((pool) => pool.arguments));
+  return useMemo(
+    () => (given ? offeredBy(cloud, part === "cluster" ? { part } : { part: "pool", block }, given) : []),
+    [cloud, part, block, given],
+  );
 }

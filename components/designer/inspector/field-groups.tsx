@@ -12,7 +12,7 @@ import { useDesigner } from "../context";
 import { focusInspector } from "../focus";
 import { isRefused, type Selection } from "../state/editor";
 import { AllArguments } from "./all-arguments";
-import { offeredFor } from "./arguments";
+import { useOffered } from "./arguments";
 import { Disclosure } from "./disclosure";
 import { FieldEditor } from "./field-editor";
 import { Kept } from "./kept";
@@ -42,7 +42,7 @@ export function FieldGroups() {
   const designed = fieldsFor(editor.cloud, selection).filter(
     (field) => refused.has(field) || applies(design, targetOf(field)),
   );
-  const offered = offeredFor(review, selection);
+  const offered = useOffered(review, selection);
   const argumentFields = offered.flatMap(({ field }) => field ?? []);
   const fields = [...designed, ...argumentFields];
   const wanted = revealed && fieldOn(fields, selection, revealed.path);

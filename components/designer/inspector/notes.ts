@@ -2,8 +2,10 @@ import { dequal as equal } from "dequal";
 import { fieldAt } from "@/components/fields/describe";
 import { valuesOf, type Target } from "@/components/fields/enter";
 import type { Finding } from "@/lib/checks/rule";
+import type { Design } from "@/lib/design/envelope";
 import type { Field } from "@/lib/design/fields";
 import { parsePath, valueAt, type Path } from "@/lib/design/path";
+import { remembered } from "@/lib/design/remember";
 import { foresee, type Foresight } from "@/lib/plan/foresight";
 import type { Review } from "@/lib/review";
 import type { Selection } from "../state/editor";
@@ -30,14 +32,14 @@ export function findingsByField(fields: Field[], selection: Selection, findings:
   return found;
 }
 
+const poolsByName = remembered(({ pools }: Design) => new Map(pools.map((pool) => [pool.name, pool])));
+
 /** The baseline's value of a field that this change edits. Several pools have no one value. */
 export function editedFrom({ design, baseline }: Review, target: Target): { value: unknown } | undefined {
   if (!baseline || baseline.design.retired || target.pools.length > 1) return undefined;
   const [index] = target.pools;
   const owner =
-    index === undefined
-      ? baseline.design
-      : baseline.design.pools.find(({ name }) => name === design.pools[index]?.name);
+    index === undefined ? baseline.design : poolsByName(baseline.design).get(design.pools[index]?.name ?? "");
   const value = valueAt(owner, target.field.path);
   return owner && !equal(value, valuesOf(design, target)[0]) ? { value } : undefined;
 }
@@ -47,9 +49,9 @@ const MOST_POOLS_TRIED = 8;
 
 export function foreseeAll(review: Review, { field, pools }: Target): Foresight {
   if (pools.length === 0) return foresee(review, field);
-  const existing = new Set(review.baseline?.design.pools.map(({ name }) => name));
+  const existing = review.baseline && poolsByName(review.baseline.design);
   const all = pools
-    .filter((i) => existing.has(review.design.pools[i]?.name ?? ""))
+    .filter((i) => existing?.has(review.design.pools[i]?.name ?? ""))
     .slice(0, MOST_POOLS_TRIED)
     .map((i) => foresee(review, field, i));
   const always = all.find(({ replaces }) => replaces);
