@@ -14,6 +14,12 @@ const draftOf = (config: JsonObject) =>
 const reviewOf = (design: Design) => review(eks, design, undefined, "2026-06-01");
 const errors = (design: Design) => blocking(reviewOf(design).findings).map(({ rule }) => rule);
 
+it("takes the kind and the API version in any letter case", async () => {
+  expect(await draftOf({ kind: "clusterconfig", apiVersion: "EKSctl.io/v1alpha5" })).toEqual(
+    await draftOf({}),
+  );
+});
+
 it("drafts every managed group with eksctl's defaults, and can be exported", () => {
   expect(lab.design.adopted).toBeUndefined();
   expect(lab.design).toMatchObject({

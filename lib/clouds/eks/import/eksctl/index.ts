@@ -16,7 +16,8 @@ import { reasonFor } from "./reasons";
 import { Source, type Assume } from "./source";
 
 export const isClusterConfig = (document: JsonObject) =>
-  document.kind === "ClusterConfig" && textAt(document, "apiVersion")?.startsWith("eksctl.io/") === true;
+  /^ *ClusterConfig *$/i.test(textAt(document, "kind") ?? "") &&
+  /^ *eksctl\.io\//i.test(textAt(document, "apiVersion") ?? "");
 
 function required(metadata: Source, key: string): string {
   const text = metadata.at(key).text();
