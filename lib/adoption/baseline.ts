@@ -5,6 +5,7 @@ import { InputError } from "../design/problems";
 import { applyChanges, valuesByAddress } from "../plan/changes";
 import { compileBare, providerOf } from "../plan/predict";
 import type { Baseline, StoredResource } from "../terraform/state";
+import { entriesOf } from "../terraform/table";
 import { withKept } from "./kept";
 import { isUnread } from "./keeping";
 
@@ -23,7 +24,7 @@ export function existing(cloud: Cloud, design: Design, before: StoredResource[] 
   if (design.adopted?.by !== "import") return made;
   // What a provider fills in only when it creates a resource is missing after an import.
   return made.map((resource) => {
-    const entries = cloud.behaviour.table.resources[resource.type] ?? {};
+    const entries = entriesOf(cloud.behaviour.table, resource.type);
     const read = Object.entries(resource.values).filter(
       ([name]) => !("readOnly" in (entries[name] ?? {}) && isUnread(cloud, resource.address, name)),
     );

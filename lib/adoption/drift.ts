@@ -12,6 +12,7 @@ import { shapeOf, type Shape } from "../plan/shape";
 import { inline } from "../plan/text-values";
 import { blocksIn, holds, namesIn, sameValue } from "../plan/values";
 import type { Baseline, StoredResource, Value, Values } from "../terraform/state";
+import { entriesOf } from "../terraform/table";
 import { versionField } from "../upgrade/versions";
 import { isAmong } from "./adoption";
 import { existing } from "./baseline";
@@ -85,7 +86,7 @@ function movedIn(
   const { type } = believed;
   const flat = (key: string, value?: Value) =>
     JSON.stringify(
-      Object.values(leavesOf({ [key]: spelt(value) }, kindsIn(behaviour.table.resources[type] ?? {}))),
+      Object.values(leavesOf({ [key]: spelt(value) }, kindsIn(entriesOf(behaviour.table, type)))),
     );
   const walk = (shape: Shape, at: Path, was: Values, is: Values): Edit[] =>
     namesIn(was, is).flatMap((name) => {

@@ -6,7 +6,7 @@ import { formatPath } from "../design/path";
 import { InputError, parseOrThrow } from "../design/problems";
 import { kindsIn, leavesOf, moved, UNKNOWN, withMarks, type Leaves } from "../plan/leaves";
 import type { Plan } from "../plan/plan";
-import type { Entry, Json } from "../terraform/table";
+import { entriesOf, type Entry, type Json } from "../terraform/table";
 
 export const SENSITIVE = "(sensitive value)";
 
@@ -126,7 +126,7 @@ export function readRealPlan(cloud: Cloud, approved: Plan, input: unknown): Real
         own,
         actions: moves ? ["move"] : change.actions,
         forces: own ? [] : (change.replace_paths?.map(formatPath) ?? []),
-        values: own || idle ? [] : valuesOf(table.resources[type] ?? {}, resource),
+        values: own || idle ? [] : valuesOf(entriesOf(table, type), resource),
       },
     ];
   });

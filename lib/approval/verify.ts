@@ -5,7 +5,7 @@ import { listOf } from "../design/words";
 import { actionsOf } from "../plan/json";
 import { agree, holdsMark, isLeftToCloud, predictedLeaves, UNKNOWN, UNSEEN } from "../plan/leaves";
 import type { Plan, ResourceChange } from "../plan/plan";
-import type { Entry, Json } from "../terraform/table";
+import { entriesOf, type Entry, type Json } from "../terraform/table";
 import { SENSITIVE, type RealPlan, type RealResource } from "./real-plan";
 
 const VERBS: Record<string, string> = {
@@ -80,7 +80,7 @@ export function differencesFrom(cloud: Cloud, approved: Plan, real: RealPlan): s
       const because = forces.length > 0 ? `, because of ${listOf(forces)}` : "";
       if (!change || !covers(change, actions.join()))
         return `${address}: Terraform ${verbOf(actions)}${because}. The approved plan ${change ? verbOf(actionsOf(change)) : "does not have it"}.`;
-      const entries = cloud.behaviour.table.resources[change.type] ?? {};
+      const entries = entriesOf(cloud.behaviour.table, change.type);
       return valueDifferences(entries, change, resource).map((text) => `${address}: ${text}.`);
     }),
     ...(missing.length > 0

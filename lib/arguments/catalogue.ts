@@ -1,6 +1,6 @@
 import type { Cloud } from "../clouds/cloud";
 import type { Field } from "../design/fields";
-import type { Entry } from "../terraform/table";
+import { entriesOf, type Entry } from "../terraform/table";
 
 /** What a design's `arguments` apply to. `block` is for a pool that is a block of its cluster. */
 export type Holder = { part: "cluster" } | { part: "pool"; block?: string };
@@ -37,7 +37,7 @@ function build(cloud: Cloud, holder: Holder): Map<string, Argument> {
     holder.part === "pool" ? cloud.poolFields : cloud.fields,
   );
   const relative = (key: string) => key.slice(prefix.length);
-  const found = Object.entries(table.resources[block ? types.cluster : types[holder.part]] ?? {}).flatMap(
+  const found = Object.entries(entriesOf(table, block ? types.cluster : types[holder.part])).flatMap(
     ([whole, entry]) => {
       const key = relative(whole);
       if (!whole.startsWith(prefix) || "readOnly" in entry || reserved.includes(key.split(".")[0] ?? ""))

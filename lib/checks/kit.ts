@@ -1,4 +1,5 @@
 import type { Path } from "../design/path";
+import { listOf } from "../design/words";
 import type { Fix, Hit } from "./rule";
 
 export const quoted = (text: string) => JSON.stringify(text);
@@ -20,6 +21,27 @@ export function placed<P>(pools: P[]): PlacedPool<P>[] {
 export function repeats(keys: string[]): number[] {
   const seen = new Set<string>();
   return keys.flatMap((key, i) => (seen.has(key) ? [i] : (seen.add(key), [])));
+}
+
+interface Concerned {
+  name: string;
+  path: Path;
+  /** What the fix sets its field to. */
+  value?: unknown;
+}
+
+/** One hit for all the pools concerned, at the first of them. Given a label, its fix mends them all. */
+export function* forAll(
+  pools: Concerned[],
+  message: (names: string) => string,
+  label?: string,
+): Iterable<Hit> {
+  if (pools[0])
+    yield {
+      path: pools[0].path,
+      message: message(listOf(pools.map(({ name }) => name))),
+      fix: label ? { label, edits: pools.map(({ path, value }) => ({ path, value })) } : undefined,
+    };
 }
 
 export const inCluster = (...field: Path): Path => ["cluster", ...field];

@@ -1,6 +1,6 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { printParseErrorCode, visit, type JSONPath } from "jsonc-parser";
-import { LIMITS } from "./limits";
+import { LIMITS, TOO_DEEP, tooMany } from "./limits";
 import { formatPath } from "./path";
 import { InputError } from "./problems";
 
@@ -25,13 +25,11 @@ function inspect(text: string, mostValues: number): void {
   const open: Set<string>[] = [];
   let values = 0;
   const count = (line: number, column: number) => {
-    if (++values > mostValues)
-      refuse(`Holds more than the limit of ${mostValues.toLocaleString("en")} values.`, line, column);
+    if (++values > mostValues) refuse(tooMany(mostValues, "values"), line, column);
   };
   const enter = (_offset: number, _length: number, line: number, column: number) => {
     count(line, column);
-    if (open.push(new Set()) > LIMITS.nesting)
-      refuse(`Nested deeper than the limit of ${LIMITS.nesting} levels.`, line, column);
+    if (open.push(new Set()) > LIMITS.nesting) refuse(TOO_DEEP, line, column);
   };
   const leave = () => void open.pop();
   const checkEncoding = (value: unknown, line: number, column: number, path: () => JSONPath) => {

@@ -20,3 +20,8 @@ export const LIMITS = {
   /** Input with more values than this is read only as far as its first fault. */
   valuesListed: 20_000,
 } as const;
+
+export const TOO_DEEP = `Nested deeper than the limit of ${LIMITS.nesting} levels.`;
+
+export const tooMany = (limit: number, things: string) =>
+  `Holds more than the limit of ${limit.toLocaleString("en")} ${things}.`;

@@ -2,7 +2,7 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { CST, isMap, isScalar, Lexer, parseAllDocuments, visit, type YAMLMap } from "yaml";
 import { mostValuesIn, parseJson, refuseOverSize } from "../design/json";
-import { LIMITS } from "../design/limits";
+import { LIMITS, TOO_DEEP, tooMany } from "../design/limits";
 import { InputError } from "../design/problems";
 import { isObject } from "../plan/leaves";
 import type { Json } from "../terraform/table";
@@ -15,10 +15,8 @@ function refuse(message: string, line?: number, column?: number): never {
   throw new InputError([{ path: "", message, line, column }]);
 }
 
-const tooDeep = () => refuse(`Nested deeper than the limit of ${LIMITS.nesting} levels.`);
-
 function holdTo(limit: number, count: number, things: string): void {
-  if (count > limit) refuse(`Holds more than the limit of ${limit.toLocaleString("en")} ${things}.`);
+  if (count > limit) refuse(tooMany(limit, things));
 }
 
 /** The top-level values of text that several commands appended to. It also holds the text to its limits. */
@@ -32,7 +30,7 @@ function splitJson(text: string): string[] {
     } else if (mark === ",") values++;
     else if (mark === "{" || mark === "[") {
       values++;
-      if (++depth > LIMITS.nesting) tooDeep();
+      if (++depth > LIMITS.nesting) refuse(TOO_DEEP);
     } else if ((mark === "}" || mark === "]") && --depth === 0)
       holdTo(LIMITS.documents, parts.push(text.slice(start, (start = i + 1))), "documents");
   }
@@ -66,7 +64,7 @@ function holdYamlToLimits(text: string): void {
     if (token === CST.SCALAR || token.trim() === "") continue;
     holdTo(LIMITS.yamlTokens, ++tokens, "YAML keys, values and marks");
     if (token === "]" || token === "}") depth--;
-    else if ((token === "[" || token === "{") && ++depth > LIMITS.nesting) tooDeep();
+    else if ((token === "[" || token === "{") && ++depth > LIMITS.nesting) refuse(TOO_DEEP);
   }
 }
 
@@ -84,10 +82,10 @@ function readYaml(text: string): Json[] {
     refuse(`Not valid YAML (${why}).`, text.slice(0, at).split("\n").length);
   return parseAllDocuments(text, { merge: true, prettyErrors: false, uniqueKeys: false }).map((document) => {
     const [error] = document.errors;
-    if (error?.code === "RESOURCE_EXHAUSTION") tooDeep();
+    if (error?.code === "RESOURCE_EXHAUSTION") refuse(TOO_DEEP);
     if (error) invalid(error.code.toLowerCase().replaceAll("_", " "), error.pos[0]);
     visit(document, (_key, node, path) => {
-      if (path.length > 2 * LIMITS.nesting) tooDeep();
+      if (path.length > 2 * LIMITS.nesting) refuse(TOO_DEEP);
       const repeated = isMap(node) ? repeatedKeyIn(node) : undefined;
       if (repeated !== undefined) invalid("duplicate key", repeated);
       // As a number, version 1.30 would be 1.3.

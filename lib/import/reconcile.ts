@@ -18,6 +18,7 @@ import { shapeOf, type Member, type Shape } from "../plan/shape";
 import { blocksIn, plain, sameValue } from "../plan/values";
 import type { Resource } from "../terraform/resources";
 import type { StoredResource, Value, Values } from "../terraform/state";
+import { entriesOf } from "../terraform/table";
 import { argumentsIn, configOf, configValue, leaveUnusable, type Pruning } from "./config";
 import type { ClusterReading, Importer, Note } from "./importer";
 
@@ -42,7 +43,7 @@ function pairUp({ entry, shape }: Member & { kind: "block" }, mines: Values[], r
 }
 
 function gapsIn(cloud: Cloud, type: string, written: Values, real: Values, pruning: Pruning): Gap[] {
-  const kinds = kindsIn(cloud.behaviour.table.resources[type] ?? {});
+  const kinds = kindsIn(entriesOf(cloud.behaviour.table, type));
   const flat = ({ key }: Member, value?: Value) => JSON.stringify(leavesOf({ [key]: spelt(value) }, kinds));
   const walk = (shape: Shape, at: Path, mine: Values, theirs: Values): Gap[] =>
     [...shape.members].flatMap(([name, member]) => {

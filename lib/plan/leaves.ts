@@ -56,7 +56,7 @@ export function leavesOf(values: Json | undefined, kindAt: KindAt): Leaves {
 export const kindsIn =
   (entries: Record<string, Entry>): KindAt =>
   (key) => {
-    const entry = Object.hasOwn(entries, key) ? entries[key] : undefined;
+    const entry = entries[key];
     if (entry && "block" in entry) return entry.block === "set" ? "set" : "blocks";
     return entry?.type[0] === "set" ? "set" : "value";
   };

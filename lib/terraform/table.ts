@@ -75,3 +75,8 @@ export function tableFrom(json: object): ProviderTable {
   for (const own of [table.resources, ...Object.values(table.resources)]) Object.setPrototypeOf(own, null);
   return table;
 }
+
+const NO_ENTRIES = Object.create(null) as Record<string, Entry>;
+
+/** A type that the table lacks has none. */
+export const entriesOf = ({ resources }: ProviderTable, type: string) => resources[type] ?? NO_ENTRIES;

@@ -12,7 +12,7 @@ import {
   UNSEEN,
 } from "../../lib/plan/leaves";
 import type { Plan, ResourceChange } from "../../lib/plan/plan";
-import type { Entry, Json } from "../../lib/terraform/table";
+import { entriesOf, type Entry, type Json } from "../../lib/terraform/table";
 import type { Ruling, Rulings } from "./judge";
 
 function valueFaults(
@@ -72,7 +72,7 @@ export function disagreements(cloud: Cloud, plan: Plan, rulings: Rulings): strin
       ),
       ...(actions === "no-op"
         ? []
-        : valueFaults(cloud.behaviour.table.resources[change.type] ?? {}, change, ruling.values)),
+        : valueFaults(entriesOf(cloud.behaviour.table, change.type), change, ruling.values)),
     ].map((fault) => `${address}: ${fault}`);
   });
 }

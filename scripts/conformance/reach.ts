@@ -4,6 +4,7 @@ import type { Cloud } from "../../lib/clouds/cloud";
 import { valueAt } from "../../lib/design/path";
 import { compile } from "../../lib/plan/predict";
 import { blocksOf, type Body } from "../../lib/terraform/resources";
+import { entriesOf } from "../../lib/terraform/table";
 import type { Chain } from "./generate";
 
 /** Every argument that a body writes, by dotted path with no indexes. */
@@ -30,7 +31,7 @@ export function reachOf(cloud: Cloud, chains: Chain[]): Record<"fields" | "argum
   ]);
   const settable = new Set(
     Object.values(types).flatMap((type) =>
-      Object.entries(table.resources[type] ?? {}).flatMap(([key, entry]) =>
+      Object.entries(entriesOf(table, type)).flatMap(([key, entry]) =>
         "block" in entry || entry.readOnly ? [] : `${type} ${key}`,
       ),
     ),

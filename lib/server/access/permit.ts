@@ -89,8 +89,8 @@ export interface Want {
 }
 
 async function teamFor({ teams }: Identity, headers: Headers, { thing }: Want) {
-  const named = headers.get(TEAM_HEADER);
-  if (!thing) return (named ? teams.find(({ id }) => id === named) : teams[0]) ?? notFound("team");
+  const chosen = headers.get(TEAM_HEADER);
+  if (!thing) return (chosen ? teams.find(({ id }) => id === chosen) : teams[0]) ?? notFound("team");
   const { noun, id } = thing;
   const asked = new RegExp(`^${PREFIXES[noun]}_\\w+$`).test(id) && OWNERS[noun]?.(id);
   const [owner] = asked ? await select<{ teamId: string }>(asked) : [];

@@ -1,5 +1,5 @@
+import { forAll } from "../../../checks/kit";
 import type { Path } from "../../../design/path";
-import { listOf } from "../../../design/words";
 import { machineNamed } from "../machines";
 import { zonesIn } from "../regions";
 import { CRITICAL_ONLY, isCriticalOnly, isSystem, maxPodsOf, nodeCounts, surgeOf } from "../resolve";
@@ -24,17 +24,11 @@ const advice = ({ when, applies, field, message, remedy, ...rule }: Advice): Aks
   *check({ design }) {
     if (when && !when(design)) return;
     const found = design.pools.flatMap((pool, i) =>
-      applies(pool, design) ? { pool, path: ["pools", i, ...field] } : [],
+      applies(pool, design)
+        ? { name: pool.name, path: ["pools", i, ...field], value: remedy?.[1](pool) }
+        : [],
     );
-    if (found[0])
-      yield {
-        path: found[0].path,
-        message: message(listOf(found.map(({ pool }) => pool.name))),
-        fix: remedy && {
-          label: remedy[0],
-          edits: found.map(({ pool, path }) => ({ path, value: remedy[1](pool) })),
-        },
-      };
+    yield* forAll(found, message, remedy?.[0]);
   },
 });
 

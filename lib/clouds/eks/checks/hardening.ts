@@ -1,4 +1,4 @@
-import { fixTo, inCluster, placed } from "../../../checks/kit";
+import { fixTo, forAll, inCluster } from "../../../checks/kit";
 import type { Hit } from "../../../checks/rule";
 import { spelt } from "../../../design/ids";
 import type { Path } from "../../../design/path";
@@ -19,16 +19,11 @@ interface Advice {
   fix?: { label: string; value: unknown };
 }
 
-/** One finding for all the groups concerned, at the first of them. */
-function* advise({ pools }: EksDesign, { field, applies, message, fix }: Advice): Iterable<Hit> {
-  const found = placed(pools).filter(([pool]) => applies(pool));
-  const edits = found.map(([, at]) => ({ path: at(...field), value: fix?.value }));
-  if (edits[0])
-    yield {
-      path: edits[0].path,
-      message: message(listOf(found.map(([{ name }]) => name))),
-      fix: fix && { label: fix.label, edits },
-    };
+function advise({ pools }: EksDesign, { field, applies, message, fix }: Advice): Iterable<Hit> {
+  const found = pools.flatMap((pool, i) =>
+    applies(pool) ? { name: pool.name, path: ["pools", i, ...field], value: fix?.value } : [],
+  );
+  return forAll(found, message, fix?.label);
 }
 
 const openEndpoint: EksRule = {

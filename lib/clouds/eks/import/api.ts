@@ -2,7 +2,7 @@
 import type { JsonObject } from "../../../import/importer";
 import { compact, objectsAt, objectsOf, textsAt } from "../../../import/json";
 import { snakeCase } from "../../../import/kit";
-import type { Json } from "../../../terraform/table";
+import { entriesOf, type Json } from "../../../terraform/table";
 import { behaviour, CLUSTER, GROUP } from "../behaviour";
 import { ADDON } from "../compile/addons";
 
@@ -50,7 +50,7 @@ const isEmpty = (json: Json): boolean =>
 
 /** The attributes, and the fields that the provider has no place for. */
 export function attributesOf({ type, renamed, status }: Mapping, object: JsonObject) {
-  const entries = behaviour.table.resources[type] ?? {};
+  const entries = entriesOf(behaviour.table, type);
   const unmapped = new Set<string>();
   function convert(from: JsonObject, field: string, key: string): JsonObject {
     const values: JsonObject = {};

@@ -1,8 +1,7 @@
-import { fixTo, inCluster } from "../../../checks/kit";
+import { fixTo, forAll, inCluster } from "../../../checks/kit";
 import type { Hit } from "../../../checks/rule";
 import { survivor } from "../../../checks/survival";
 import { spelt } from "../../../design/ids";
-import { listOf } from "../../../design/words";
 import { only } from "../../../terraform/resources";
 import { gpuOf, isAutopilot } from "../resolve";
 import { SOURCES } from "../sources";
@@ -39,20 +38,16 @@ function* unsafe(
 }
 
 /** The same, once for all pools. */
-function* unsafeInPools(
+function unsafeInPools(
   context: Context,
   key: string,
   [bad, good]: [unknown, unknown],
   message: (pools: string) => string,
 ): Iterable<Hit> {
-  const found = tunedPools(context).filter(([, , given]) => given.get(key) === bad);
-  const edits = found.map(([, , given]) => ({ path: given.at(key), value: good }));
-  if (edits[0])
-    yield {
-      path: edits[0].path,
-      message: message(listOf(found.map(([{ name }]) => name))),
-      fix: { label: `Set it to ${String(good)}`, edits },
-    };
+  const found = tunedPools(context).flatMap(([{ name }, , given]) =>
+    given.get(key) === bad ? { name, path: given.at(key), value: good } : [],
+  );
+  return forAll(found, message, `Set it to ${String(good)}`);
 }
 
 const turnOn = (field: string, message: string, value: unknown = true): Hit => ({

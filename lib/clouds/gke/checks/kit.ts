@@ -1,9 +1,8 @@
-import { fixTo, placed, removal } from "../../../checks/kit";
+import { fixTo, forAll, placed, removal } from "../../../checks/kit";
 import { plannedCluster, poolsWithArguments, type PlannedView } from "../../../checks/planned";
 import type { CheckContext, Hit, Rule } from "../../../checks/rule";
 import type { Arguments } from "../../../design/arguments";
 import { remembered } from "../../../design/remember";
-import { listOf } from "../../../design/words";
 import { isMap } from "../../../plan/values";
 import { poolsOf } from "../resolve";
 import type { GkeDesign, GkePool } from "../schema";
@@ -70,20 +69,16 @@ export const tunedPools = remembered((context: Context) =>
 export const unsure = (hit: Hit, isUnsure = true): Hit => (isUnsure ? { ...hit, severity: "warning" } : hit);
 
 /** One hit for all the pools whose field is not as advised, with a fix for them all. */
-export function* acrossPools<F extends keyof GkePool>(
+export function acrossPools<F extends keyof GkePool>(
   design: GkeDesign,
   [field, advised, label]: [field: F, advised: GkePool[F], label: string],
   message: (pools: string) => string,
   applies: (pool: GkePool) => boolean = () => true,
 ): Iterable<Hit> {
-  const found = eachPool(design).filter(([pool]) => pool[field] !== advised && applies(pool));
-  const edits = found.map(([, at]) => ({ path: at(field), value: advised }));
-  if (edits[0])
-    yield {
-      path: edits[0].path,
-      message: message(listOf(found.map(([{ name }]) => name))),
-      fix: { label, edits },
-    };
+  const found = eachPool(design).flatMap(([pool, at]) =>
+    pool[field] !== advised && applies(pool) ? { name: pool.name, path: at(field), value: advised } : [],
+  );
+  return forAll(found, message, label);
 }
 
 const SHORT_LIVED = ["node_config.flex_start", "queued_provisioning.enabled"];

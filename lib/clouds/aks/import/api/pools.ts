@@ -1,6 +1,7 @@
 /** An agent pool, with the attributes that the provider reads from it. */
 import { taintText } from "../../../../design/pool-fields";
 import type { JsonObject } from "../../../../import/importer";
+import { entriesOf } from "../../../../terraform/table";
 import { behaviour, POOL } from "../../behaviour";
 import { CRITICAL_ONLY } from "../../resolve";
 import { canonicalId } from "../ids";
@@ -11,7 +12,7 @@ const SYSCTL = "linux_os_config.sysctl_config.";
 const PORTS = "net_ipv4_ip_local_port_range";
 
 /** The API's names for these are the provider's, in camel case. */
-const SYSCTLS = Object.keys(behaviour.table.resources[POOL] ?? {})
+const SYSCTLS = Object.keys(entriesOf(behaviour.table, POOL))
   .filter((key) => key.startsWith(SYSCTL))
   .map((key) => key.slice(SYSCTL.length));
 
