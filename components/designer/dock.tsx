@@ -43,7 +43,7 @@ export function Dock({ applied }: { applied: boolean }) {
     </>
   );
   const panels: Record<string, (review: Review) => ReactNode> = {
-    plan: (review) => <PlanView review={review} format={format} go={go} />,
+    plan: (review) => <PlanView live review={review} format={format} go={go} />,
     impact: ({ impacts }) => <ImpactView impacts={impacts} offer={offer} />,
     findings: (review) => <FindingsView review={review} go={go} action={action} />,
     cost: (review) => <EstimateView review={review} />,

@@ -30,6 +30,8 @@ const ROWS_AT_ONCE = 6;
 interface Props {
   review: Review;
   go?: Go;
+  /** It is drawn again on every key, so the rows out of sight are put off. */
+  live?: boolean;
 }
 
 function Renames({ review: { plan, design }, go }: Props) {
@@ -57,7 +59,7 @@ function Renames({ review: { plan, design }, go }: Props) {
   );
 }
 
-function Resources({ review, go }: Props) {
+function Resources({ review, go, live }: Props) {
   const marked = markChanges(review.plan.changes);
   if (marked.length === 0)
     return (
@@ -75,8 +77,13 @@ function Resources({ review, go }: Props) {
         {(shown) => (
           <ul aria-label="Resources" className="divide-y">
             {shown.map((item, i) => (
-              <Later key={item.change.address} unless={i < ROWS_AT_ONCE}>
-                <ResourceRow review={review} go={go} {...item} />
+              <Later key={item.change.address} unless={!live || i < ROWS_AT_ONCE}>
+                <ResourceRow
+                  review={review}
+                  go={go}
+                  {...item}
+                  className={live ? "offscreen-skipped" : undefined}
+                />
               </Later>
             ))}
           </ul>

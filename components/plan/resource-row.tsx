@@ -67,7 +67,13 @@ function Arguments({ review: { cloud, design }, change, go }: Props & { change: 
 }
 
 /** A resource of the plan. What changes in an existing one is open; the arguments of a new or a lost one are folded. */
-export function ResourceRow({ review, change, mark, go }: Props & Marked) {
+export function ResourceRow({
+  review,
+  change,
+  mark,
+  go,
+  className,
+}: Props & Marked & { className?: string }) {
   const [toggled, setToggled] = useState<boolean>();
   const open =
     toggled ?? (change.action === "update" || change.causes.some(({ kind }) => kind === "argument"));
@@ -75,7 +81,7 @@ export function ResourceRow({ review, change, mark, go }: Props & Marked) {
   const felt = open && impact && impact.level !== "none" ? [impact.reason] : [];
   const reasons = [...explain(change, review.plan), ...felt];
   return (
-    <li aria-label={change.address} className="offscreen-skipped">
+    <li aria-label={change.address} className={className}>
       <div className="group flex">
         <button
           type="button"

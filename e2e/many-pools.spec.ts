@@ -1,0 +1,42 @@
+import { expect, test } from "./fixtures";
+import { design } from "./seed";
+
+const pools = Array.from({ length: 30 }, (_, i) => ({
+  name: `p${10 + i}`,
+  machineType: "e2-standard-4",
+  size: { min: 0, max: 1 },
+}));
+
+test.beforeEach(async ({ seed, designer }) => {
+  await designer.open((await seed.change(await seed.cluster({ ...design("shop"), pools }))).id);
+});
+
+test("the table and the plan's last row follow an edit of every pool", async ({ page, designer }) => {
+  await page.getByRole("radio", { name: "Table" }).click();
+  await page.getByLabel("Select all").check();
+  const planned = designer.dock.getByRole("listitem", { name: "google_container_node_pool.p39" });
+  for (const most of ["2", "3"]) {
+    await designer.field("Maximum nodes").fill(most);
+    await expect(designer.stage.getByRole("row").last()).toContainText(`0–${3 * Number(most)}`);
+    await expect(planned).toContainText(new RegExp(`max_node_count1${most}`));
+  }
+  await expect(page.getByLabel("Select p39")).toBeChecked();
+});
+
+test("the keyboard reaches a card that was out of sight", async ({ page, designer }) => {
+  await designer.card("p39").waitFor();
+  await designer.button("p10", designer.stage).focus();
+  for (const _ of pools.slice(1)) await page.keyboard.press("ArrowDown");
+  await expect(designer.button("p39", designer.stage)).toBeFocused();
+  await expect(designer.card("p39").getByText("e2-standard-4")).toBeInViewport();
+});
+
+test("the copied plan is that of the latest edit", async ({ page, context, designer }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await designer.select("p10");
+  await designer.field("Maximum nodes").fill("7");
+  await designer.button("Copy the plan as text").click();
+  await expect
+    .poll(() => page.evaluate(() => navigator.clipboard.readText()))
+    .toMatch(/max_node_count += 1 -> 7/);
+});
