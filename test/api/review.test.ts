@@ -22,6 +22,20 @@ async function scene(design = withPool(sample(), "more")) {
 }
 
 describe("an approval", () => {
+  it("and its change give true times, whatever the database's time zone", async () => {
+    const start = new Date().toISOString();
+    const { approver, change } = await scene();
+    const { updatedAt } = await approver.approve(change);
+    const [listed] = (await api.get("/changes?status=open")).items;
+    const [{ at }] = (await approval(change)).verdicts;
+    expect([listed.updatedAt, (await api.get(`/changes/${change.id}`)).updatedAt]).toEqual([
+      updatedAt,
+      updatedAt,
+    ]);
+    const times = [start, at, new Date().toISOString()];
+    expect(times.toSorted()).toEqual(times);
+  });
+
   it("lets the very bytes that were submitted be applied, and marks them a draft until then", async () => {
     const { approver, change } = await scene();
     const before = await bundle(change);

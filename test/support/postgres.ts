@@ -37,6 +37,9 @@ export async function createDatabase(serverUrl: string): Promise<string> {
   return url.href;
 }
 
+/** Far from UTC, as a real server may be. */
+const ZONE = "timezone=Asia/Kolkata";
+
 export async function startPostgres() {
   const folder = await mkdtemp(path.join(tmpdir(), "slipway-pg-"));
   if (user) await chown(folder, user.uid, user.gid);
@@ -46,7 +49,7 @@ export async function startPostgres() {
 
   let stop: () => Promise<unknown>;
   async function start() {
-    const args = ["-D", "data", "-k", folder, "-c", "listen_addresses=", "-c", "fsync=off"];
+    const args = ["-D", "data", "-k", folder, "-c", "listen_addresses=", "-c", "fsync=off", "-c", ZONE];
     const child = spawn(program("postgres"), args, { ...options, stdio: ["ignore", "ignore", "pipe"] });
     const ended = once(child, "close");
     stop = () => (child.kill("SIGINT"), ended);

@@ -42,7 +42,8 @@ export async function openDatabase(
   const config = url
     ? { connectionString: url, connectionTimeoutMillis: 10_000 }
     : await startEmbedded(place, cleanup);
-  const pool = new pg.Pool(config);
+  // Prisma writes and reads times with no offset, so in any other zone they would be stored wrong.
+  const pool = new pg.Pool({ ...config, onConnect: (client) => client.query("SET TIME ZONE 'UTC'") });
   cleanup.add(() => pool.end());
   // Unheard, the error of a dropped connection would end the process. Its query fails, and the pool reconnects.
   pool.on("error", (error) =>
