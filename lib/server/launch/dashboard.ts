@@ -10,6 +10,9 @@ import { StartError } from "./start-error";
 
 const ASSETS = "/_next/static";
 
+/** The code of the first page and its data, which can load while the database is still opening. */
+const FIRST_NEEDED = ["page.js", "api/v1/clusters/route.js"];
+
 /** The build compresses scripts and styles with Brotli, which Next does not serve. */
 function withAssets(handler: RequestListener): RequestListener {
   const assets = sirv(path.join(ROOT, ".next", "static"), {
@@ -47,5 +50,7 @@ export async function startDashboard(
   const app = next({ dev, dir: ROOT, hostname, port, httpServer: server });
   await app.prepare();
   cleanup.add(() => app.close());
-  return dev ? app.getRequestHandler() : withAssets(app.getRequestHandler());
+  if (dev) return app.getRequestHandler();
+  for (const entry of FIRST_NEEDED) load(path.join(ROOT, ".next", "server", "app", entry));
+  return withAssets(app.getRequestHandler());
 }
