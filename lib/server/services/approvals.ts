@@ -3,8 +3,8 @@ import type { Approval } from "../../api/reviews";
 import { atLeast, type Role } from "../../api/kit";
 import type { Loss } from "../../approval/losses";
 import { listOf, plural } from "../../design/words";
-import { db, type Transaction } from "../db";
-import type { Prisma } from "../generated/client";
+import { db, sql, type Sql, type Transaction } from "../db";
+import type { Prisma, Submission } from "../generated/client";
 import { notFound } from "../ids";
 import { isStale } from "./changes";
 import { lockCluster } from "./clusters";
@@ -29,10 +29,39 @@ export interface Teammate {
   user: { name: string };
 }
 
+const membersOf = (teamId: string | Sql) => sql`
+  SELECT m."userId", m.role, json_build_object('name', u.name) AS user
+  FROM "Member" m JOIN "User" u ON u.id = m."userId" WHERE m."teamId" = ${teamId} ORDER BY m."createdAt"`;
+
 export const teammates = (client: Transaction, teamId: string): Promise<Teammate[]> =>
-  client.$queryRaw`
-    SELECT m."userId", m.role, json_build_object('name', u.name) AS user
-    FROM "Member" m JOIN "User" u ON u.id = m."userId" WHERE m."teamId" = ${teamId} ORDER BY m."createdAt"`;
+  client.$queryRaw(membersOf(teamId));
+
+type Submitted = Pick<Submission, "id" | "digest" | "losses" | "emergencyBy" | "emergencyReason"> & {
+  verdicts: { userId: string; approves: boolean; createdAt: Date | string; user: { name: string } }[];
+};
+
+/** All that a change's standing follows from, but for who is in its team. */
+type Facts = Pick<Judged, "status" | "authorIds" | "destructive" | "baseRevisionId"> & {
+  cluster: Pick<Judged["cluster"], "approvals" | "destructiveApprovals" | "baselineRevisionId">;
+  submission: Submitted | null;
+};
+
+/** One statement, since every change that is opened asks, and Prisma would make up to six. */
+const factsOf = (id: string) => sql`
+  SELECT status, "authorIds", destructive, "baseRevisionId", "upgradeId", number,
+    (SELECT to_json(c) FROM (
+      SELECT approvals, "destructiveApprovals", "baselineRevisionId" FROM "Cluster" WHERE id = own."clusterId"
+    ) c) AS cluster,
+    (SELECT to_json(s) FROM (
+      SELECT id, digest, losses, "emergencyBy", "emergencyReason", array(
+        SELECT json_build_object('userId', u.id, 'approves', v.approves, 'createdAt', v."createdAt",
+          'user', json_build_object('name', u.name))
+        FROM "Verdict" v JOIN "User" u ON u.id = v."userId"
+        WHERE v."submissionId" = own."submissionId" ORDER BY v."createdAt"
+      ) AS verdicts FROM "Submission" WHERE id = own."submissionId"
+    ) s) AS submission,
+    to_json(array(SELECT one FROM (${membersOf(sql`own."teamId"`)}) one)) AS members
+  FROM "Change" own WHERE id = ${id}`;
 
 const NOT_SUBMITTED = {
   draft:
@@ -43,7 +72,7 @@ const NOT_SUBMITTED = {
 
 /** As far as reviewers go. A step of an upgrade may still have to wait its turn. */
 export function standingOf(
-  row: Judged,
+  row: Facts,
   members: Teammate[],
 ): Approval & { approved: boolean; objected: boolean } {
   const { cluster, submission, authorIds, status } = row;
@@ -87,7 +116,7 @@ export function standingOf(
       userId,
       name: user.name,
       approves,
-      at: createdAt.toISOString(),
+      at: new Date(createdAt).toISOString(),
     })),
     awaited: members
       .filter(
@@ -110,15 +139,15 @@ export const asAnswer = ({
 }: ReturnType<typeof standingOf>): Approval => approval;
 
 export async function approvalOf(client: Transaction, id: string): Promise<ReturnType<typeof standingOf>> {
-  const row = await client.change.findUnique({ where: { id }, ...WITH_VERDICTS });
-  if (!row?.cluster) notFound("change");
-  const standing = standingOf(row, await teammates(client, row.teamId));
+  type Row = Facts & Pick<Judged, "upgradeId" | "number"> & { members: Teammate[] };
+  const [row = notFound("change")] = await client.$queryRaw<Row[]>(factsOf(id));
+  const standing = standingOf(row, row.members);
   const obstacle =
     standing.obstacle ?? (row.upgradeId ? await upgradeObstacle(client, row.upgradeId, row.number) : null);
   return { ...standing, obstacle, holds: obstacle === null };
 }
 
-/** It takes no lock: the digest and the verdicts are both read by the one submission that the change named. */
+/** It takes no lock: the digest and the verdicts are read together. */
 export const getApproval = async (id: string): Promise<Approval> => asAnswer(await approvalOf(db(), id));
 
 /** Brings the status of submitted changes into line, after a verdict or a change of policy or of members. */

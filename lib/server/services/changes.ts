@@ -3,10 +3,10 @@ import { OPEN_STATUSES, type Change, type ChangesQuery, type ChangeSummary } fro
 import { atLeast } from "../../api/kit";
 import type { Page } from "../../api/paging";
 import type { LoadedDesign } from "../../design/read";
-import type { Baseline } from "../../terraform/state";
+import type { Baseline, State } from "../../terraform/state";
 import type { StepFacts } from "../../upgrade/step";
 import type { Caller } from "../access/permit";
-import { db, empty, select, sql, type Sql, type Transaction } from "../db";
+import { empty, select, sql, type Sql, type Transaction } from "../db";
 import type { Change as ChangeRow, Cluster as ClusterRow } from "../generated/client";
 import { notFound } from "../ids";
 import { pager } from "../paging";
@@ -25,8 +25,9 @@ export interface LoadedChange extends LoadedDesign {
   baseline: Baseline | undefined;
 }
 
-export const isStale = (row: ListedRow) =>
-  row.status !== "applied" && row.baseRevisionId !== row.cluster.baselineRevisionId;
+export const isStale = (
+  row: Pick<ChangeRow, "status" | "baseRevisionId"> & { cluster: Pick<ClusterRow, "baselineRevisionId"> },
+) => row.status !== "applied" && row.baseRevisionId !== row.cluster.baselineRevisionId;
 
 export const titleOf = ({ title, suggestedTitle }: Pick<ChangeRow, "title" | "suggestedTitle">) =>
   title ?? suggestedTitle;
@@ -57,7 +58,13 @@ export function toSummary(row: ListedRow): ChangeSummary {
   };
 }
 
-export function toChange({ row, design, baseline }: LoadedChange): Change {
+type ShownRow = ListedRow & Pick<ChangeRow, "description" | "submissionId" | "step">;
+
+export function toChange({
+  row,
+  design,
+  baseline,
+}: Pick<LoadedChange, "design" | "baseline"> & { row: ShownRow }): Change {
   const revisionId = row.baseRevisionId;
   return {
     ...toSummary(row),
@@ -82,8 +89,27 @@ export async function loadChange(client: Transaction, id: string): Promise<Loade
   return { row, baseline, ...(await readStoredDesign(row.design)) };
 }
 
+const LISTED = sql`id, "teamId", "clusterId", number, status, version, title, "suggestedTitle",
+  "baseRevisionId", "upgradeId", "toAdd", "toChange", "toDestroy", tone, headline, "errorCount", objected, emergency,
+  "createdAt", "updatedAt", "appliedAt",
+  (SELECT json_build_object('name', name, 'cloud', cloud, 'baselineRevisionId', "baselineRevisionId")
+    FROM "Cluster" WHERE id = own."clusterId") AS cluster`;
+
 export async function getChange(id: string): Promise<Change> {
-  return toChange(await loadChange(db(), id));
+  type Row = ShownRow & Pick<ChangeRow, "design" | "basis"> & { baseDesign: string | null; state: string };
+  const [row = notFound("change")] = await select<Row>(sql`
+    SELECT ${LISTED}, description, "submissionId", step, design, basis, base.*
+    FROM "Change" own
+    LEFT JOIN LATERAL (SELECT design AS "baseDesign", state FROM "Revision" WHERE id = own."baseRevisionId") base ON true
+    WHERE id = ${id}`);
+  const { basis, baseDesign, state } = row;
+  // The state is only passed on, and checking it would cost more than the rest of the request.
+  const baseline = basis
+    ? await readBasis(basis)
+    : baseDesign
+      ? { design: (await readStoredDesign(baseDesign)).design, state: JSON.parse(state) as State }
+      : undefined;
+  return toChange({ row, baseline, ...(await readStoredDesign(row.design)) });
 }
 
 /** What they can review and have not, and what of their own is approved or objected to. */
@@ -104,12 +130,7 @@ export async function listChanges(
   const { tail, page } = pager(query, clusterId ? "number" : "updatedAt", "desc");
   const statuses = query.status === "open" ? OPEN_STATUSES : query.status && [query.status];
   const rows = await select<ListedRow>(sql`
-    SELECT id, "teamId", "clusterId", number, status, version, title, "suggestedTitle", "baseRevisionId", "upgradeId",
-      "toAdd", "toChange", "toDestroy", tone, headline, "errorCount", objected, emergency,
-      "createdAt", "updatedAt", "appliedAt",
-      (SELECT json_build_object('name', name, 'cloud', cloud, 'baselineRevisionId', "baselineRevisionId")
-        FROM "Cluster" WHERE id = own."clusterId") AS cluster
-    FROM "Change" own WHERE "teamId" = ${caller.teamId}
+    SELECT ${LISTED} FROM "Change" own WHERE "teamId" = ${caller.teamId}
     ${clusterId ? sql`AND "clusterId" = ${clusterId}` : empty}
     ${statuses ? sql`AND status = ANY(${statuses})` : empty}
     ${query.waiting ? sql`AND ${waitingFor(caller)}` : empty}

@@ -46,19 +46,15 @@ export async function surroundingsOf(
   { id, teamId }: { id: string; teamId: string },
   network?: string,
 ): Promise<Fleet> {
-  const team = (await client.team.findUnique({ where: { id: teamId } })) ?? notFound("team");
-  const where = { teamId, network, id: { not: id } };
-  const others = network
-    ? await client.cluster.findMany({
-        where,
-        select: { name: true, ranges: true },
-        orderBy: { id: "asc" },
-        take: MOST_NEIGHBOURS,
-      })
-    : [];
+  type Row = { reservedRanges: string; others: { name: string; ranges: string }[] };
+  const [team = notFound("team")] = await client.$queryRaw<Row[]>`
+    SELECT "reservedRanges", to_json(array(
+      SELECT json_build_object('name', name, 'ranges', ranges) FROM "Cluster"
+      WHERE "teamId" = ${teamId} AND network = ${network || null} AND id <> ${id} ORDER BY id LIMIT ${MOST_NEIGHBOURS}
+    )) AS others FROM "Team" WHERE id = ${teamId}`;
   return {
     reserved: JSON.parse(team.reservedRanges) as ReservedRange[],
-    neighbours: others.map(({ name, ranges }) => ({
+    neighbours: team.others.map(({ name, ranges }) => ({
       name,
       network,
       ranges: JSON.parse(ranges) as Neighbour["ranges"],
