@@ -88,7 +88,9 @@ async function benchDesigner(page: Page, owner: Caller, cloud: Cloud): Promise<v
   await page.getByRole("radio", { name: "Table" }).click();
   hold(`${keys}, beside the table`, await typeEdits(page, 60), "ms", { most: 50 });
   await page.getByRole("tab", { name: "Cluster" }).click();
-  note(`${keys}, where each key replaces every pool`, await typeEdits(page, 60, "Name", "prod"), "ms");
+  hold(`${keys}, where each key replaces every pool`, await typeEdits(page, 60, "Name", "prod"), "ms", {
+    most: 50,
+  });
 
   const address = await draftOf(owner, cloud, 1000);
   note(`${cloud.label}, 1,000 pools: opens in`, await elapsed(() => openPool(page, address)), "ms");
