@@ -104,14 +104,13 @@ function diffBlocks(
     diffBody(trial, shape, place, old, block);
     return !trial.verdicts.some(acts);
   };
-  const after = pairBlocks(before, config, entry.block === "set" ? same : undefined).flatMap(
-    ([old, block], i) => {
-      const added = !old && !isAlwaysThere(entry);
-      const forced = added && onAdd === "replace" && !blind;
-      const planned = diffBody(walk, shape, { path: [...place.path, i], blind, added, forced }, old, block);
-      return block ? [planned] : [];
-    },
-  );
+  const after: Values[] = [];
+  pairBlocks(before, config, entry.block === "set" ? same : undefined).forEach(([old, block], i) => {
+    const added = !old && !isAlwaysThere(entry);
+    const forced = added && onAdd === "replace" && !blind;
+    const planned = diffBody(walk, shape, { path: [...place.path, i], blind, added, forced }, old, block);
+    if (block) after.push(planned);
+  });
 
   if (walk.verdicts.length === start) return after;
   // A set's members have no address, so the set as a whole is what forces.
@@ -126,15 +125,17 @@ function diffBody(walk: Walk, shape: Shape, place: Place, before?: Values, confi
   const start = walk.verdicts.length;
   const after: Values = {};
   for (const name of namesIn(before, config)) {
+    const old = before?.[name];
+    const initial = shape.defaults[name];
+    // Most arguments stand as they are stored, and an edit of the cluster walks those of every pool.
+    if (old !== undefined && typeof old !== "object" && old === (config?.[name] ?? initial)) {
+      after[name] = old;
+      continue;
+    }
     const member = memberOf(shape, name);
     const inner = { path: [...place.path, name], blind: place.blind, added: place.added };
-    const initial = shape.defaults[name];
     // A default that the provider ignored at creation is not taken up later.
-    if (
-      initial !== undefined &&
-      before?.[name] === undefined &&
-      walk.quirk(member.key, undefined, initial) === "none"
-    )
+    if (initial !== undefined && old === undefined && walk.quirk(member.key, undefined, initial) === "none")
       continue;
     let value: Value | undefined;
     if (member.kind === "block") {
@@ -142,7 +143,7 @@ function diffBody(walk: Walk, shape: Shape, place: Place, before?: Values, confi
       value = blocks.length > 0 ? blocks : undefined;
     } else {
       const unset = place.forced && !isZero(initial) ? undefined : initial;
-      value = diffAttribute(walk, member, inner, [before?.[name] ?? unset, config?.[name] ?? initial, unset]);
+      value = diffAttribute(walk, member, inner, [old ?? unset, config?.[name] ?? initial, unset]);
     }
     if (value !== undefined) after[name] = value;
   }

@@ -11,7 +11,8 @@ export function freshValues(behaviour: Behaviour, type: string, config: Values):
 
   function heeded(shape: Shape, values: Values): Values {
     const kept: Values = {};
-    for (const [name, value] of Object.entries(values)) {
+    for (const name in values) {
+      const value = values[name];
       const member = memberOf(shape, name);
       const judged = quirks
         .find(({ path }) => path === member.key)

@@ -1,5 +1,6 @@
 import { inNetwork } from "../../checks/kit";
 import { idText } from "../../design/ids";
+import { remembered } from "../../design/remember";
 import type { AddressRange, Need } from "../../estimate/ranges";
 import { only } from "../../terraform/resources";
 import { present } from "../kit";
@@ -39,7 +40,7 @@ function needs(
   ];
 }
 
-export function ranges(design: AksDesign): AddressRange[] {
+export const ranges = remembered((design: AksDesign): AddressRange[] => {
   const { network } = design;
   const isNew = network.mode === "new";
   const pods = (pool: AksPool) => maxPodsOf(design, pool);
@@ -89,7 +90,7 @@ export function ranges(design: AksDesign): AddressRange[] {
       prefixes: only(!network.dnsAddress, [13, 24]),
     },
   ]);
-}
+});
 
 /** The network's resource group and name, which a subnet's ID holds too. */
 export function networkOf(design: AksDesign): string | undefined {

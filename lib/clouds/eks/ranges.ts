@@ -1,5 +1,6 @@
 import { inNetwork } from "../../checks/kit";
 import { idText, isRef } from "../../design/ids";
+import { remembered } from "../../design/remember";
 import type { AddressRange, Need } from "../../estimate/ranges";
 import { only } from "../../terraform/resources";
 import { maxPodsOf } from "./estimator";
@@ -93,10 +94,10 @@ function serviceRange(design: EksDesign): AddressRange[] {
   ];
 }
 
-export const ranges = (design: EksDesign): AddressRange[] => [
+export const ranges = remembered((design: EksDesign): AddressRange[] => [
   ...(hasNewVpc({ design }) ? newVpc(design) : existing(design)),
   ...serviceRange(design),
-];
+]);
 
 /** Subnets do not say which VPC they are in, so the design may. Otherwise the same subnets are the same network. */
 export function networkOf(design: EksDesign): string | undefined {

@@ -30,7 +30,8 @@ const ADDON_VERSIONS: Record<string, Record<string, string>> = {
   },
 };
 
-const isNewer = (version: string, than = "") => version.localeCompare(than, "en", { numeric: true }) > 0;
+const { compare } = new Intl.Collator("en", { numeric: true });
+const isNewer = (version: string, than = "") => compare(version, than) > 0;
 
 export const upgrades: UpgradePolicy<EksDesign> = {
   maxSkew: 3,
