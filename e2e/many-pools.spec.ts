@@ -23,6 +23,29 @@ test("the table and the plan's last row follow an edit of every pool", async ({ 
   await expect(page.getByLabel("Select p39")).toBeChecked();
 });
 
+test("a row of the plan that is in sight follows each key, and the others follow at a pause", async ({
+  page,
+  designer,
+}) => {
+  const row = (pool) => designer.dock.getByRole("listitem", { name: `google_container_node_pool.${pool}` });
+  await page.clock.install();
+  await page.reload();
+  await page.getByRole("radio", { name: "Table" }).click();
+  await page.getByLabel("Select all").check();
+  await page.clock.pauseAt(Date.now() + 600_000);
+
+  await designer.field("Maximum nodes").fill("2");
+  await expect(row("p10")).toContainText("max_node_count12");
+  await row("p39").evaluate((item) => item.scrollIntoView());
+  await expect(row("p39")).toContainText("max_node_count12");
+  await designer.field("Maximum nodes").fill("3");
+  await expect(row("p39")).toContainText("max_node_count13");
+  await expect(row("p25")).not.toContainText("max_node_count13");
+
+  await page.clock.resume();
+  await expect(row("p25")).toContainText("max_node_count13");
+});
+
 test("the keyboard reaches a card that was out of sight", async ({ page, designer }) => {
   await designer.card("p39").waitFor();
   await designer.button("p10", designer.stage).focus();

@@ -6,6 +6,7 @@ import { memo, useEffect, useMemo } from "react";
 import { PendingPage } from "@/components/data/pending";
 import { changeQuery, useCloud } from "@/components/data/queries";
 import { useCan } from "@/components/data/session";
+import { useRested } from "@/components/data/use-rested";
 import { useReviewer } from "@/components/data/use-review";
 import { useUrlState } from "@/components/data/use-url-state";
 import { Page } from "@/components/shell/page";
@@ -85,7 +86,7 @@ const Panes = memo(function Panes({ saver, applied }: { saver: Saver; applied: b
 
 function Designer({ cloud, change }: { cloud: Cloud; change: Change }) {
   const { editor, saver } = useDraft(cloud, change);
-  const network = useSlice(editor, ({ design }) => cloud.networkOf(design));
+  const network = useRested(useSlice(editor, ({ design }) => cloud.networkOf(design)));
   const retired = useSlice(editor, ({ design }) => design.retired);
   const leavable = useSlice(saver, ({ status }) => isOpen(change) || status === "saved");
   const reviewOf = useReviewer(cloud, change.baseline, change.clusterId, network);

@@ -3,7 +3,7 @@ import { useMemo } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Capped } from "@/components/ui/capped";
 import { CopyButton } from "@/components/ui/copy-button";
-import { Later } from "@/components/ui/later";
+import { LiveItems } from "@/components/ui/live-items";
 import { Segmented } from "@/components/ui/segmented";
 import { Empty } from "@/components/ui/states";
 import { listOf } from "@/lib/design/words";
@@ -23,9 +23,6 @@ const FORMATS = [
 ] satisfies { value: PlanFormat; label: string }[];
 
 const INKS = { "+": "text-good", "-": "text-bad", "~": "text-accent", "!": "font-semibold text-bad" };
-
-/** An edit of the cluster can change the row of every pool, and the dock shows only a few. */
-const ROWS_AT_ONCE = 6;
 
 interface Props {
   review: Review;
@@ -70,22 +67,25 @@ function Resources({ review, go, live }: Props) {
       </Empty>
     );
   const { source, version } = review.plan.provider;
+  const items = marked.map((item) => ({
+    label: item.change.address,
+    content: <ResourceRow review={review} go={go} {...item} />,
+  }));
   return (
     <div className="@container">
       {review.plan.renames.length > 0 && <Renames review={review} go={go} />}
-      <Capped items={marked} step={40}>
+      <Capped items={items} step={40}>
         {(shown) => (
           <ul aria-label="Resources" className="divide-y">
-            {shown.map((item, i) => (
-              <Later key={item.change.address} unless={!live || i < ROWS_AT_ONCE}>
-                <ResourceRow
-                  review={review}
-                  go={go}
-                  {...item}
-                  className={live ? "offscreen-skipped" : undefined}
-                />
-              </Later>
-            ))}
+            {live ? (
+              <LiveItems items={shown} source={review} />
+            ) : (
+              shown.map(({ label, content }) => (
+                <li key={label} aria-label={label}>
+                  {content}
+                </li>
+              ))
+            )}
           </ul>
         )}
       </Capped>

@@ -67,13 +67,7 @@ function Arguments({ review: { cloud, design }, change, go }: Props & { change: 
 }
 
 /** A resource of the plan. What changes in an existing one is open; the arguments of a new or a lost one are folded. */
-export function ResourceRow({
-  review,
-  change,
-  mark,
-  go,
-  className,
-}: Props & Marked & { className?: string }) {
+export function ResourceRow({ review, change, mark, go }: Props & Marked) {
   const [toggled, setToggled] = useState<boolean>();
   const open =
     toggled ?? (change.action === "update" || change.causes.some(({ kind }) => kind === "argument"));
@@ -81,7 +75,7 @@ export function ResourceRow({
   const felt = open && impact && impact.level !== "none" ? [impact.reason] : [];
   const reasons = [...explain(change, review.plan), ...felt];
   return (
-    <li aria-label={change.address} className={className}>
+    <>
       <div className="group flex">
         <button
           type="button"
@@ -108,6 +102,6 @@ export function ResourceRow({
         <DiscussButton address={change.address} />
       </div>
       {open && <Arguments review={review} change={change} go={go} />}
-    </li>
+    </>
   );
 }
