@@ -27,10 +27,10 @@ export function warm<T>(input: (run: number) => T, work: (input: T) => unknown, 
   return percentile(samples.slice(samples.length / 2), 0.5);
 }
 
-/** The heap that a result holds on to, in MB. Needs `--expose-gc`. */
+/** The heap that a result holds on to, in MB, over enough results that the heap's own drift is small. Needs `--expose-gc`. */
 export function retained<T>(input: (run: number) => T, work: (input: T) => unknown): number {
   const used = () => (gc?.(), process.memoryUsage().heapUsed);
-  const inputs = Array.from({ length: 5 }, (_, run) => input(run));
+  const inputs = Array.from({ length: 30 }, (_, run) => input(run));
   const before = used();
   const kept = inputs.map((own) => [own, work(own)]);
   return (used() - before) / kept.length / 2 ** 20;
