@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { ApiError } from "@/lib/api/errors";
 import { loadCloud } from "@/lib/clouds/registry";
 import { applyEdits } from "@/lib/design/path";
@@ -62,6 +62,32 @@ describe("the saver", () => {
     const { server, editor, saver } = connect();
     editor.type(disk(), "150");
     server.afterWrite = () => editor.type(disk(1), "300");
+    expect(await saver.flush()).toBe(true);
+    expect(disks(server.change.design)).toEqual([150, 300]);
+  });
+
+  /** A save that began by itself, at a pause, and during which the typing went on. */
+  function typeThroughSave() {
+    vi.useFakeTimers();
+    onTestFinished(() => void vi.useRealTimers());
+    const { server, editor, saver } = connect();
+    onTestFinished(saver.watch());
+    server.afterWrite = () => editor.type(disk(1), "300");
+    editor.type(disk(), "150");
+    return { server, saver };
+  }
+
+  test("typing that goes on during a save waits for its own pause", async () => {
+    const { server, saver } = typeThroughSave();
+    await vi.advanceTimersToNextTimerAsync();
+    expect([server.change.version, saver.state.status]).toEqual([2, "saving"]);
+    await vi.advanceTimersToNextTimerAsync();
+    expect([disks(server.change.design), saver.state.status]).toEqual([[150, 300], "saved"]);
+  });
+
+  test("asking for a save meanwhile waits for no pause", async () => {
+    const { server, saver } = typeThroughSave();
+    vi.advanceTimersToNextTimer();
     expect(await saver.flush()).toBe(true);
     expect(disks(server.change.design)).toEqual([150, 300]);
   });

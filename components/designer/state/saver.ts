@@ -44,6 +44,8 @@ export class Saver extends Store<SaverState> {
   private running?: Promise<void>;
   private timer?: ReturnType<typeof setTimeout>;
   private watching = false;
+  /** The calls of `flush` under way. With none, what is typed during a save waits for its own pause. */
+  private flushing = 0;
 
   constructor(
     private readonly editor: Editor,
@@ -75,16 +77,15 @@ export class Saver extends Store<SaverState> {
     this.saveIn(0);
     return () => {
       this.watching = false;
-      clearTimeout(this.timer);
+      this.stopTimer();
       unsubscribe();
     };
   }
 
   /** Saves now, and says whether the server then has every edit. */
   async flush(): Promise<boolean> {
-    clearTimeout(this.timer);
-    this.running ??= this.saveAll().finally(() => (this.running = undefined));
-    await this.running;
+    this.flushing++;
+    await this.saveNow().finally(() => this.flushing--);
     return !this.unsaved;
   }
 
@@ -93,7 +94,7 @@ export class Saver extends Store<SaverState> {
     if (this.running || change === this.state.change || change.version < this.state.change.version) return;
     this.set({ change });
     this.join();
-    if (this.unsaved) this.saveIn(0);
+    if (this.unsaved) this.saveIn(PAUSE_MS);
   }
 
   resolve(choices: Record<string, Side>): void {
@@ -113,15 +114,25 @@ export class Saver extends Store<SaverState> {
     this.set({ status: "saved", conflicts: [] });
   }
 
-  private saveIn(delay: number): void {
+  private stopTimer(): void {
     clearTimeout(this.timer);
-    if (this.watching) this.timer = setTimeout(() => void this.flush(), delay);
+    this.timer = undefined;
+  }
+
+  private saveIn(delay: number): void {
+    this.stopTimer();
+    if (this.watching) this.timer = setTimeout(() => void this.saveNow(), delay);
+  }
+
+  private saveNow(): Promise<void> {
+    this.stopTimer();
+    return (this.running ??= this.saveAll().finally(() => (this.running = undefined)));
   }
 
   private async saveAll(): Promise<void> {
     this.remote.keep(this.unsaved);
     try {
-      while (this.join() && this.unsaved) await this.saveOnce();
+      while (this.join() && this.unsaved && (this.flushing > 0 || !this.timer)) await this.saveOnce();
     } catch (error) {
       this.set({ status: "failed", failure: messageOf(error) });
       if (!hasCode(error, "invalid", "too_large", "not_found")) this.saveIn(RETRY_MS);
