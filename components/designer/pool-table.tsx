@@ -91,7 +91,8 @@ export function PoolTable({ controls }: { controls: Controls }) {
         <Capped items={pools} step={100} atOnce={poolsAtOnce(selection.pools)}>
           {(shown) => (
             <div className="relative overflow-x-auto">
-              <table aria-label={`${capitalise(noun)}s`} className="data-table">
+              {/* In a layer of its own, it is not painted again when a key changes something else. */}
+              <table aria-label={`${capitalise(noun)}s`} className="data-table will-change-transform">
                 <thead>
                   <tr>
                     <td className="pr-0!">
