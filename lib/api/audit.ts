@@ -43,7 +43,13 @@ const event = z.object({
 });
 export type AuditEvent = z.infer<typeof event>;
 
-const day = z.iso.date("Must be a day such as 2027-01-31.").optional();
+const NOT_A_DAY = "Must be a day such as 2027-01-31.";
+
+/** PostgreSQL has no year 0. */
+const day = z.iso
+  .date(NOT_A_DAY)
+  .refine((text) => !text.startsWith("0000"), NOT_A_DAY)
+  .optional();
 
 const filters = z.strictObject({
   action: oneOf(Object.keys(AUDIT_ACTIONS)).optional(),

@@ -236,6 +236,17 @@ it("keeps a formula in the audit log's CSV as text", async () => {
   expect(rows[0]).toMatchObject({ actor: `'${name}`, cluster: "'@sum,\nx" });
 });
 
+it.each(["/audit", "/audit/csv"])("%s takes any day that the database has, and no other", async (path) => {
+  expect((await api.raw(`${path}?from=0001-01-01&to=9999-12-31`)).status).toBe(200);
+  for (const end of ["from", "to"]) {
+    const { status, bytes } = await api.raw(`${path}?${end}=0000-01-01`);
+    expect([status, JSON.parse(Buffer.from(bytes)).error.message]).toEqual([
+      400,
+      `${end}: Must be a day such as 2027-01-31.`,
+    ]);
+  }
+});
+
 it("warns of another cluster's ranges on the same network, and sorts the fleet by cost", async () => {
   const on = (name, pools) =>
     sample({ name, pools: sample().pools.slice(0, pools), network: { mode: "new", name: "shared" } });

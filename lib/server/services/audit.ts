@@ -70,19 +70,21 @@ const COLUMNS = ["at", "actor", "action", "cluster", "summary", "clusterId", "ch
 
 /** A cell that begins as a formula does gets an apostrophe first, so that a spreadsheet shows it as text. */
 export async function eventsAsCsv(caller: Caller, filters: AuditFilters): Promise<Download> {
+  const pageAt = (cursor?: string) => listEvents(caller, { ...filters, cursor, limit: 1000 });
+  // Once the file has begun, a failure can only cut it off.
+  const first = await pageAt();
   async function* rows() {
     yield Buffer.from(stringify([COLUMNS], { bom: true, record_delimiter: "windows" }));
-    for (let cursor: string | undefined | null; cursor !== null;) {
-      const { items, nextCursor } = await listEvents(caller, { ...filters, cursor, limit: 1000 });
+    for (let page = first; ; page = await pageAt(page.nextCursor)) {
       yield Buffer.from(
-        stringify(items, {
+        stringify(page.items, {
           columns: COLUMNS,
           escape_formulas: true,
           quoted_string: true,
           record_delimiter: "windows",
         }),
       );
-      cursor = nextCursor;
+      if (page.nextCursor === null) return;
     }
   }
   return {

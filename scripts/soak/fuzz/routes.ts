@@ -91,7 +91,10 @@ class RouteFuzzer {
 
     const logged = world.server.output().length;
     const response = await (await this.callerFor(route)).fetch(path, { method: route.method, headers, body });
-    const text = await response.text();
+    const text = await response.text().catch(() => {
+      run.fault(`${route.name} was cut off.`, { path, headers, body: body?.toString() });
+      return "";
+    });
     const { status } = response;
     this.statuses[status] = (this.statuses[status] ?? 0) + 1;
     if (status >= 500 || (status >= 400 && !text.startsWith('{"error":{"code":'))) {
