@@ -29,7 +29,7 @@ function copyOf(cloud: Cloud, { design, number }: Revision): Template {
       ...design,
       name: `${design.name.slice(0, 95)}-copy`,
       retired: false,
-      backend: undefined,
+      backend: { scoped: true },
       adopted: undefined,
       kept: undefined,
     }),

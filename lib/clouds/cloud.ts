@@ -4,6 +4,7 @@ import type { Release } from "../catalog/releases";
 import type { Rule } from "../checks/rule";
 import type { Design, Pool } from "../design/envelope";
 import type { Field } from "../design/fields";
+import type { Identity, StateLocation } from "../design/identity";
 import type { Estimator } from "../estimate/estimator";
 import type { AddressRange } from "../estimate/ranges";
 import type { ImpactRule } from "../impact/rule";
@@ -43,6 +44,9 @@ export interface Cloud<D extends Design = Design> {
   ranges(design: D): AddressRange[];
   /** The same text for two designs on one network. Nothing where no other cluster can be on it. */
   networkOf(design: D): string | undefined;
+  identity(design: D): Identity;
+  /** Nothing for a local state, or a backend that is not filled in. */
+  stateLocation(design: D): StateLocation | undefined;
   upgrades: UpgradePolicy<D>;
   adoption: Adoption<D>;
   /** A pool like this one, under a free and valid name, to run beside it. */

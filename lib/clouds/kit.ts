@@ -54,7 +54,14 @@ export function templateMaker<D extends Design>(cloud: string, schema: z.ZodType
       summary,
       // Most runs use no template, and need not wait for them.
       get design() {
-        return (design ??= schema.parse({ formatVersion: FORMAT_VERSION, cloud, ...parts, cluster }));
+        const backend = { scoped: true };
+        return (design ??= schema.parse({
+          formatVersion: FORMAT_VERSION,
+          cloud,
+          ...parts,
+          cluster,
+          backend,
+        }));
       },
     };
   };

@@ -34,7 +34,7 @@ export interface Design {
   };
   network: object;
   pools: Pool[];
-  backend: object;
+  backend: { type: string; scoped?: true | undefined };
   waivers: Waiver[];
   /** There when the cluster was imported. */
   adopted?: Adopted | undefined;

@@ -85,5 +85,3 @@ export function ownDnsZone({ cluster: { privateCluster, privateDnsZone } }: AksD
     ? privateDnsZone
     : undefined;
 }
-
-export const stateKey = ({ name, backend }: AksDesign) => backend.key ?? `aks/${name}.tfstate`;

@@ -16,7 +16,7 @@ export function guide(design: EksDesign, before?: EksDesign): Guide {
   return {
     signIn: "aws sso login   # or any other way to give Terraform credentials",
     prerequisites: present([
-      `The right to create EKS, EC2 and IAM resources in ${code(cluster.region)}.`,
+      `The right to create EKS, EC2 and IAM resources in ${code(cluster.region)}${cluster.account ? `, in the account ${code(cluster.account)}` : ""}.`,
       only(
         backend.type === "s3",
         `The bucket ${code(backend.bucket)} for Terraform's state, best with versioning on.`,

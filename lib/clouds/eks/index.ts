@@ -7,6 +7,7 @@ import { rules } from "./checks";
 import { compile } from "./compile";
 import { estimator } from "./estimator";
 import { guide } from "./guide";
+import { identity, stateLocation } from "./identity";
 import { impacts } from "./impacts";
 import { MACHINES } from "./machines";
 import { picture } from "./picture";
@@ -38,6 +39,8 @@ export const eks: Cloud<EksDesign> = {
   estimator,
   ranges: remembered(ranges),
   networkOf,
+  identity,
+  stateLocation,
   sibling,
   upgrades,
   adoption,

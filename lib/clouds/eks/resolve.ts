@@ -70,8 +70,6 @@ export function addonsOf({ cluster, pools }: EksDesign): Addon[] {
   return [...byName.values()];
 }
 
-export const stateKey = ({ name, backend }: EksDesign) => backend.key ?? `eks/${name}.tfstate`;
-
 /** A group that add-ons can run on. */
 export const hostsAddons = (pool: EksPool) =>
   !isWindows(pool) &&

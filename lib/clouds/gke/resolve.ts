@@ -83,8 +83,6 @@ const virtualAddresses = (first: number) => ({
 });
 export const GOOGLE_APIS = { private: virtualAddresses(8), restricted: virtualAddresses(4) };
 
-export const statePrefix = ({ name, backend }: GkeDesign) => backend.prefix ?? `gke/${name}`;
-
 /** The nodes that an upgrade adds for a while to a pool at its largest. */
 export function surgeOf(design: GkeDesign, pool: GkePool): number {
   const { strategy, maxSurge } = pool.upgrades;

@@ -10,7 +10,8 @@ import {
 import type { Prior } from "../../cloud";
 import { present } from "../../kit";
 import { POOL } from "../behaviour";
-import { defaultPoolOf, stateKey } from "../resolve";
+import { stateKey } from "../identity";
+import { defaultPoolOf } from "../resolve";
 import type { AksDesign } from "../schema";
 import { compileCluster } from "./cluster";
 import { clusterRoles, compileIdentity, registryRoles } from "./identity";

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { envelope, poolList } from "../../../design/envelope";
 import { optional, section } from "../../../design/fields";
+import { scopedSchema } from "../../../design/identity";
 import { lowerWord, word } from "../../../design/scalars";
 import { cluster } from "./cluster";
 import { field, type Seen } from "./kit";
@@ -29,6 +30,7 @@ const backend = section({
     placeholder: "Named after the cluster",
     when: inStorage,
   }),
+  scoped: scopedSchema,
 });
 
 export const poolSchema = pool;

@@ -1,10 +1,11 @@
 import { fixTo, inCluster, placed } from "../../../checks/kit";
 import { publicRangeFaults } from "../../../checks/ranges";
 import { survivor } from "../../../checks/survival";
-import { idText, spelt, type Id } from "../../../design/ids";
+import { idText } from "../../../design/ids";
 import { contains } from "../../../design/ranges";
 import { only } from "../../../terraform/resources";
 import { present } from "../../kit";
+import { arnOf } from "../identity";
 import { partitionOf } from "../regions";
 import { accessEntries, allowedRanges, isWindows, podIdentities } from "../resolve";
 import type { EksDesign, EksPool } from "../schema";
@@ -153,11 +154,6 @@ const sharedRole: EksRule = {
         };
   },
 };
-
-function arnOf(id: Id | undefined) {
-  const [arn, partition, , region, account] = spelt(id)?.split(":") ?? [];
-  return arn === "arn" && account ? { partition, region, account } : undefined;
-}
 
 const reach: EksRule = {
   id: "eks.arn-place",

@@ -9,7 +9,8 @@ import {
 import type { Prior } from "../../cloud";
 import { present } from "../../kit";
 import { ADDONS } from "../addons";
-import { addonsOf, hostsAddons, isWindows, stateKey } from "../resolve";
+import { stateKey } from "../identity";
+import { addonsOf, hostsAddons, isWindows } from "../resolve";
 import type { EksDesign } from "../schema";
 import { compileAccess } from "./access";
 import { compileAddon } from "./addons";

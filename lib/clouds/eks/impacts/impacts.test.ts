@@ -38,6 +38,7 @@ const guarded = { ...theirs, "network.securityGroupIds": ["sg-a"] };
 const CASES: ImpactCase[] = [
   [{ name: "other" }, "cluster-lost"],
   [{ description: "The shop" }, "none"],
+  [{ "cluster.account": "111122223333" }, "none"],
   [{ retired: true }, "cluster-lost"],
   [{ "cluster.region": "us-east-2" }, "cluster-lost"],
   [{ "cluster.deletionProtection": true }, "none"],

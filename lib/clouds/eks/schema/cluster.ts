@@ -10,10 +10,21 @@ import { access } from "./access";
 import { field, version } from "./kit";
 import { operations } from "./operations";
 
+/** The AWS console shows it with hyphens. */
+const accountId = lowerWord(40)
+  .overwrite((text) => text.replace(/[\s-]/g, ""))
+  .regex(/^\d{12}$/, "Must be 12 digits, such as 111122223333.");
+
 export const cluster = z.strictObject({
+  account: field.text(optional(accountId), {
+    label: "AWS account ID",
+    help: "Tells this cluster apart from one with the same name in another account.",
+    placeholder: "The account that Terraform signs in to",
+    group: "Basics",
+    starter: true,
+  }),
   region: field.text(lowerWord(40), {
     label: "Region",
-    group: "Basics",
     starter: true,
     suggest: regionOptions,
     follow: (region, { design }) => moveToRegion(design, String(region)),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { envelope, poolList } from "../../../design/envelope";
 import { optional, section } from "../../../design/fields";
+import { scopedSchema } from "../../../design/identity";
 import { lowerWord, word } from "../../../design/scalars";
 import { regionOptions } from "../regions";
 import { cluster } from "./cluster";
@@ -24,6 +25,7 @@ const backend = section({
     suggest: regionOptions,
     when: inBucket,
   }),
+  scoped: scopedSchema,
 });
 
 export const poolSchema = pool;

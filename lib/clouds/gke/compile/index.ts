@@ -10,7 +10,8 @@ import {
 } from "../../../terraform/resources";
 import type { Prior } from "../../cloud";
 import { POOL } from "../behaviour";
-import { nodeTag, poolsOf, statePrefix } from "../resolve";
+import { statePrefix } from "../identity";
+import { nodeTag, poolsOf } from "../resolve";
 import type { GkeDesign } from "../schema";
 import { compileCluster, type Surroundings } from "./cluster";
 import { egressRules, tpuRules, webhookRules } from "./firewall";

@@ -1,0 +1,46 @@
+import * as z from "zod";
+import type { Path } from "./path";
+
+/** Which real cluster a design stands for. */
+export interface Identity {
+  cloud: string;
+  /** The project, subscription or account. Left out when the design does not name it. */
+  account?: string;
+  /** Where the name is unique within the account: a location on GKE and EKS, and a resource group on AKS. */
+  place: string;
+  name: string;
+}
+
+/** Equal for two identities that differ at most in their account. */
+export const identityKey = ({ cloud, place, name }: Identity) => [cloud, place, name].join("/").toLowerCase();
+
+/** An account that is not named could be any account, so it matches all of them. */
+export function isSameCluster(a: Identity, b: Identity): boolean {
+  return identityKey(a) === identityKey(b) && (!a.account || !b.account || a.account === b.account);
+}
+
+/** Such as `my-project / us-central1`. */
+export const scopeText = ({ account, place }: Identity) => [account, place].filter(Boolean).join(" / ");
+
+/** Such as `web in my-project / us-central1`. */
+export const identityText = (identity: Identity) => `${identity.name} in ${scopeText(identity)}`;
+
+/** Where a backend keeps Terraform's state. */
+export interface StateLocation {
+  /** Such as `gs://bucket/gke/web/default.tfstate`. Equal for two designs that share a state. */
+  url: string;
+  /** The prefix or key, whether the design gives it or it is the default. */
+  key: string;
+  /** The field that overrides the default key. */
+  path: Path;
+}
+
+export const scopedSchema = z.literal(true).optional().meta({
+  description:
+    "The default state key holds the cluster's account and location as well as its name, so that no other cluster can have the same one. Slipway sets it on new clusters.",
+});
+
+/** The default state key: `gke/my-project/us-central1/web`, or `gke/web` for a design that is not `scoped`. */
+export function defaultStateKey({ cloud, account, place, name }: Identity, scoped?: boolean): string {
+  return (scoped ? [cloud, account, place, name] : [cloud, name]).filter(Boolean).join("/");
+}
