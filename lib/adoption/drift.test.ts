@@ -39,7 +39,7 @@ it("sees an endpoint that was opened to all, and puts it back", async () => {
   const baseline = adoptedBaseline(cloud, design);
   const drifts = driftOf(cloud, baseline, later.design);
   expect(drifts).toMatchObject([{ label: "vpc_config.public_access_cidrs", is: '["0.0.0.0/0"]' }]);
-  const settled = settleDrift(cloud, baseline, later.design, { [drifts[0].key]: "revert" });
+  const settled = settleDrift(cloud, baseline, later.design, { [drifts[0].key]: "revert" }, "2026-09-01");
   const { plan } = review(cloud, settled.undo, settled.baseline, "2026-06-01");
   expect(plan.changes.filter(({ action }) => action !== "no-op")).toMatchObject([
     { action: "update", moved: [["vpc_config", 0, "public_access_cidrs"]] },

@@ -46,9 +46,10 @@ function accepting(
   imported: Design,
   all: Found[],
   taken: Found[],
+  today: string,
 ): Baseline {
   let { design, state } = taken.some(({ key }) => key === VERSION)
-    ? withRunning(cloud, baseline, imported.cluster.version)
+    ? withRunning(cloud, baseline, imported.cluster.version, today)
     : baseline;
   for (const found of taken.filter(({ key }) => key !== VERSION)) {
     const { resource, path, value, pool, revertible } = found;
@@ -82,7 +83,13 @@ function accepting(
 }
 
 /** The baseline becomes what the cloud has. `undo` is the design that puts back what is not accepted. */
-export function settleDrift(cloud: Cloud, baseline: Baseline, imported: Design, choices: Choices) {
+export function settleDrift(
+  cloud: Cloud,
+  baseline: Baseline,
+  imported: Design,
+  choices: Choices,
+  today: string,
+) {
   const all = findDrift(cloud, baseline, imported);
   const open = all.filter(({ key }) => !choices[key]);
   if (open.length > 0)
@@ -95,11 +102,13 @@ export function settleDrift(cloud: Cloud, baseline: Baseline, imported: Design, 
   const accepted = all.filter(({ key }) => choices[key] === "accept");
   // What no change can put back, and is not accepted, stays out of the baseline.
   const real = all.filter((found) => found.revertible || accepted.includes(found));
-  const next = accepting(cloud, baseline, imported, all, real);
+  const next = accepting(cloud, baseline, imported, all, real, today);
   return {
     count: real.length,
     baseline: { ...next, state: { ...next.state, apart: true } },
     undo:
-      real.length > accepted.length ? accepting(cloud, baseline, imported, all, accepted).design : undefined,
+      real.length > accepted.length
+        ? accepting(cloud, baseline, imported, all, accepted, today).design
+        : undefined,
   };
 }

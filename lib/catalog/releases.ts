@@ -1,5 +1,5 @@
 import type { Option } from "../design/fields";
-import { shortVersion } from "../design/versions";
+import { minorOf, shortVersion } from "../design/versions";
 
 /** A Kubernetes minor on one cloud. Days are as `2027-01-31`. */
 export interface Release {
@@ -34,8 +34,23 @@ export const minorOptions = (all: Release[]): Option[] =>
 export const releaseOf = (all: Release[], version: string) =>
   all.find(({ minor }) => minor === shortVersion(version));
 
+/** The support dates of a version. One that is older than the catalogue had lost support by its oldest dates. */
+export function supportDates(all: Release[], version: string): Release | undefined {
+  const oldest = all.at(-1);
+  return oldest && minorOf(version) < minorOf(oldest.minor) ? oldest : releaseOf(all, version);
+}
+
 export const isPastStandard = (all: Release[], version: string, today: string) =>
-  today > (releaseOf(all, version)?.standardEnds ?? today);
+  today > (supportDates(all, version)?.standardEnds ?? today);
 
 export const daysBetween = (from: string, to: string) =>
   Math.round((Date.parse(to) - Date.parse(from)) / 86_400_000);
+
+/** Kubernetes has three minor releases a year. */
+const DAYS_PER_MINOR = 120;
+
+/** The newest minor that the cloud can offer today. It grows with time, and allows for early access to the next one. */
+export function newestPossibleMinor([newest]: Release[], today: string): number {
+  if (!newest) return Infinity;
+  return minorOf(newest.minor) + Math.max(Math.ceil(daysBetween(newest.released, today) / DAYS_PER_MINOR), 1);
+}

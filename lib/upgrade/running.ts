@@ -1,20 +1,48 @@
 import { keeping } from "../adoption/keeping";
+import { newestPossibleMinor } from "../catalog/releases";
 import type { Cloud } from "../clouds/cloud";
 import { valuePath } from "../design/arguments";
-import { versionOf } from "../design/envelope";
+import { versionOf, type Design } from "../design/envelope";
 import { InputError, parseOrThrow } from "../design/problems";
-import { compareVersions, isLater } from "../design/versions";
+import { compareVersions, isLater, minorOf } from "../design/versions";
 import { baselineAfter } from "../plan/predict";
 import type { Baseline } from "../terraform/state";
 import { ownedPools, versionField, withVersions } from "./versions";
 
+const asRecorded = ({ upgrades }: Cloud, running: string) =>
+  upgrades.floor ? running : upgrades.written(running);
+
+/** Whether recording this running version would add nothing to the design. */
+export function hasVersion(cloud: Cloud, { cluster }: Design, running: string): boolean {
+  const version = asRecorded(cloud, running);
+  return compareVersions(version, cluster.version) === 0 && !isLater(version, cluster.version);
+}
+
+/** Why the cluster cannot be running this version, which is then most likely a typo. */
+function implausible(cloud: Cloud, design: Design, version: string, today: string): string | undefined {
+  const newest = newestPossibleMinor(cloud.releases, today);
+  if (minorOf(version) > newest)
+    return `${version} has not been released. The newest version that ${cloud.label} can offer today is 1.${newest}.`;
+  const known = Math.min(
+    minorOf(design.cluster.version),
+    ...design.pools.map((pool) => minorOf(versionOf(design, pool))),
+  );
+  // A baseline that is itself impossible says nothing about how old the cluster can be.
+  const oldest =
+    known > newest ? minorOf(cloud.releases.at(-1)?.minor ?? "") : known - cloud.upgrades.maxSkew;
+  return minorOf(version) < oldest
+    ? `${version} is too old for a cluster whose baseline has ${design.cluster.version}. Check it with kubectl version.`
+    : undefined;
+}
+
 /** The baseline once the cloud has moved the control plane by itself. Terraform has nothing to do about it. */
-export function withRunning(cloud: Cloud, baseline: Baseline, running: string): Baseline {
+export function withRunning(cloud: Cloud, baseline: Baseline, running: string, today: string): Baseline {
   const { design: old, state } = baseline;
-  const version = cloud.upgrades.floor ? running : cloud.upgrades.written(running);
+  const version = asRecorded(cloud, running);
   const refuse = (message: string) => new InputError([{ path: "version", message }]);
-  if (compareVersions(version, old.cluster.version) === 0 && !isLater(version, old.cluster.version))
-    throw refuse(`The baseline has ${old.cluster.version} already.`);
+  if (hasVersion(cloud, old, running)) throw refuse(`The baseline has ${old.cluster.version} already.`);
+  const problem = implausible(cloud, old, version, today);
+  if (problem) throw refuse(problem);
   // An earlier record may have been a slip, so the bound is what the nodes run.
   const least = ownedPools(cloud, old)
     .map((pool) => versionOf(old, pool))

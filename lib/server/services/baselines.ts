@@ -7,15 +7,15 @@ import type { Cloud } from "../../clouds/cloud";
 import { parseDesign } from "../../design/read";
 import { plural } from "../../design/words";
 import type { Baseline } from "../../terraform/state";
-import { withRunning } from "../../upgrade/running";
 import type { Caller } from "../access/permit";
 import { db, type Transaction } from "../db";
 import type { Cluster as ClusterRow } from "../generated/client";
 import { newId } from "../ids";
-import { storeDesign } from "../stored";
+import { storeDesign, today } from "../stored";
 import { record } from "./audit";
 import { loadBaseline } from "./changes";
 import { getCluster, lockedCluster, readCluster } from "./clusters";
+import { baselineRunning, FOUND_RUNNING } from "./corrections";
 import { openChange } from "./drafts";
 import { factsOf } from "./facts";
 import { voided } from "./planning";
@@ -82,11 +82,11 @@ async function liveBaseline(tx: Transaction, id: string) {
 export async function recordRunning(caller: Caller, id: string, version: string): Promise<Cluster> {
   await db().$transaction(async (tx) => {
     const { cluster, baseline, cloud } = await liveBaseline(tx, id);
-    const title = `Found running ${version}`;
+    const title = `${FOUND_RUNNING} ${version}`;
     await moveBaseline(tx, caller, cluster, {
       cloud,
       title,
-      baseline: withRunning(cloud, baseline, version),
+      baseline: await baselineRunning(tx, cluster, cloud, baseline, version),
     });
     await record(tx, caller, "cluster.recorded", `Recorded that the control plane runs ${version}.`, {
       cluster,
@@ -104,7 +104,7 @@ export function recordDrift(
     const { cluster, baseline, cloud } = await liveBaseline(tx, id);
     if (cluster.baselineRevisionId !== revisionId)
       throw new ApiError("stale", "The baseline has moved since you compared. Import the file again.");
-    const { baseline: next, undo, count } = settleDrift(cloud, baseline, design, choices);
+    const { baseline: next, undo, count } = settleDrift(cloud, baseline, design, choices, today());
     if (count > 0) {
       const title = `Found ${plural(count, "difference")} in the cloud`;
       await moveBaseline(tx, caller, cluster, { cloud, title, baseline: next });
