@@ -1,22 +1,29 @@
-import { Ban, CircleCheck, CirclePause, CirclePlay } from "lucide-react";
+import { Ban, CircleCheck, CirclePause, CirclePlay, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { SourceLink } from "@/components/plan/source-link";
 import { CountsTally, HeadlineLine } from "@/components/plan/summary";
 import type { Mark } from "@/components/ui/badge";
 import { Section } from "@/components/ui/section";
 import type { Headline } from "@/lib/api/changes";
-import type { Upgrade } from "@/lib/api/upgrades";
+import type { RoundSummary, Upgrade } from "@/lib/api/upgrades";
+import { plural } from "@/lib/design/words";
 import type { Counts } from "@/lib/plan/plan";
 import { REMOVALS_SOURCE, removedApis } from "@/lib/upgrade/removed-apis";
 import type { StepFacts } from "@/lib/upgrade/step";
 import { StepDetails } from "./step-details";
 
-export const UPGRADE_STATUSES: Record<Upgrade["status"], Mark> = {
+export const UPGRADE_STATUSES: Record<(Upgrade | RoundSummary)["status"], Mark> = {
   active: { tone: "accent", icon: CirclePlay, label: "Under way" },
   paused: { tone: "warn", icon: CirclePause, label: "Paused" },
   done: { tone: "good", icon: CircleCheck, label: "Done" },
+  incomplete: { tone: "warn", icon: TriangleAlert, label: "Incomplete" },
   abandoned: { tone: "neutral", icon: Ban, label: "Abandoned" },
 };
+
+export function roundProgress({ target, clusters, finished, upgraded }: RoundSummary): string {
+  const stopped = finished > upgraded ? `, ${finished - upgraded} stopped before the target` : "";
+  return `To ${target} · ${upgraded} of ${plural(clusters, "cluster")} finished${stopped}`;
+}
 
 interface StepProps {
   step: StepFacts;

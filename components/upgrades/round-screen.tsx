@@ -17,14 +17,29 @@ import { ReasonDialog } from "@/components/ui/reason-dialog";
 import { Section } from "@/components/ui/section";
 import type { Round, Wave } from "@/lib/api/upgrades";
 import { plural } from "@/lib/design/words";
-import { UPGRADE_STATUSES } from "./parts";
+import { outcomeOf } from "@/lib/upgrade/outcome";
+import { roundProgress, UPGRADE_STATUSES } from "./parts";
 
 const unplanned = (round?: Round) =>
   round?.waves.flatMap(({ upgrades }) => upgrades).filter(({ planned }) => !planned).length ?? 0;
 
-function WaveCard({ wave, teamId, isLast }: { wave: Wave; teamId: string; isLast: boolean }) {
+function Progress({ upgrade, round }: { upgrade: Wave["upgrades"][number]; round: Round }) {
+  const { status, target, planned, applied, steps, next } = upgrade;
+  if (next) return `${applied + 1} of ${steps}: ${next}`;
+  if (!planned) return "Being planned";
+  if (outcomeOf(status, target, round.target) === "lowered")
+    return <Badge {...UPGRADE_STATUSES.incomplete} label={`Stopped at ${target}`} />;
+  return (
+    <span className="flex flex-wrap items-center gap-2">
+      <Badge {...UPGRADE_STATUSES[status]} />
+      {status === "abandoned" && steps > 0 && `after ${applied} of ${plural(steps, "step")}`}
+    </span>
+  );
+}
+
+function WaveCard({ wave, round, isLast }: { wave: Wave; round: Round; isLast: boolean }) {
   const { id, name, soakHours, obstacle, openedEarly, upgrades } = wave;
-  const admin = useCan(teamId)("admin");
+  const admin = useCan(round.teamId)("admin");
   const [opening, setOpening] = useState(false);
   const aside = (
     <span className="flex flex-wrap items-center gap-2 text-xs text-faint">
@@ -77,13 +92,7 @@ function WaveCard({ wave, teamId, isLast }: { wave: Wave; teamId: string; isLast
                       <span className="text-xs text-faint">{upgrade.version}</span>
                     </td>
                     <td>
-                      {upgrade.next ? (
-                        `${upgrade.applied + 1} of ${upgrade.steps}: ${upgrade.next}`
-                      ) : upgrade.planned ? (
-                        <Badge {...UPGRADE_STATUSES[upgrade.status]} />
-                      ) : (
-                        "Being planned"
-                      )}
+                      <Progress upgrade={upgrade} round={round} />
                     </td>
                     <td>{upgrade.waitsFor}</td>
                     <td className="text-warn">{upgrade.obstacle}</td>
@@ -115,12 +124,12 @@ export function RoundScreen({ id }: { id: string }) {
   });
   const round = query.data;
   if (!round) return <PendingPage title="Round" queries={[query]} />;
-  const { name, target, clusters, finished, waves, teamId } = round;
+  const { name, status, clusters, waves } = round;
   return (
     <Page crumbs={[{ label: "Upgrades", href: "/upgrades" }, { label: name }]}>
       <PageHeading title={name}>
-        <Badge {...UPGRADE_STATUSES[finished === clusters ? "done" : "active"]} />
-        To {target} · {finished} of {plural(clusters, "cluster")} finished
+        <Badge {...UPGRADE_STATUSES[status]} />
+        {roundProgress(round)}
       </PageHeading>
       {unplanned(round) > 0 && (
         <Notice tone="accent">
@@ -128,7 +137,7 @@ export function RoundScreen({ id }: { id: string }) {
         </Notice>
       )}
       {waves.map((wave, i) => (
-        <WaveCard key={wave.id} wave={wave} teamId={teamId} isLast={i === waves.length - 1} />
+        <WaveCard key={wave.id} wave={wave} round={round} isLast={i === waves.length - 1} />
       ))}
     </Page>
   );

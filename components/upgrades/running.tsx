@@ -9,7 +9,7 @@ export function RunningDialog({ cluster, onClose }: { cluster: ClusterSummary; o
   return (
     <FormDialog
       title={`Record what ${cluster.name} runs`}
-      description={`${cluster.outlook?.automatic ?? ""} This moves the baseline, and needs no Terraform change. Open changes have to be updated afterwards.`}
+      description={`${cluster.outlook?.automatic ?? ""} This moves the baseline, and needs no Terraform change. Open changes have to be updated afterwards. To correct a mistake, record the right version.`}
       action={{
         label: "Record it",
         run: () => api("PUT", route`/clusters/${cluster.id}/running`, { version }),

@@ -31,7 +31,7 @@ const useAct = ({ id }: Upgrade) =>
   });
 
 function Actions({ upgrade }: { upgrade: Upgrade }) {
-  const { id, status, teamId, clusterId } = upgrade;
+  const { id, status, teamId, clusterId, request } = upgrade;
   const [router, act, download] = [useRouter(), useAct(upgrade), useDownload()];
   const [abandoning, setAbandoning] = useState(false);
   return (
@@ -63,7 +63,7 @@ function Actions({ upgrade }: { upgrade: Upgrade }) {
       {abandoning && (
         <FormDialog
           title="Abandon this upgrade?"
-          description="Its remaining steps are closed. The baseline stays as the last applied step left it, with any pins and siblings."
+          description={`Its remaining steps are closed. The baseline stays as the last applied step left it, with any pins and siblings.${request.channel ? ` A change is opened to turn the ${request.channel} channel on again.` : ""}`}
           action={{
             label: "Abandon it",
             danger: true,
@@ -122,7 +122,8 @@ export function UpgradeScreen({ id }: { id: string }) {
   const query = useUpgrade(id);
   const upgrade = query.data;
   if (!upgrade) return <PendingPage title="Upgrade" queries={[query]} />;
-  const { clusterId, clusterName, status, from, request, obstacle, round, steps } = upgrade;
+  const { clusterId, clusterName, status, from, request, obstacle, round, steps, followUpId } = upgrade;
+  const applied = steps.filter((step) => step.status === "applied").length;
   const open = steps.filter(isOpen);
   const held = Object.entries(request.pools).flatMap(([name, choice]) =>
     choice.mode === "hold" ? { name, ...choice } : [],
@@ -135,7 +136,8 @@ export function UpgradeScreen({ id }: { id: string }) {
       >
         <Badge {...UPGRADE_STATUSES[status]} />
         <span>
-          From {from} · {steps.length - open.length} of {plural(steps.length, "step")} applied
+          From {from}
+          {steps.length > 0 && ` · ${applied} of ${plural(steps.length, "step")} applied`}
         </span>
         {round && (
           <Link href={`/rounds/${round.id}`} className="link">
@@ -144,6 +146,19 @@ export function UpgradeScreen({ id }: { id: string }) {
         )}
       </PageHeading>
       {obstacle && <Notice tone="warn">{obstacle}</Notice>}
+      {followUpId && (
+        <Notice
+          tone="warn"
+          actions={
+            <ButtonLink small href={`/changes/${followUpId}`}>
+              Open the change
+            </ButtonLink>
+          }
+        >
+          This upgrade turned the {request.channel} channel off. It stays off until the change that restores
+          it is applied.
+        </Notice>
+      )}
       <div className="grid grid-cols-1 items-start gap-6 lg:grid-cols-[minmax(0,1fr)_19rem]">
         <Section title="Steps">
           <ol className="card divide-y">
@@ -162,7 +177,7 @@ export function UpgradeScreen({ id }: { id: string }) {
                       </Link>
                     }
                     badges={
-                      change.status === "draft" || change.status === "applied" ? (
+                      change.status === "draft" ? (
                         <Badge {...STATUSES[change.status]} />
                       ) : (
                         <ChangeBadges change={change} />

@@ -13,8 +13,7 @@ import { Empty } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import type { RoundSummary } from "@/lib/api/upgrades";
 import { RELEASES_AS_OF } from "@/lib/catalog/releases";
-import { plural } from "@/lib/design/words";
-import { UPGRADE_STATUSES } from "./parts";
+import { roundProgress, UPGRADE_STATUSES } from "./parts";
 import { Timeline } from "./timeline";
 
 export function UpgradesScreen() {
@@ -35,18 +34,17 @@ export function UpgradesScreen() {
           <Paged pages={rounds} empty={null}>
             {(items) => (
               <ul className="divide-y">
-                {items.map(({ id, name, target, clusters, finished, createdAt }) => (
+                {items.map((round) => (
                   <li
-                    key={id}
+                    key={round.id}
                     className="relative flex flex-wrap items-center gap-x-3 px-4 py-2.5 hover:bg-wash/60"
                   >
-                    <Link href={`/rounds/${id}`} className="stretched truncate font-medium">
-                      {name}
+                    <Link href={`/rounds/${round.id}`} className="stretched truncate font-medium">
+                      {round.name}
                     </Link>
-                    <Badge {...UPGRADE_STATUSES[finished === clusters ? "done" : "active"]} />
+                    <Badge {...UPGRADE_STATUSES[round.status]} />
                     <span className="ml-auto text-faint">
-                      To {target} · {finished} of {plural(clusters, "cluster")} finished ·{" "}
-                      <Time at={createdAt} />
+                      {roundProgress(round)} · <Time at={round.createdAt} />
                     </span>
                   </li>
                 ))}

@@ -20,7 +20,13 @@ const upgrade = z.object({
   request: upgradeRequest,
   obstacle: z.string().nullable().describe("Why its next step cannot be applied, approvals apart."),
   round: z.object({ id: z.string(), name: z.string(), wave: z.string() }).nullable(),
-  steps: z.array(changeSummary.extend({ step: change.shape.step, approval })),
+  steps: z
+    .array(changeSummary.extend({ step: change.shape.step, approval }))
+    .describe("Those that abandoning closed are included."),
+  followUpId: z
+    .string()
+    .nullable()
+    .describe("Once it is abandoned: the open change that turns its upgrade channel on again."),
   createdAt: moment,
 });
 export type Upgrade = z.infer<typeof upgrade>;
@@ -36,8 +42,12 @@ const roundSummary = z.object({
   teamId: z.string(),
   name: z.string(),
   target: z.string(),
+  status: z
+    .enum(["active", "done", "incomplete", "abandoned"])
+    .describe("`done` only if every cluster reached the target. `incomplete` if the round ended otherwise."),
   clusters: z.int(),
-  finished: z.int(),
+  finished: z.int().describe("The upgrades that are done or abandoned."),
+  upgraded: z.int().describe("The upgrades that reached the round's target."),
   createdAt: moment,
 });
 export type RoundSummary = z.infer<typeof roundSummary>;
@@ -53,6 +63,7 @@ const wave = z.object({
       id: z.string(),
       clusterName: z.string(),
       version: z.string(),
+      target: z.string().describe("The round's, unless the upgrade's choices were changed."),
       status,
       planned: z.boolean(),
       applied: z.int(),
@@ -124,7 +135,10 @@ export const UPGRADES = {
   submit: act("submit", "Submit all its remaining steps"),
   pause: act("pause", "Stop its steps from being applied for now"),
   resume: act("resume", "Go on with a paused upgrade"),
-  abandon: act("abandon", "Close its remaining steps. The baseline stays as the last one left it"),
+  abandon: act(
+    "abandon",
+    "Close its remaining steps, and open a change to restore an upgrade channel that it turned off",
+  ),
   verdict: operation({
     route: "POST /upgrades/{id}/verdict",
     summary: "Approve several steps at once, each bound to its own bundle, or ask for changes",

@@ -5,6 +5,7 @@ import { writeJson } from "../design/write";
 import { LIMITS } from "../design/limits";
 import { parseDesign, type LoadedDesign } from "../design/read";
 import { stateSchema, type Baseline } from "../terraform/state";
+import { upgradeRequest } from "../upgrade/request";
 
 /** Reads through the schema, so that a design of an earlier release gains the newer defaults. */
 export async function readStoredDesign(text: string): Promise<LoadedDesign> {
@@ -26,6 +27,8 @@ export async function readBasis(text: string): Promise<Baseline> {
   const { design, state } = JSON.parse(text) as Baseline;
   return readBaseline({ design: JSON.stringify(design), state: JSON.stringify(state) });
 }
+
+export const requestOf = ({ request }: { request: string }) => upgradeRequest.parse(JSON.parse(request));
 
 export const today = () => new Date().toISOString().slice(0, 10);
 

@@ -1,8 +1,10 @@
 import type { Pool } from "../design/envelope";
+import { shortVersion } from "../design/versions";
 import { listOf } from "../design/words";
 import type { Review } from "../review";
 import type { Move } from "./moves";
 import type { StepFacts } from "./step";
+import { laggingPools } from "./versions";
 
 /** A round figure for draining a node and bringing its successor up. Disruption budgets can make it far longer. */
 const NODE_MINUTES = 5;
@@ -53,9 +55,17 @@ export function factsOf(move: Move, review: Review, number: number): StepFacts {
     doubled.has(name) ? nodes.max : rolled.has(name) ? surge : [],
   );
   const surge = cloud.upgrades.inTurn ? Math.max(0, ...surges) : surges.reduce((a, b) => a + b, 0);
+  const lastSeen = new Map(
+    [...laggingPools(cloud, design)].map(([{ name }, version]) => [
+      name,
+      `${name} (last seen on ${shortVersion(version)})`,
+    ]),
+  );
   const unowned =
     kind === "control-plane"
-      ? picture.pools.flatMap(({ name, version }) => (version === undefined ? name : []))
+      ? picture.pools.flatMap(({ name, version }) =>
+          version === undefined ? (lastSeen.get(name) ?? name) : [],
+        )
       : [];
   const trailing = `Terraform does not set the version of ${listOf(unowned)}. See first that none would trail by more than ${cloud.upgrades.maxSkew} minors.`;
   return {

@@ -35,6 +35,8 @@ export function withoutIdleMarks(design: Design): Design {
   };
 }
 
+export const channelOnTitle = (channel: string) => `Turn the ${channel} channel on again`;
+
 const wayOf = (choice: Choice) => (choice.mode === "hold" ? choice.then : choice.mode);
 
 export function movesFor(cloud: Cloud, start: Design, request: UpgradeRequest): Move[] {
@@ -169,7 +171,7 @@ export function movesFor(cloud: Cloud, start: Design, request: UpgradeRequest): 
   if (rest.channel && policy.channel && !live().some(isHeld)) {
     const { channel: again, ...done } = rest;
     rest = done;
-    add("channel", `Turn the ${again} channel on again`, policy.channel.set(design, again));
+    add("channel", channelOnTitle(again), policy.channel.set(design, again));
   } else if (rest.channel)
     moves
       .at(-1)

@@ -18,3 +18,13 @@ it("says when the cloud moves versions itself", async () => {
   const { cloud, design } = await example("gke-locked-down");
   expect(outlookOf(cloud, design).automatic).toContain("Stable channel");
 });
+
+it.each([
+  ["gke-locked-down", "1.25", "2024-03-30"],
+  ["aks-overlay", "1.26", "2024-04-11"],
+  ["eks-production", "1.24", "2024-01-31"],
+  ["eks-production", "1.14", "2022-08-15"],
+])("knows that %s on %s is out of support", async (name, version, ended) => {
+  const { cloud, edited } = await example(name);
+  expect(supportEnds(outlookOf(cloud, edited({ "cluster.version": version })))).toBe(ended);
+});

@@ -1,13 +1,13 @@
-import { releaseOf } from "../catalog/releases";
+import { supportDates } from "../catalog/releases";
 import type { Cloud } from "../clouds/cloud";
 import type { Design } from "../design/envelope";
 import { compareVersions, minorOf } from "../design/versions";
 import { estimate } from "../estimate/estimate";
-import { holdEnds } from "./versions";
+import { holdEnds, laggingPools } from "./versions";
 
 export interface Support {
   version: string;
-  /** Left out for a version that the catalogue lacks. */
+  /** Left out for a version that is newer than the catalogue. */
   standardEnds?: string;
   extendedEnds?: string;
 }
@@ -30,7 +30,7 @@ const LONG_AFTER = "9999-01-01";
 
 export function outlookOf(cloud: Cloud, design: Design): Outlook {
   const supportOf = (version: string): Support => {
-    const { standardEnds, extendedEnds } = releaseOf(cloud.releases, version) ?? {};
+    const { standardEnds, extendedEnds } = supportDates(cloud.releases, version) ?? {};
     return { version, standardEnds, extendedEnds };
   };
   const pools = cloud
@@ -38,7 +38,8 @@ export function outlookOf(cloud: Cloud, design: Design): Outlook {
     .pools.flatMap(({ name, version, pinned }, i) =>
       version ? { name, version, pinned, reason: design.pools[i]?.pinReason } : [],
     );
-  const [oldest] = pools.toSorted((a, b) => compareVersions(a.version, b.version));
+  const lagging = [...laggingPools(cloud, design)].map(([{ name }, version]) => ({ name, version }));
+  const [oldest] = [...pools, ...lagging].sort((a, b) => compareVersions(a.version, b.version));
   const behind = oldest && minorOf(oldest.version) < minorOf(design.cluster.version);
   return {
     controlPlane: supportOf(design.cluster.version),

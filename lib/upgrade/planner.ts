@@ -13,7 +13,7 @@ import { factsOf } from "./facts";
 import { isSuperseded, movesFor, withoutIdleMarks } from "./moves";
 import type { Choice, UpgradeRequest } from "./request";
 import type { StepFacts } from "./step";
-import { choiceFor, holdEnds, ownedPools, versionField } from "./versions";
+import { choiceFor, holdEnds, laggingPools, ownedPools, versionField } from "./versions";
 
 export interface Step extends StepFacts {
   review: Review;
@@ -70,6 +70,16 @@ function refusedChoices({ cloud, baseline }: Situation, request: UpgradeRequest)
   });
 }
 
+/** Names the pools that Terraform cannot upgrade and that are before this minor, and says how to upgrade them. */
+function laggingBefore({ cloud, baseline }: Situation, minor: number): string | undefined {
+  const pools = [...laggingPools(cloud, baseline.design)]
+    .filter(([, version]) => minorOf(version) < minor)
+    .map(([{ name }, version]) => `${name} (last seen on ${shortVersion(version)})`);
+  return pools.length > 0
+    ? `Terraform does not set the version of ${listOf(pools, 3)}. Upgrade the nodes in ${cloud.label}, then check for drift to record their version.`
+    : undefined;
+}
+
 function obstacleBefore(situation: Situation, request: UpgradeRequest): string | undefined {
   const {
     cloud,
@@ -88,9 +98,20 @@ function obstacleBefore(situation: Situation, request: UpgradeRequest): string |
   const field = versionField(cloud);
   const written = field && validate(field.schema, cloud.upgrades.written(target));
   if (written && !written.ok) return written.problems[0]?.message;
+  const { maxSkew } = cloud.upgrades;
+  const tooOld =
+    minorOf(target) > minorOf(design.cluster.version) && laggingBefore(situation, minorOf(target) - maxSkew);
+  if (tooOld)
+    return `On ${target}, nodes would trail the control plane by more than ${maxSkew} minors. ${tooOld}`;
   const refused = refusedChoices(situation, request).map(({ reason }) => reason);
   const stuck = isLater(target, design.cluster.version) ? cloud.upgrades.obstacle?.(design) : undefined;
   return stuck ?? (refused.length > 0 ? refused.slice(0, 3).join(" ") : undefined);
+}
+
+/** Terraform has nothing left to do, but the target is only reached once every pool runs it. */
+function withNoSteps(situation: Situation, target: string): Omit<UpgradePlan, "alternatives"> {
+  const lagging = laggingBefore(situation, minorOf(target));
+  return { steps: [], ...(lagging && { obstacle: `Not every pool is on ${target} yet. ${lagging}` }) };
 }
 
 function attempt(situation: Situation, request: UpgradeRequest): Omit<UpgradePlan, "alternatives"> {
@@ -117,7 +138,7 @@ function attempt(situation: Situation, request: UpgradeRequest): Omit<UpgradePla
       };
     steps.push({ ...factsOf(move, planned, steps.length + 1), review: planned });
   }
-  return { steps };
+  return steps.length > 0 ? { steps } : withNoSteps(situation, request.target);
 }
 
 function candidates(situation: Situation, request: UpgradeRequest): Alternative[] {
@@ -188,5 +209,5 @@ export function planRest(situation: Situation, request: UpgradeRequest): Upgrade
     isSuperseded(pool) || compareVersions(versionOf(design, pool), request.target) < 0;
   return request.channel || ownedPools(situation.cloud, design).some(isDue)
     ? planUpgrade(situation, { ...request, target: version })
-    : { steps: [], alternatives: [] };
+    : { ...withNoSteps(situation, request.target), alternatives: [] };
 }

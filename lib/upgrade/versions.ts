@@ -12,6 +12,26 @@ export function ownedPools(cloud: Cloud, design: Design): Pool[] {
   return takesPools ? design.pools.filter((_, i) => pools[i]?.version !== undefined) : [];
 }
 
+/**
+ * The pools whose version Terraform does not set, and that were last seen on an older minor than the control plane,
+ * each with that version. Any other such pool is assumed to keep up with its control plane.
+ */
+export function laggingPools(cloud: Cloud, design: Design): Map<Pool, string> {
+  if (!cloud.picture(design).takesPools) return new Map();
+  const { version: control, nodeVersion } = design.cluster;
+  const owned = new Set(ownedPools(cloud, design));
+  // A default that Terraform gives to some pools says nothing about the others.
+  const seen = [...owned].some((pool) => !pool.version) ? undefined : nodeVersion;
+  return new Map(
+    design.pools.flatMap((pool) => {
+      const version = pool.version ?? seen;
+      return !owned.has(pool) && version && minorOf(version) < minorOf(control)
+        ? [[pool, version] as const]
+        : [];
+    }),
+  );
+}
+
 /** The last minor that the control plane can reach while a pool stays on this version. */
 export const holdEnds = (cloud: Cloud, version: string) => `1.${minorOf(version) + cloud.upgrades.maxSkew}`;
 
@@ -40,9 +60,15 @@ export function withVersions(
     if (!pool.pinReason && (!pool.version || moved.has(pool.name)))
       counts.set(wanted(pool), (counts.get(wanted(pool)) ?? 0) + 1);
   const common = [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
-  const nodeVersion = common === control ? undefined : common;
+  const lagging = laggingPools(cloud, design);
+  const keepsDefault = owned.size === 0 && [...lagging.keys()].some((pool) => !pool.version);
+  const nodeVersion = keepsDefault ? design.cluster.nodeVersion : common === control ? undefined : common;
   const pools = design.pools.map((pool) => {
-    if (!owned.has(pool)) return pool;
+    if (!owned.has(pool)) {
+      const keeps = keepsDefault && !pool.version;
+      const version = keeps ? undefined : pool.pinReason ? pool.version : lagging.get(pool);
+      return version === pool.version ? pool : { ...pool, version };
+    }
     const stays = pool.pinReason || (pool.version && !moved.has(pool.name));
     const version = stays || wanted(pool) !== (nodeVersion ?? control) ? wanted(pool) : undefined;
     return version === pool.version ? pool : { ...pool, version };

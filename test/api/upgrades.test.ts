@@ -166,3 +166,116 @@ it.each(["1.36", "1.37"])("opens a wave once a channel has taken the one before 
     { obstacle: null },
   ]);
 });
+
+const recordRunning = ({ clusterId }, version) =>
+  api.send("PUT", `/clusters/${clusterId}/running`, { version });
+
+/** A round to the target, with one wave for each list of designs. */
+async function roundOf(target, ...designs) {
+  const waves = [];
+  for (const [i, own] of designs.entries()) {
+    const clusterIds = [];
+    for (const design of own) clusterIds.push((await api.live(design)).clusterId);
+    waves.push({ name: `w${i}`, clusterIds });
+  }
+  const round = await api.post("/rounds", { name: "Spring", target, waves });
+  const upgrades = round.waves.flatMap(({ upgrades }) => upgrades);
+  return { upgrades, waves, now: () => api.get(`/rounds/${round.id}`) };
+}
+
+async function finish(upgrade) {
+  for (const i of (await read(upgrade)).steps.keys()) await api.ok(applyStep(upgrade, i));
+}
+
+describe("a mistaken running version", () => {
+  const autoUpgraded = (name) => ({ ...example("gke-locked-down"), name });
+
+  it("is refused if it cannot exist", async () => {
+    const { live, upgrade } = await approvedUpgrade(autoUpgraded("typo"), { target: "1.36" });
+    expect((await recordRunning(live, "1.99")).body.error.message).toContain("has not been released");
+    expect(await statuses(upgrade)).toEqual(["approved"]);
+  });
+
+  it.each([
+    ["finished", () => autoUpgraded("finished")],
+    ["planned again", () => small("replanned")],
+    ["planned again on EKS", () => example("eks-production")],
+  ])("is undone by its correction, in an upgrade that it %s", async (_, design) => {
+    const { live, upgrade } = await approvedUpgrade(design(), { target: "1.36" });
+    const [before, { steps }] = [await baselineOf(live), await read(upgrade)];
+    await api.ok(recordRunning(live, "1.37"));
+    expect(await statuses(upgrade)).not.toContain("approved");
+    await api.ok(recordRunning(live, "1.35"));
+    expect((await baselineOf(live)).design).toEqual(before.design);
+    expect(await read(upgrade)).toMatchObject({
+      status: "active",
+      steps: steps.map(({ id, title, approval: { digest } }) => ({
+        id,
+        title,
+        status: "approved",
+        approval: { digest },
+      })),
+    });
+    await finish(upgrade);
+    expect((await read(upgrade)).status).toBe("done");
+  });
+
+  it("no longer opens the next wave once it is corrected", async () => {
+    const { waves, now } = await roundOf("1.36", [autoUpgraded("canary")], [small("after-canary")]);
+    const first = { clusterId: waves[0].clusterIds[0] };
+    await api.ok(recordRunning(first, "1.37"));
+    expect((await now()).waves[1].obstacle).toBeNull();
+    await api.ok(recordRunning(first, "1.35"));
+    expect((await now()).waves[1].obstacle).toContain("1 cluster left");
+  });
+
+  it("does not lift a pause", async () => {
+    const { live, upgrade } = await approvedUpgrade(autoUpgraded("paused"), { target: "1.36" });
+    await api.post(`/upgrades/${upgrade.id}/pause`);
+    for (const version of ["1.37", "1.35"]) await api.ok(recordRunning(live, version));
+    expect((await applyStep(upgrade, 0)).body.error.message).toBe("The upgrade is paused.");
+    await api.ok(recordRunning(live, "1.36"));
+    expect((await api.post(`/upgrades/${upgrade.id}/resume`)).status).toBe("done");
+  });
+});
+
+describe("a round whose target did not run", () => {
+  it("keeps the next wave closed after an abandoned one, and ends as abandoned", async () => {
+    const { upgrades, now } = await roundOf("1.36", [small("gave-up-1")], [small("gave-up-2")]);
+    await api.post(`/upgrades/${upgrades[0].id}/abandon`);
+    expect((await applyStep(upgrades[1], 0)).body.error.message).toContain("No cluster in w0 was upgraded");
+    await api.post(`/upgrades/${upgrades[1].id}/abandon`);
+    expect(await now()).toMatchObject({ status: "abandoned", clusters: 2, upgraded: 0 });
+  });
+
+  it("keeps the next wave closed after a lowered target", async () => {
+    const { upgrades, now } = await roundOf("1.37", [small("lowered-1")], [small("lowered-2")]);
+    await api.ok(api.send("PUT", `/upgrades/${upgrades[0].id}`, { target: "1.36" }));
+    await finish(upgrades[0]);
+    expect((await applyStep(upgrades[1], 0)).body.error.message).toContain(
+      "stopped below the round's target",
+    );
+    expect(await now()).toMatchObject({ status: "active", finished: 1, upgraded: 0 });
+  });
+
+  it("goes on past one abandoned cluster of several, and ends as incomplete", async () => {
+    const { upgrades, now } = await roundOf("1.36", [small("some-1"), small("some-2")], [small("some-3")]);
+    await api.post(`/upgrades/${upgrades[0].id}/abandon`);
+    for (const upgrade of upgrades.slice(1)) await finish(upgrade);
+    expect(await now()).toMatchObject({ status: "incomplete", clusters: 3, upgraded: 2 });
+  });
+});
+
+it("lists the steps that an abandoned upgrade never took, and opens a change to restore its AKS channel", async () => {
+  const design = { ...example("aks-overlay"), name: "patched" };
+  design.cluster.upgradeChannel = "patch";
+  const live = await api.live(design);
+  const upgrade = await api.post(`/clusters/${live.clusterId}/upgrades`, { target: "1.37" });
+  await api.ok(api.send("PUT", `/upgrades/${upgrade.id}`, { target: "1.36" }));
+  await api.ok(applyStep(upgrade, 0));
+  const { followUpId } = await api.post(`/upgrades/${upgrade.id}/abandon`);
+  expect(await statuses(upgrade)).toEqual(["applied", "closed", "closed", "closed"]);
+  await api.apply(await api.get(`/changes/${followUpId}`));
+  expect((await baselineOf(live)).design.cluster.upgradeChannel).toBe("patch");
+  expect((await read(upgrade)).followUpId).toBeNull();
+});

@@ -4,15 +4,17 @@ import type { Design } from "../../design/envelope";
 import { compareVersions } from "../../design/versions";
 import type { Baseline } from "../../terraform/state";
 import { hasVersion, withRunning } from "../../upgrade/running";
+import type { Caller } from "../access/permit";
 import type { Transaction } from "../db";
 import type { Cluster as ClusterRow } from "../generated/client";
-import { readBaseline, today } from "../stored";
+import { readBaseline, requestOf, today } from "../stored";
+import { record } from "./audit";
 
 /** How the title of a revision begins when all that it records is the running version. */
 export const FOUND_RUNNING = "Found running";
 
 /** A cluster's revisions, newest first, each with its control plane version. */
-export async function* revisionsOf(tx: Transaction, clusterId: string, skip = 0) {
+async function* revisionsOf(tx: Transaction, clusterId: string, skip = 0) {
   for (; ; skip++) {
     const row = await tx.revision.findFirst({ where: { clusterId }, orderBy: { number: "desc" }, skip });
     if (!row) return;
@@ -36,4 +38,52 @@ export async function baselineRunning(
     return hasVersion(cloud, before.design, running) ? before : withRunning(cloud, before, running, today());
   }
   return withRunning(cloud, baseline, running, today());
+}
+
+/**
+ * For a cluster whose baseline has just moved without an apply. If its control plane went back, this opens the
+ * upgrade and the steps that the later version had closed, and returns true. The steps must then be planned again.
+ */
+export async function reopenAfterCorrection(
+  tx: Transaction,
+  actor: Pick<Caller, "teamId" | "name">,
+  cluster: ClusterRow,
+): Promise<boolean> {
+  const upgrades = await tx.upgrade.findMany({
+    where: { clusterId: cluster.id },
+    orderBy: { createdAt: "desc" },
+  });
+  const [latest] = upgrades;
+  if (!latest) return false;
+  const undone: { number: number; version: string }[] = [];
+  for await (const { number, version } of revisionsOf(tx, cluster.id, 1)) {
+    if (compareVersions(version, cluster.version) <= 0) break;
+    undone.push({ number, version });
+  }
+  const first = undone.at(-1);
+  if (!first) return false;
+
+  for (const upgrade of upgrades.filter(({ status }) => status === "done")) {
+    const { target } = requestOf(upgrade);
+    const reaches = ({ version }: { version: string }) => compareVersions(version, target) >= 0;
+    if (reaches(cluster) || !undone.some(reaches)) continue;
+    // A cluster has one upgrade at a time, so one that another has followed cannot go on.
+    const reopens = upgrade === latest;
+    await tx.upgrade.updateMany({
+      where: { id: upgrade.id },
+      data: reopens ? { status: "active", finishedAt: null } : { status: "abandoned" },
+    });
+    const summary = `${reopens ? "Reopened" : "Abandoned"} the upgrade to ${target}, since the control plane runs ${cluster.version}.`;
+    await record(tx, actor, "upgrade.changed", summary, { cluster });
+  }
+  await tx.change.updateMany({
+    where: {
+      upgradeId: latest.id,
+      upgrade: { finishedAt: null },
+      status: "closed",
+      base: { number: { gte: first.number - 1 } },
+    },
+    data: { status: "draft" },
+  });
+  return true;
 }

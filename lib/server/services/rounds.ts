@@ -12,12 +12,13 @@ import { newId, notFound } from "../ids";
 import { logError } from "../log";
 import { isOutage, isTimeOut } from "../outage";
 import { pager } from "../paging";
+import { requestOf } from "../stored";
 import { standingOf, teammates, WITH_VERDICTS, type Judged, type Teammate } from "./approvals";
 import { record } from "./audit";
 import { titleOf } from "./changes";
 import { lockedCluster } from "./clusters";
-import { planFor, requestOf, UNFINISHED, writeSteps } from "./steps";
-import { wavesOf } from "./waves";
+import { planFor, UNFINISHED, writeSteps } from "./steps";
+import { countOf, talliesOf, wavesOf } from "./waves";
 
 const AT_ONCE = 20;
 
@@ -114,11 +115,14 @@ export async function createRound(caller: Caller, { name, target, waves }: Round
 }
 
 async function summarise({ createdAt, ...row }: RoundRow): Promise<RoundSummary> {
-  const { _count } = await db().upgrade.aggregate({
-    where: { wave: { roundId: row.id } },
-    _count: { id: true, finishedAt: true },
-  });
-  return { ...row, clusters: _count.id, finished: _count.finishedAt, createdAt: createdAt.toISOString() };
+  const tallies = await talliesOf(db(), row.id);
+  const upgraded = countOf(tallies, "upgraded");
+  const finished = upgraded + countOf(tallies, "lowered", "abandoned");
+  const clusters = finished + countOf(tallies, "unfinished");
+  const ended =
+    countOf(tallies, "abandoned") === clusters ? "abandoned" : upgraded < clusters ? "incomplete" : "done";
+  const status = finished < clusters ? "active" : ended;
+  return { ...row, status, clusters, finished, upgraded, createdAt: createdAt.toISOString() };
 }
 
 export async function listRounds({ teamId }: Caller, query: PageQuery): Promise<Page<RoundSummary>> {
@@ -149,7 +153,7 @@ export async function getRound(id: string): Promise<Round> {
     where: { wave: { roundId: id } },
     include: {
       cluster: true,
-      changes: { where: { status: { not: "closed" } }, orderBy: { number: "asc" }, ...WITH_VERDICTS },
+      changes: { where: { step: { not: null } }, orderBy: { number: "asc" }, ...WITH_VERDICTS },
     },
     orderBy: { cluster: { name: "asc" } },
   });
@@ -159,11 +163,12 @@ export async function getRound(id: string): Promise<Round> {
       openedEarly: openedBy === null ? null : { by: openedBy, reason: openedReason ?? "" },
       upgrades: upgrades
         .filter((upgrade) => upgrade.waveId === waveId)
-        .map(({ id, cluster, changes, status, planned, obstacle: own, finishedAt }) => {
+        .map(({ id, cluster, changes, status, planned, obstacle: own, finishedAt, request }) => {
           const next = changes.find(isOpen);
           return {
             ...{ id, status, planned, clusterName: cluster.name, version: cluster.version },
-            applied: changes.filter((change) => !isOpen(change)).length,
+            target: requestOf({ request }).target,
+            applied: changes.filter((change) => change.status === "applied").length,
             steps: changes.length,
             next: next ? titleOf(next) : null,
             waitsFor: next ? waitsFor(next, members) : null,

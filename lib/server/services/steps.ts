@@ -3,13 +3,15 @@ import { bundleDigest } from "../../approval/frozen";
 import { parseDesign } from "../../design/read";
 import { bundleFiles } from "../../terraform/bundle";
 import { planRest, planUpgrade, type Step, type UpgradePlan } from "../../upgrade/planner";
-import { upgradeRequest, type UpgradeRequest } from "../../upgrade/request";
+import type { UpgradeRequest } from "../../upgrade/request";
 import type { Caller } from "../access/permit";
 import type { Transaction } from "../db";
 import type { Cluster as ClusterRow, Upgrade as UpgradeRow } from "../generated/client";
-import { today } from "../stored";
+import { requestOf, today } from "../stored";
 import { resettle } from "./approvals";
-import { loadBaseline, loadChange, stepOf } from "./changes";
+import { aboutChange, record } from "./audit";
+import { loadBaseline, loadChange, stepOf, titleOf } from "./changes";
+import { reopenAfterCorrection } from "./corrections";
 import { surroundingsOf } from "./facts";
 import { insertChange, IS_OPEN, planColumns, voided, withAuthor, writeChange } from "./planning";
 import { freeze, frozenFiles } from "./submissions";
@@ -17,9 +19,6 @@ import { freeze, frozenFiles } from "./submissions";
 type Actor = Pick<Caller, "teamId" | "name">;
 
 export const UNFINISHED = { status: { in: ["active" as const, "paused" as const] } };
-
-export const requestOf = ({ request }: Pick<UpgradeRow, "request">) =>
-  upgradeRequest.parse(JSON.parse(request));
 
 export const openSteps = (tx: Transaction, upgradeId: string) =>
   tx.change.findMany({
@@ -55,34 +54,57 @@ export async function closeSteps(
   }
 }
 
-/** A step keeps its approvals only where its bundle and its plan are both as they were. */
+/**
+ * A step keeps its approvals only where its bundle and its plan are both as they were. After a correction, it also
+ * gets back those of an earlier submission with the same bundle and plan.
+ */
 async function rewrite(
   tx: Transaction,
   actor: Actor,
   id: string,
   { review }: Step,
   data: object,
+  corrected: boolean,
 ): Promise<void> {
   const change = await loadChange(tx, id);
   const { submissionId } = change.row;
-  const [old, next] = submissionId ? [await frozenFiles(tx, submissionId), bundleFiles(review)] : [];
-  const same =
-    old && next && bundleDigest(old) === bundleDigest(next) && old["plan.txt"] === next["plan.txt"];
+  const next = submissionId || corrected ? bundleFiles(review) : undefined;
+  const old =
+    next &&
+    (await tx.submission.findFirst({
+      where: { changeId: id, digest: bundleDigest(next), ...(!corrected && { id: submissionId ?? "" }) },
+      orderBy: { number: "desc" },
+      omit: { design: true, files: true, review: true, realPlan: true },
+      include: { verdicts: true },
+    }));
+  const same = old && (await frozenFiles(tx, old.id))["plan.txt"] === next["plan.txt"];
   await writeChange(tx, change, {
     ...planColumns(review),
     ...data,
     ...(!same &&
       (await voided(tx, actor, change.row, "its upgrade was planned again, and its bundle changed"))),
   });
-  if (!same || !submissionId) return;
-  const { submittedBy, emergencyBy, emergencyReason, verdicts } = await tx.submission.findUniqueOrThrow({
-    where: { id: submissionId },
-    include: { verdicts: true },
-  });
+  if (!same) return;
+  const { submittedBy, emergencyBy, emergencyReason, verdicts } = old;
   const carried = await freeze(tx, await loadChange(tx, id), review, submittedBy);
   await tx.submission.updateMany({ where: { id: carried }, data: { emergencyBy, emergencyReason } });
   await tx.verdict.createMany({ data: verdicts.map((verdict) => ({ ...verdict, submissionId: carried })) });
-  await tx.change.updateMany({ where: { id }, data: { submissionId: carried } });
+  const restored = old.id !== submissionId;
+  await tx.change.updateMany({
+    where: { id },
+    data: {
+      submissionId: carried,
+      ...(restored && { status: "in_review", emergency: emergencyBy !== null }),
+    },
+  });
+  if (restored)
+    await record(
+      tx,
+      actor,
+      "upgrade.changed",
+      `Restored the review of “${titleOf(change.row)}”, since its bundle and plan are again the reviewed ones.`,
+      aboutChange(change.row),
+    );
 }
 
 /** For a cluster that is locked. Makes the upgrade's open changes these steps. */
@@ -92,6 +114,7 @@ export async function writeSteps(
   cluster: ClusterRow,
   upgrade: UpgradeRow,
   { steps, obstacle }: UpgradePlan,
+  corrected = false,
 ): Promise<void> {
   const { id: upgradeId } = upgrade;
   const open = await openSteps(tx, upgradeId);
@@ -123,25 +146,26 @@ export async function writeSteps(
     };
     const id = open[i]?.id;
     await (id
-      ? rewrite(tx, actor, id, step, data)
+      ? rewrite(tx, actor, id, step, data, corrected)
       : insertChange(tx, cluster, review, { ...data, upgradeId }));
   }
-  await closeSteps(
-    tx,
-    actor,
-    [...passed, ...open.slice(steps.length)],
-    "its upgrade no longer has that step",
-  );
+  const dropped = [...passed, ...open.slice(steps.length)];
+  await closeSteps(tx, actor, dropped, "its upgrade no longer has that step");
+  // These leave the upgrade's list of steps. The steps that abandoning closes stay in it.
+  await tx.change.updateMany({ where: { id: { in: dropped.map(({ id }) => id) } }, data: { step: null } });
   await resettle(tx, cluster.teamId, { upgradeId });
-  const finished = steps.length === 0 && !obstacle;
   await tx.upgrade.updateMany({
     where: { id: upgradeId },
-    data: {
-      request: upgrade.request,
-      planned: true,
-      obstacle: obstacle ?? null,
-      ...(finished && { status: "done", finishedAt: new Date() }),
-    },
+    data: { request: upgrade.request, planned: true, obstacle: obstacle ?? null },
+  });
+  await finishIfDone(tx, upgradeId);
+}
+
+/** An upgrade is done once nothing is left to do. A paused one stays paused until someone resumes it. */
+export async function finishIfDone(tx: Transaction, id: string): Promise<void> {
+  await tx.upgrade.updateMany({
+    where: { id, status: "active", planned: true, obstacle: null, changes: { none: IS_OPEN } },
+    data: { status: "done", finishedAt: new Date() },
   });
 }
 
@@ -152,6 +176,7 @@ export async function followBaseline(
   cluster: ClusterRow,
   applied?: { id: string; whole: boolean },
 ): Promise<void> {
+  const corrected = !applied && (await reopenAfterCorrection(tx, actor, cluster));
   const upgrade = await tx.upgrade.findFirst({ where: { clusterId: cluster.id, ...UNFINISHED } });
   if (!upgrade) return;
   const own =
@@ -174,24 +199,28 @@ export async function followBaseline(
       return;
     }
     const [next] = await openSteps(tx, upgrade.id);
-    if (next) await tx.change.updateMany({ where: { id: next.id }, data: { basis: null } });
-    await tx.upgrade.updateMany({
-      where: { id: upgrade.id },
-      data: { request: JSON.stringify(step.rest), ...(!next && { status: "done", finishedAt: new Date() }) },
-    });
-    return;
+    if (next) {
+      await tx.change.updateMany({ where: { id: next.id }, data: { basis: null } });
+      await tx.upgrade.updateMany({
+        where: { id: upgrade.id },
+        data: { request: JSON.stringify(step.rest) },
+      });
+      return;
+    }
   }
+  const rest = step?.rest ?? before;
   // Choices for pools that are gone no longer count.
   const names = new Set(
     (await loadBaseline(tx, cluster.baselineRevisionId))?.design.pools.map(({ name }) => name),
   );
-  const pools = Object.entries(before.pools).filter(([name]) => names.has(name));
-  const request = { ...before, pools: Object.fromEntries(pools) };
+  const pools = Object.entries(rest.pools).filter(([name]) => names.has(name));
+  const request = { ...rest, pools: Object.fromEntries(pools) };
   await writeSteps(
     tx,
     actor,
     cluster,
     { ...upgrade, request: JSON.stringify(request) },
     await planFor(tx, cluster, request, planRest),
+    corrected,
   );
 }

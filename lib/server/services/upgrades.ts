@@ -1,6 +1,9 @@
+import { dequal as equal } from "dequal";
 import { ApiError } from "../../api/errors";
 import type { Upgrade, UpgradeVerdict } from "../../api/upgrades";
+import { parseDesign } from "../../design/read";
 import { plural } from "../../design/words";
+import { channelOnTitle } from "../../upgrade/moves";
 import type { UpgradePlan } from "../../upgrade/planner";
 import type { UpgradeRequest } from "../../upgrade/request";
 import { upgradeFiles } from "../../upgrade/runbook";
@@ -10,13 +13,16 @@ import { db, type Transaction } from "../db";
 import type { Cluster as ClusterRow, Upgrade as UpgradeRow } from "../generated/client";
 import type { Download } from "../http/responses";
 import { newId, notFound } from "../ids";
+import { requestOf } from "../stored";
 import { announce } from "../webhooks/announce";
 import { asAnswer, standingOf, teammates, WITH_VERDICTS } from "./approvals";
 import { record } from "./audit";
-import { loadChange, stepOf, toChange, toSummary } from "./changes";
+import { loadBaseline, loadChange, stepOf, toChange, toSummary } from "./changes";
 import { lockedCluster } from "./clusters";
+import { openChange } from "./drafts";
 import { exportedFiles, zipped } from "./exports";
-import { closeSteps, openSteps, planFor, requestOf, UNFINISHED, writeSteps } from "./steps";
+import { IS_OPEN } from "./planning";
+import { closeSteps, finishIfDone, openSteps, planFor, UNFINISHED, writeSteps } from "./steps";
 import { submit } from "./submissions";
 import { giveVerdict } from "./verdicts";
 import { upgradeObstacle } from "./waves";
@@ -30,10 +36,23 @@ async function readUpgrade(client: Transaction, id: string): Promise<Upgrade> {
   const { cluster, wave, status, from } = row;
   const members = await teammates(client, cluster.teamId);
   const steps = await client.change.findMany({
-    where: { upgradeId: id, status: { not: "closed" } },
+    where: { upgradeId: id, step: { not: null } },
     orderBy: { number: "asc" },
     ...WITH_VERDICTS,
   });
+  const request = requestOf(row);
+  const followUp =
+    status === "abandoned" && request.channel
+      ? await client.change.findFirst({
+          where: {
+            clusterId: cluster.id,
+            upgradeId: null,
+            title: channelOnTitle(request.channel),
+            ...IS_OPEN,
+          },
+          select: { id: true },
+        })
+      : null;
   return {
     ...{
       id,
@@ -44,7 +63,8 @@ async function readUpgrade(client: Transaction, id: string): Promise<Upgrade> {
       clusterName: cluster.name,
       cloud: cluster.cloud,
     },
-    request: requestOf(row),
+    request,
+    followUpId: followUp?.id ?? null,
     obstacle: row.finishedAt ? null : await upgradeObstacle(client, id),
     round: wave && { id: wave.roundId, name: wave.round.name, wave: wave.name },
     steps: steps.map((step) => ({
@@ -127,6 +147,24 @@ export const replanUpgrade = (caller: Caller, id: string, choices: UpgradeReques
     return readUpgrade(tx, id);
   });
 
+/** Opens a change that turns on the upgrade channel again, if a step turned it off and it is still off. */
+async function restoreChannel(
+  tx: Transaction,
+  caller: Caller,
+  cluster: ClusterRow,
+  { channel }: UpgradeRequest,
+) {
+  const baseline = channel && (await loadBaseline(tx, cluster.baselineRevisionId));
+  if (!baseline || baseline.design.retired) return;
+  const { cloud, design } = await parseDesign(baseline.design);
+  const policy = cloud.upgrades.channel;
+  if (policy && equal(design, policy.set(design, undefined)))
+    await openChange(tx, caller, cluster.id, {
+      design: policy.set(design, channel),
+      title: channelOnTitle(channel),
+    });
+}
+
 const VERBS = { paused: "Paused", active: "Resumed", abandoned: "Abandoned" };
 
 export const moveUpgrade = (caller: Caller, id: string, status: keyof typeof VERBS) =>
@@ -144,6 +182,8 @@ export const moveUpgrade = (caller: Caller, id: string, status: keyof typeof VER
       `${VERBS[status]} the upgrade to ${requestOf(upgrade).target}.`,
       { cluster },
     );
+    if (status === "abandoned") await restoreChannel(tx, caller, cluster, requestOf(upgrade));
+    await finishIfDone(tx, id);
     return readUpgrade(tx, id);
   });
 

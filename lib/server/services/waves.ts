@@ -1,8 +1,45 @@
 /** What holds an upgrade's next step back, approvals apart. */
 import { plural } from "../../design/words";
+import { outcomeOf, type Outcome } from "../../upgrade/outcome";
 import type { Transaction } from "../db";
-import type { Wave as WaveRow } from "../generated/client";
+import type { UpgradeStatus, Wave as WaveRow } from "../generated/client";
 import { notFound } from "../ids";
+
+/** How many upgrades of a wave have one outcome. */
+interface Tally {
+  waveId: string;
+  outcome: Outcome;
+  count: number;
+  finishedAt: Date | null;
+}
+
+export async function talliesOf(client: Transaction, roundId: string): Promise<Tally[]> {
+  type Row = Omit<Tally, "outcome"> & { status: UpgradeStatus; target: string; roundTarget: string };
+  const rows = await client.$queryRaw<Row[]>`
+    SELECT u."waveId", u.status::text, u.request::json->>'target' AS target, r.target AS "roundTarget",
+      count(*)::int AS count, max(u."finishedAt") AS "finishedAt"
+    FROM "Upgrade" u JOIN "Wave" w ON w.id = u."waveId" JOIN "Round" r ON r.id = w."roundId"
+    WHERE r.id = ${roundId} GROUP BY 1, 2, 3, 4`;
+  return rows.map(({ status, target, roundTarget, ...tally }) => ({
+    ...tally,
+    outcome: outcomeOf(status, target, roundTarget),
+  }));
+}
+
+export const countOf = (tallies: Tally[], ...outcomes: Outcome[]) =>
+  tallies.reduce((sum, { outcome, count }) => (outcomes.includes(outcome) ? sum + count : sum), 0);
+
+/** Why a wave with no upgrade left to finish still keeps the next one closed. */
+function heldAfter({ name, soakHours }: WaveRow, tallies: Tally[]): string | null {
+  const lowered = countOf(tallies, "lowered");
+  if (lowered > 0) return `${name} has ${plural(lowered, "cluster")} that stopped below the round's target.`;
+  if (countOf(tallies, "upgraded") === 0) return `No cluster in ${name} was upgraded to the round's target.`;
+  const finished = Math.max(...tallies.map(({ finishedAt }) => finishedAt?.getTime() ?? 0));
+  const soaked = new Date(finished + soakHours * 3_600_000);
+  return soakHours > 0 && soaked > new Date()
+    ? `${name} soaks until ${soaked.toISOString().slice(0, 16).replace("T", " ")} UTC.`
+    : null;
+}
 
 /** For each wave of a round, in order: why it is not open, or null. */
 export async function wavesOf(
@@ -10,24 +47,14 @@ export async function wavesOf(
   roundId: string,
 ): Promise<(WaveRow & { obstacle: string | null })[]> {
   const waves = await client.wave.findMany({ where: { roundId }, orderBy: { number: "asc" } });
-  const tallies = await client.upgrade.groupBy({
-    by: ["waveId"],
-    where: { wave: { roundId } },
-    _count: { id: true, finishedAt: true },
-    _max: { finishedAt: true },
-  });
+  const tallies = await talliesOf(client, roundId);
   let holdsNext: string | null = null;
   return waves.map((wave) => {
     const obstacle = wave.openedBy === null ? holdsNext : null;
-    const tally = tallies.find(({ waveId }) => waveId === wave.id);
-    const left = (tally?._count.id ?? 0) - (tally?._count.finishedAt ?? 0);
-    const soaked = new Date((tally?._max.finishedAt?.getTime() ?? 0) + wave.soakHours * 3_600_000);
+    const own = tallies.filter(({ waveId }) => waveId === wave.id);
+    const left = countOf(own, "unfinished");
     if (left > 0) holdsNext = `${wave.name} has ${plural(left, "cluster")} left to upgrade.`;
-    else if (obstacle === null)
-      holdsNext =
-        wave.soakHours > 0 && soaked > new Date()
-          ? `${wave.name} soaks until ${soaked.toISOString().slice(0, 16).replace("T", " ")} UTC.`
-          : null;
+    else if (obstacle === null) holdsNext = heldAfter(wave, own);
     return { ...wave, obstacle };
   });
 }
