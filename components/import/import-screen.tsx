@@ -8,7 +8,6 @@ import { Pending } from "@/components/data/pending";
 import { useCloud } from "@/components/data/queries";
 import { Page, PageHeading } from "@/components/shell/page";
 import { Button } from "@/components/ui/button";
-import { Checkbox } from "@/components/ui/checkbox";
 import { Notice } from "@/components/ui/notice";
 import { Select } from "@/components/ui/select";
 import { forImport } from "@/lib/adoption/baseline";
@@ -16,6 +15,7 @@ import type { CreatedCluster } from "@/lib/api/clusters";
 import { loadCloud, type CloudId } from "@/lib/clouds/registry";
 import type { Imported } from "@/lib/import/read";
 import { Preview } from "./preview";
+import { RouteChoice } from "./route-choice";
 import { ImportSource, Refusals } from "./source";
 
 const CRUMBS = [{ label: "Import" }];
@@ -80,15 +80,7 @@ function Found({ found, refusals, onBack }: { found: Imported[]; refusals: strin
           onChange={(next) => setIndex(Number(next))}
         />
       )}
-      {adopted?.by === "state" && (
-        <Checkbox checked={adopt} onChange={setAdopt}>
-          <span className="font-medium">Adopt it into a new Terraform root, with import blocks.</span>{" "}
-          <span className="text-faint">
-            The README then says how the old root lets go. Without this, the bundle goes on with the state
-            that it is in.
-          </span>
-        </Checkbox>
-      )}
+      {adopted?.by === "state" && <RouteChoice adopted={adopted} newRoot={adopt} onChange={setAdopt} />}
       {cloud.data ? (
         <Preview key={index} cloud={cloud.data} imported={imported} />
       ) : (

@@ -3,11 +3,13 @@ import type { Kept } from "../design/adoption";
 import type { Design } from "../design/envelope";
 import { InputError } from "../design/problems";
 import { applyChanges, valuesByAddress } from "../plan/changes";
+import type { Plan } from "../plan/plan";
 import { compileBare, providerOf } from "../plan/predict";
 import type { Baseline, StoredResource } from "../terraform/state";
 import { entriesOf } from "../terraform/table";
 import { withKept } from "./kept";
 import { isUnread } from "./keeping";
+import { whyNotSameState } from "./route";
 
 /** The resources that a design describes as already being there. */
 export function existing(cloud: Cloud, design: Design, before: StoredResource[] = []): StoredResource[] {
@@ -50,6 +52,29 @@ export function adoptedBaseline(cloud: Cloud, design: Design, importing = false)
       ...(unimported.length > 0 && { unimported }),
     },
   };
+}
+
+/**
+ * A design file does not say whether its cluster has been imported yet. An import block for a resource that
+ * Terraform already manages does nothing, so a bundle has one for every resource that `plan` keeps.
+ */
+export function withImports(cloud: Cloud, baseline: Baseline, plan?: Plan): Baseline {
+  const { design, state } = baseline;
+  if (design.adopted?.by !== "import" || !state.found || state.unimported) return baseline;
+  const deleted = new Set(
+    plan?.changes.flatMap(({ action, address }) => (action === "delete" ? address : [])),
+  );
+  const unimported = state.resources
+    .filter((resource) => !deleted.has(resource.address) && cloud.adoption.importId(design, resource))
+    .map(({ address }) => address);
+  return { ...baseline, state: { ...state, unimported } };
+}
+
+/** The design as it is, unless it would stay in a state where that is not safe. */
+export function onSafeRoute(cloud: Cloud, design: Design): Design {
+  return design.adopted?.by === "state" && whyNotSameState(design.adopted)
+    ? forImport(cloud, design)
+    : design;
 }
 
 /** Readies an imported design for import blocks, which cannot read what only a state holds. */

@@ -4,7 +4,6 @@ import { loadCloud } from "../clouds/registry";
 import { readDocuments } from "../import/documents";
 import { clustersIn } from "../import/read";
 import { review } from "../review";
-import { bundleFiles } from "../terraform/bundle";
 import { adoptedBaseline, forImport } from "./baseline";
 import { driftOf } from "./drift";
 import { settleDrift } from "./settle";
@@ -52,12 +51,4 @@ it("sees a switch that the cloud has turned on since the import", async () => {
   expect(driftOf(cloud, adoptedBaseline(cloud, design), later.design).map(({ label }) => label)).toContain(
     "compute_config",
   );
-});
-
-it("tells no root to let go of a cluster that stays in it, though a pool is imported", async () => {
-  const { cloud, design } = await read("gke/state.json");
-  const files = bundleFiles(review(cloud, design, adoptedBaseline(cloud, design), "2026-06-01"));
-  expect(files["imports.tf"]).toContain("inline");
-  expect(files["README.md"]).toContain("moved {");
-  expect(files["README.md"]).not.toContain("removed {");
 });

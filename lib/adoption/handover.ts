@@ -1,55 +1,126 @@
+/** The README's steps for each adoption route. `npm run conformance:adoption` follows them with real Terraform. */
+import type { Adopted } from "../design/adoption";
+import { listOf } from "../design/words";
 import type { Review } from "../review";
-import { codeBlock, codeSpan } from "../terraform/markdown";
-import { block, file } from "../terraform/hcl";
-import type { External } from "../terraform/resources";
+import { OLD_ROOT_FILE } from "../terraform/manifest";
+import { codeBlock, codeSpan, markdownText } from "../terraform/markdown";
+import { isIndex, rootBlocks, tagOf, unmanagedText, type RootBlock } from "./old-root";
+import { routeOf } from "./route";
 
-const ADDRESS = /^[A-Za-z_][\w-]*(\[(\d+|"[^"\\$%\n]*")\])?(\.[A-Za-z_][\w-]*(\[(\d+|"[^"\\$%\n]*")\])?)+$/;
+export const SHARED_STATE =
+  "This cluster stayed in a Terraform state that may hold other resources. Do not copy these files over that root, and do not apply them alone to that state: either can destroy those resources. To give the cluster a root of its own, import that state again and export with `--adopt`.";
 
-const written = (of: string): External => ({ $: "external", of });
-const hcl = (blocks: string[][]) => codeBlock("hcl", [file(...blocks).trimEnd()]);
+/** Each step is its paragraphs, which are indented to stay inside their list item. */
+const numbered = (...steps: string[][]) =>
+  steps.map((step, i) => `${i + 1}. ${step.join("\n\n").replace(/\n(?=.)/g, "\n   ")}`);
 
-/** The README's paragraphs on how Terraform comes to hold an imported cluster. None once it has been changed. */
-export function handover({ design: { adopted }, plan, baseline }: Review): string[] {
-  const pairs = Object.entries(adopted?.from ?? {}).filter(([, old]) => ADDRESS.test(old));
-  const importing = plan.imports.length > 0;
-  if (!adopted || (!importing && !baseline?.state.found)) return [];
-  if (!importing && adopted.by === "import")
-    return [
-      "The cluster exists, and this bundle has no `import` blocks. Unless Terraform already holds it at these addresses, export with `--adopt`.",
-    ];
-  if (adopted.by === "state")
-    return [
-      "This bundle goes on with the state that the cluster is in. Put its resources in that root in place of the old blocks, and tell Terraform of their new addresses:",
-      hcl(pairs.map(([to, from]) => block("moved", [], { from: written(from), to: written(to) }))),
-      ...(importing
-        ? [
-            "That state holds some pools only as blocks of the cluster, so `imports.tf` gives each an address.",
-          ]
-        : []),
-      "Do not point the bundle alone at that state: Terraform would destroy all else that is in it.",
-    ];
-  const intro =
-    "`imports.tf` takes the cluster and its pools into this root. What they only refer to, such as the network, stays with its present owner.";
-  if (pairs.length === 0) return [intro];
-  // A removed block names a resource, and not one of its instances.
-  const resources = [...new Set(pairs.map(([, old]) => old.replace(/\[(\d+|"[^"]*")\]/g, "")))];
-  const indexed = pairs.map(([, old]) => old).filter((old) => old.includes("["));
+const sh = (...lines: string[]) => codeBlock("sh", lines);
+
+const newFolder = (signIn: string) => [
+  "Put this bundle in a new, empty folder, and never over the files of an existing root. It also needs a state of its own. In that folder, run:",
+  sh(signIn, "terraform init", "terraform plan"),
+  "The plan must import what `imports.tf` lists. If it destroys a resource that `plan.txt` does not name, the backend points at another root's state: stop, and change the backend in the design.",
+];
+
+function editOf({ address, leaving, staying, hasGap }: RootBlock): string {
+  const name = codeSpan(address);
+  if (leaving.length === 0) return `Delete the block ${name}.`;
+  if (!leaving.some(isIndex)) {
+    const filter = `for_each = { for k, v in (OLD) : k => v if !contains([${leaving.join(", ")}], k) }`;
+    return `In the block ${name}, write ${codeSpan(filter)}, where OLD is its present \`for_each\` expression. Do not change the variable behind it, which other blocks may use.`;
+  }
+  if (!hasGap) return `In the block ${name}, write ${codeSpan(`count = ${staying.length}`)}.`;
+  const each = `for_each = { for i in [${staying.join(", ")}] : i => i }`;
+  return `In the block ${name}, write ${codeSpan(each)} in place of \`count\`, and \`each.value\` in place of each \`count.index\`. Lowering the count would renumber the other instances and replace them.`;
+}
+
+const ONE_STATE =
+  "If the old root's files serve several states, as with workspaces, first give this state its own copy of the files.";
+
+function toNewRoot(adopted: Adopted, signIn: string): string[] {
+  const blocks = rootBlocks(adopted);
+  const leaving = blocks.flatMap(({ address, leaving: keys }) =>
+    (keys.length > 0 ? keys.map((key) => `${address}[${key}]`) : [address]).map(codeSpan),
+  );
+  const unmanaged = unmanagedText(adopted);
   return [
-    intro,
-    "Another root holds them now. Hand them over in this order, so that no apply can destroy them:",
-    [
-      "1. Stop applies of the old root, and keep a copy of its state: `terraform state pull > before.tfstate`.",
-      "2. Apply this bundle. Its plan must import, and add, change and destroy nothing.",
-      "3. In the old root, put the blocks below in place of those resources. For a resource in a module, take away the module's call if it holds nothing else that you need.",
-      "4. Apply the old root. Its plan must say that they will no longer be managed, and destroy nothing.",
-    ].join("\n"),
-    hcl(
-      resources.map((from) => block("removed", [], { from: written(from), lifecycle: { destroy: false } })),
+    `Another Terraform root manages this cluster today. These steps move the cluster to a root of its own. The old root needs Terraform 1.7 or OpenTofu 1.10, or later. Pause its automatic applies until you finish. ${ONE_STATE}`,
+    ...(unmanaged ? [markdownText(unmanaged)] : []),
+    ...numbered(
+      newFolder(signIn),
+      [
+        "In the old root, check that the plan has no changes, and back up the state. The backup can hold secrets, so keep it out of git. If resources were added, moved or removed there after the import into Slipway, stop and import the state again.",
+        sh("terraform plan -detailed-exitcode && terraform state pull > before-slipway.tfstate"),
+      ],
+      [
+        `In the old root's own files, find each reference to ${listOf(leaving, Infinity)}, including those in outputs, providers and \`for_each\`. Replace it with its present value, which \`terraform console\` prints. In \`depends_on\`, delete it.`,
+      ],
+      [
+        "Make these edits in the old root's own files. Do not edit the source of a module, which other clusters may share.",
+        blocks.map((own) => `- ${editOf(own)}`).join("\n"),
+      ],
+      [
+        `In the old root, with \`BUNDLE\` set to this bundle's folder, run the commands below. They apply only a plan that adds, changes and destroys nothing. If they stop, read the plan and correct steps 3 and 4. Commit the new file together with your edits.`,
+        sh(
+          `cp "$BUNDLE/${OLD_ROOT_FILE}" slipway-${tagOf(Object.values(adopted.from))}.tf &&`,
+          "  terraform init &&",
+          "  terraform plan -out=forget.tfplan &&",
+          "  terraform show -no-color forget.tfplan | grep '^Plan: 0 to add, 0 to change, 0 to destroy' &&",
+          "  terraform apply forget.tfplan",
+        ),
+      ],
+      ["Go back to this bundle's folder, and continue with **Apply** below."],
     ),
-    ...(indexed.length > 0
+  ];
+}
+
+const inSameState = (signIn: string, hasBackend: boolean) => [
+  `The cluster's Terraform state holds nothing else, so this bundle replaces the files of that root and keeps its state. The \`moved\` blocks in \`imports.tf\` give each resource its new address. If the root has gained other resources since the import into Slipway, stop and import the state again. ${ONE_STATE}`,
+  ...numbered(
+    [
+      "In that root, with `BUNDLE` set to this bundle's folder, back up the state, move the old files aside, and copy the bundle in. The backup can hold secrets, so keep it out of git.",
+      sh(
+        signIn,
+        "mkdir before-slipway &&",
+        "  terraform state pull > before-slipway/backup.tfstate &&",
+        "  find . -maxdepth 1 \\( -name '*.tf' -o -name '*.tf.json' -o -name '*.tofu' -o -name README.md \\) -exec mv {} before-slipway \\; &&",
+        '  cp "$BUNDLE"/* .',
+      ),
+    ],
+    [
+      hasBackend
+        ? "Initialise the root. If the design's backend is not the old one, answer yes to copy the state to it."
+        : "If the old files have a `backend` or `cloud` block, copy it into a `terraform` block in a new file, `backend.tf`. Then initialise the root.",
+      sh(`terraform init -upgrade${hasBackend ? " -migrate-state" : ""}`),
+    ],
+    ["If other roots read this root's old outputs, add those outputs again in a file of your own."],
+    ["Stay in that root, and continue with **Apply** below."],
+  ),
+];
+
+/** What the operator does before the apply, so that Terraform manages what exists. Often nothing. */
+export function handover({ cloud, design, module, plan, baseline }: Review): string[] {
+  const route = routeOf(baseline);
+  if (route?.obstacle) return [`**Do not apply this bundle.** ${markdownText(route.obstacle)}`];
+  if (route) {
+    const { signIn } = cloud.guide(design, baseline?.design);
+    if (route.kind === "new-root") return toNewRoot(route.adopted, signIn);
+    if (route.kind === "same-state") return inSameState(signIn, module.backend !== undefined);
+    return [
+      "The cluster exists, and `imports.tf` brings it into Terraform. What it only refers to, such as the network, stays with its present owner.",
+      ...newFolder(signIn),
+    ];
+  }
+  const imported = plan.imports.map(({ address }) => codeSpan(address));
+  return [
+    ...(sharesState(design.adopted) ? [SHARED_STATE] : []),
+    ...(imported.length > 0
       ? [
-          `A \`removed\` block forgets every instance of its resource. If others must stay, run \`terraform state rm\` on these alone: ${indexed.map(codeSpan).join(", ")}.`,
+          `\`imports.tf\` imports ${listOf(imported)}, which the cloud already has. If another Terraform root manages any of them, make that root forget it first.`,
         ]
       : []),
   ];
 }
+
+/** Whether an earlier Slipway may have let the cluster stay in a state with other resources. */
+export const sharesState = (adopted?: Adopted) => adopted?.by === "state" && adopted.others?.count !== 0;

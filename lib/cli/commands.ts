@@ -1,3 +1,5 @@
+import { withImports } from "../adoption/baseline";
+import { routeOf } from "../adoption/route";
 import type { Finding } from "../checks/rule";
 import { writeJson } from "../design/write";
 import { plural } from "../design/words";
@@ -6,9 +8,11 @@ import { impactText } from "../impact/words";
 import { planJson } from "../plan/json";
 import { countsText, headline } from "../plan/summary";
 import { planText } from "../plan/text";
-import { hasErrors, type Review } from "../review";
+import { hasErrors, review as reviewOf, type Review } from "../review";
 import { bundleFiles } from "../terraform/bundle";
+import type { Baseline } from "../terraform/state";
 import { writeBundle } from "./folder";
+import { today } from "./inputs";
 
 export interface Terminal {
   out(text: string): void;
@@ -60,6 +64,15 @@ export function check(terminal: Terminal, { findings }: Review): number {
   return hasErrors(findings) ? 1 : 0;
 }
 
+/** No flag overrides this, because the bundle's own instructions would destroy something. */
+export function refusesRoute(terminal: Terminal, baseline?: Baseline): boolean {
+  const instead =
+    "Give --adopt to move the cluster to a new Terraform root. If a bundle has been applied already, give its folder as BEFORE.";
+  const obstacle = routeOf(baseline, instead)?.obstacle;
+  if (obstacle) terminal.error(printable(`${obstacle}\nNothing was written.\n`));
+  return obstacle !== undefined;
+}
+
 export interface ExportOptions {
   out: string;
   force?: boolean;
@@ -68,23 +81,19 @@ export interface ExportOptions {
 
 export async function exportBundle(
   terminal: Terminal,
-  review: Review,
+  given: Review,
   source: string,
   options: ExportOptions,
 ) {
+  if (refusesRoute(terminal, given.baseline)) return 1;
+  const { cloud, design, fleet } = given;
+  const baseline = given.baseline && withImports(cloud, given.baseline, given.plan);
+  const review = baseline === given.baseline ? given : reviewOf(cloud, design, baseline, today(), fleet);
   terminal.error(findingsText(review.findings.filter(({ severity }) => severity !== "note")));
   if (hasErrors(review.findings) && !options.force) {
     terminal.error("Nothing was written. Fix the errors, or give --force to export despite them.\n");
     return 1;
   }
-  if (
-    review.design.adopted?.by === "import" &&
-    review.baseline?.state.found &&
-    review.plan.imports.length === 0
-  )
-    terminal.error(
-      "This cluster exists already. Give --adopt, unless Terraform holds it at the bundle's addresses.\n",
-    );
   await writeBundle(options.out, bundleFiles(review), { overwrite: options.overwrite === true, source });
   terminal.out(printable(`Wrote ${options.out}: ${countsText(review.plan.counts)}.\n`));
   return 0;

@@ -19,6 +19,8 @@ function port(text: string): number {
 
 const several = (value: string, earlier: string[] = []) => [...earlier, value];
 
+const ADOPT = "move a cluster that was imported from a Terraform state to a new root of its own";
+
 const DATA_DIR = [
   "--data-dir <folder>",
   "where the embedded database lives; unused with DATABASE_URL",
@@ -53,7 +55,7 @@ function commands(program: Command, terminal: Terminal, end: (code: number) => v
   );
   reviewing("export", "write the Terraform bundle")
     .requiredOption("--out <folder>", "where to write it")
-    .option("--adopt", "add import blocks for an imported cluster and its pools")
+    .option("--adopt", ADOPT)
     .option("--force", "export despite errors")
     .option("--overwrite", "replace files that were edited by hand, or that Slipway did not write")
     .action(async (first, second, options) =>
@@ -71,6 +73,7 @@ function commands(program: Command, terminal: Terminal, end: (code: number) => v
   )
     .requiredOption("--to <version>", "the target minor or patch")
     .requiredOption("--out <folder>", "where to write the numbered folders and the runbook")
+    .option("--adopt", ADOPT)
     .option(
       "--hold <pool=reason>",
       "keep a pool at its version; with --roll or --sibling too, until skew ends that",

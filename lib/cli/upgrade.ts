@@ -1,5 +1,6 @@
 import { mkdir, readdir, writeFile } from "node:fs/promises";
 import path from "node:path";
+import { withImports } from "../adoption/baseline";
 import { parseDesign } from "../design/read";
 import { parseOrThrow } from "../design/problems";
 import { headline } from "../plan/summary";
@@ -9,12 +10,13 @@ import { removedApis } from "../upgrade/removed-apis";
 import { upgradeRequest, type Choice, type UpgradeRequest } from "../upgrade/request";
 import { folderOf, upgradeFiles } from "../upgrade/runbook";
 import { minutesText } from "../upgrade/step";
-import { printable, type Terminal } from "./commands";
+import { printable, refusesRoute, type Terminal } from "./commands";
 import { inFile, loadBaseline, today, UsageError } from "./inputs";
 
 export interface UpgradeOptions {
   to: string;
   out: string;
+  adopt?: boolean;
   roll?: string[];
   sibling?: string[];
   hold?: string[];
@@ -49,8 +51,10 @@ function flagsOf({ target, pools }: UpgradeRequest): string {
 
 export async function upgrade(terminal: Terminal, source: string, options: UpgradeOptions): Promise<number> {
   const request = await inFile("--to", () => requestOf(options));
-  const baseline = await loadBaseline(source);
-  const { cloud, design } = await parseDesign(baseline.design);
+  const loaded = await loadBaseline(source, options.adopt);
+  if (refusesRoute(terminal, loaded)) return 1;
+  const { cloud, design } = await parseDesign(loaded.design);
+  const baseline = withImports(cloud, loaded);
   const { steps, obstacle, alternatives } = planUpgrade({ cloud, baseline, today: today() }, request);
   const say = (lines: string[]) => printable(lines.map((line) => `${line}\n`).join(""));
   if (obstacle) {
@@ -75,6 +79,7 @@ export async function upgrade(terminal: Terminal, source: string, options: Upgra
   const journey = steps.map(({ review, ...facts }) => ({
     facts,
     headline: headline(review).text,
+    baseline: review.baseline,
     files: bundleFiles(review, { step: facts }),
   }));
   const [from, to] = [design.cluster.version, request.target];

@@ -34,6 +34,17 @@ export const adoptedSchema = z
     by: z.enum(["import", "state"]),
     /** By the bundle's address, the one that it has in that state. */
     from: z.record(address, word(2000)).default({}),
+    /** What else that state holds. Without it, Slipway assumes that there could be anything. */
+    others: z
+      .strictObject({
+        /** How many resources the bundle does not take over. */
+        count: z.int().min(0),
+        /** The other `count` or `for_each` instances of the root's blocks that hold the cluster. */
+        siblings: z.array(word(2000)),
+        /** By type, how many of those resources are in a module with the cluster. */
+        inside: z.record(word(200), z.int().min(1)),
+      })
+      .optional(),
     /** What the bundle would make and the cluster already does without. Each stays out while it has this hash. */
     outside: z.record(address, word(100)).default({}),
   })

@@ -1,5 +1,6 @@
 /** From the files that describe clusters to their designs, each with an account of what became of it. */
 import { dequal as equal } from "dequal";
+import { othersInState } from "../adoption/old-root";
 import type { Cloud } from "../clouds/cloud";
 import { CLOUD_IDS, CLOUDS } from "../clouds/registry";
 import { describeValue } from "../design/describe";
@@ -129,6 +130,12 @@ function adopt(
   const adopted = {
     by: cluster.address ? "state" : "import",
     from: Object.fromEntries(from),
+    ...(cluster.address && {
+      others: othersInState(
+        all,
+        from.map(([, address]) => address),
+      ),
+    }),
     outside: {},
   } as const;
   const { design, leftOut } = reconcile(cloud, importer, { ...designOf(cloud, reading), adopted }, reading);

@@ -13,7 +13,7 @@ const manifest = manifestSchema.parse(JSON.parse(files["slipway.manifest.json"])
 
 test("the manifest holds the hash of every other file", () => {
   const others = Object.entries(files).filter(([name]) => name !== "slipway.manifest.json");
-  expect(others).toHaveLength(10);
+  expect(others).toHaveLength(11);
   expect(manifest.files).toEqual(Object.fromEntries(others.map(([name, text]) => [name, hashOf(text)])));
 });
 

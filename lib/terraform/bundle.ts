@@ -1,13 +1,15 @@
+import { oldRootFile } from "../adoption/old-root";
+import { movesOf, routeOf } from "../adoption/route";
 import { writeJson } from "../design/write";
 import { sortedKeys } from "../design/order";
 import { baselineFrom } from "../plan/predict";
 import { planText } from "../plan/text";
 import type { Review } from "../review";
 import type { StepFacts } from "../upgrade/step";
-import { block, comment, file, outputBlock, resourceBlock, variableBlock } from "./hcl";
-import { hashOf, MANIFEST_FILE, MANIFEST_VERSION, type Manifest } from "./manifest";
+import { block, comment, file, movedBlock, outputBlock, resourceBlock, variableBlock } from "./hcl";
+import { hashOf, MANIFEST_FILE, MANIFEST_VERSION, OLD_ROOT_FILE, type Manifest } from "./manifest";
 import { readme } from "./readme";
-import { map, type BundleFile } from "./resources";
+import { external, map, type BundleFile } from "./resources";
 
 /** Text by file name. */
 export type Files = Record<string, string>;
@@ -19,10 +21,17 @@ const NO_BACKEND = "No backend is set, so the state is a local file. Name one in
 const fileOf = (blocks: string[][]) =>
   file(...(blocks.length > 0 ? blocks : [comment("This design has nothing here.")]));
 
-export function terraformFiles({ module, plan }: Pick<Review, "module" | "plan">): Files {
+export function terraformFiles({
+  module,
+  plan,
+  baseline,
+}: Pick<Review, "module" | "plan" | "baseline">): Files {
   const { source, version } = plan.provider;
   const provider = source.slice(source.indexOf("/") + 1);
   const { backend } = module;
+  const route = routeOf(baseline);
+  const safe = route?.obstacle ? undefined : route;
+  const moves = safe?.kind === "same-state" ? movesOf(safe.adopted) : [];
   const resourcesIn = (name: BundleFile) =>
     fileOf(module.resources.filter((resource) => resource.file === name).map(resourceBlock));
   return {
@@ -43,13 +52,11 @@ export function terraformFiles({ module, plan }: Pick<Review, "module" | "plan">
     "cluster.tf": resourcesIn("cluster.tf"),
     "node_pools.tf": resourcesIn("node_pools.tf"),
     "outputs.tf": fileOf(module.outputs.map(outputBlock)),
-    ...(plan.imports.length > 0 && {
-      "imports.tf": file(
-        ...plan.imports.map(({ address, id }) =>
-          block("import", [], { to: { $: "external", of: address }, id }),
-        ),
-      ),
-    }),
+    "imports.tf": fileOf([
+      ...moves.map(({ from, to }) => movedBlock(from, to)),
+      ...plan.imports.map(({ address, id }) => block("import", [], { to: external(address), id })),
+    ]),
+    ...(safe?.kind === "new-root" && { [OLD_ROOT_FILE]: oldRootFile(safe.adopted) }),
   };
 }
 

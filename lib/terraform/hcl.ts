@@ -2,6 +2,7 @@ import type { Path } from "../design/path";
 import { literal, literalBeforeInterpolation, quote } from "./quote";
 import {
   blocksOf,
+  external,
   listIfAny,
   type Body,
   type Expression,
@@ -148,8 +149,11 @@ export function outputBlock({ name, description, value, sensitive }: Output): Li
 }
 
 export function variableBlock({ name, description }: Variable): Lines {
-  return block("variable", [name], { description, type: { $: "external", of: "string" }, sensitive: true });
+  return block("variable", [name], { description, type: external("string"), sensitive: true });
 }
+
+export const movedBlock = (from: string, to: string) =>
+  block("moved", [], { from: external(from), to: external(to) });
 
 export function file(...blocks: Lines[]): string {
   return `${paragraphs(blocks).join("\n")}\n`;

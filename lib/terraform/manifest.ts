@@ -4,6 +4,8 @@ import * as z from "zod";
 import { stateSchema } from "./state";
 
 export const MANIFEST_FILE = "slipway.manifest.json";
+/** Terraform for another root. Its extension keeps the bundle's own root from loading it. */
+export const OLD_ROOT_FILE = "old-root.tf.txt";
 export const MANIFEST_VERSION = 1;
 
 /** Names with no folder in them, so that a manifest can only ever speak of its own folder. */
@@ -32,7 +34,8 @@ export function hashOf(text: string): string {
 }
 
 /** Whether an approval is bound to this file. */
-export const isBound = (name: string) => name.endsWith(".tf") || name === "slipway.json";
+export const isBound = (name: string) =>
+  name.endsWith(".tf") || name === OLD_ROOT_FILE || name === "slipway.json";
 
 /** One hash for the files that an approval is bound to, from each file's own. */
 export function digestOf(hashes: Record<string, string>): string {

@@ -125,6 +125,8 @@ export function ref(target: { address: string }, ...path: Path): Reference {
   return { $: "ref", address: target.address, path };
 }
 
+export const external = (of: string): External => ({ $: "external", of });
+
 export function template(...parts: Template["parts"]): Template {
   return { $: "template", parts };
 }

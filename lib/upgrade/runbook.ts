@@ -1,5 +1,8 @@
+import { SHARED_STATE, sharesState } from "../adoption/handover";
+import { routeOf } from "../adoption/route";
 import type { Files } from "../terraform/bundle";
 import { codeBlock, markdownText } from "../terraform/markdown";
+import type { Baseline } from "../terraform/state";
 import { REMOVALS_SOURCE, removedApis } from "./removed-apis";
 import { minutesText, type StepFacts } from "./step";
 
@@ -18,7 +21,19 @@ interface Journey {
   name: string;
   from: string;
   to: string;
-  steps: { facts: StepFacts; headline: string; files: Files }[];
+  steps: { facts: StepFacts; headline: string; baseline?: Baseline; files: Files }[];
+}
+
+const COPY =
+  "In order, copy each step's files over the cluster's previous bundle, which is the folder that holds its `slipway.manifest.json`, and follow the step's `README.md`.";
+
+/** Only a root that already holds the cluster's bundle can have a step copied over it. */
+function howToApply([first]: Journey["steps"]): string {
+  const route = routeOf(first?.baseline);
+  if (route?.obstacle) return `**Do not apply these steps.** ${markdownText(route.obstacle)}`;
+  if (first && route)
+    return `No bundle has been applied to this cluster yet, so the first step also adopts it. Do not copy that step over your root: follow \`${folderOf(first.facts)}/README.md\`, which says where its files go. Then apply the other steps. ${COPY}`;
+  return sharesState(first?.baseline?.design.adopted) ? SHARED_STATE : COPY;
 }
 
 /** Each step's bundle in a numbered folder, and a runbook beside them. */
@@ -26,7 +41,8 @@ export function upgradeFiles({ name, from, to, steps }: Journey): Files {
   const removed = removedApis(from, to);
   const paragraphs = [
     `# Upgrade ${markdownText(name)} to ${markdownText(to)}`,
-    "Each folder is the whole root module after one step. In order, copy one over your root, plan, compare that with its `plan.txt`, and apply. All use the same state. You can stop after any of them.",
+    "Each folder is the whole root module after one step. All use the same state, and you can stop after any of them.",
+    howToApply(steps),
     "## Before you start",
     removed.length > 0
       ? "Check that no workload uses what is removed on the way:"

@@ -1,4 +1,5 @@
 /** What a change must be, before something is done with it. */
+import { routeOf } from "../../adoption/route";
 import { isOpen, type ChangeStatus } from "../../api/changes";
 import { inDesign } from "../../api/design";
 import { ApiError } from "../../api/errors";
@@ -48,7 +49,11 @@ export function requireCurrent({ row }: LoadedChange): void {
     throw new ApiError("stale", "Another change was applied after this one was planned. Rebase it first.");
 }
 
-export function requireNoErrors({ findings }: Review, verb: "exported" | "submitted"): void {
+export function requireNoErrors({ findings, baseline }: Review, verb: "exported" | "submitted"): void {
+  const instead =
+    "Remove the cluster from the fleet and import it again, to move it to a new Terraform root.";
+  const obstacle = routeOf(baseline, instead)?.obstacle;
+  if (obstacle) throw new ApiError("conflict", `This change cannot be ${verb}. ${obstacle}`);
   const errors = blocking(findings);
   if (errors.length > 0)
     throw new ApiError("has_errors", `A change with ${plural(errors.length, "error")} cannot be ${verb}.`, {

@@ -244,6 +244,7 @@ export const getUpgradeBundle = (caller: Caller, id: string): Promise<Download> 
       steps.push({
         facts: stepOf(change.row) as StepFacts,
         headline: change.row.headline,
+        baseline: change.baseline,
         files: await exportedFiles(tx, caller, change),
       });
     }

@@ -34,7 +34,7 @@ const hcl = (reviewed: ReturnType<typeof review>) => Object.values(terraformFile
 describe("a described cluster", () => {
   it("has the same design as its state", () => {
     const design = forImport(eks, fromState.design);
-    expect(fromApi.design).toEqual(edited(design, { "adopted.from": {} }));
+    expect(fromApi.design).toEqual(edited(design, { "adopted.from": {}, "adopted.others": undefined }));
   });
 
   it("fills the fields from its groups, their launch template and its subnets", () => {

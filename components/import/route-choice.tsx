@@ -1,0 +1,34 @@
+import { Checkbox } from "@/components/ui/checkbox";
+import { Notice } from "@/components/ui/notice";
+import { unmanagedText } from "@/lib/adoption/old-root";
+import { whyNotSameState } from "@/lib/adoption/route";
+import type { Adopted } from "@/lib/design/adoption";
+
+interface Props {
+  adopted: Adopted;
+  newRoot: boolean;
+  onChange(newRoot: boolean): void;
+}
+
+/** Where a cluster that is in a Terraform state goes. Staying there is offered only when that is safe. */
+export function RouteChoice({ adopted, newRoot, onChange }: Props) {
+  const [obstacle, unmanaged] = [whyNotSameState(adopted), unmanagedText(adopted)];
+  return (
+    <>
+      {obstacle ? (
+        <p>
+          <span className="font-medium">The cluster moves to a new Terraform root.</span>{" "}
+          <span className="text-faint">{obstacle} The bundle’s README has the steps for the old root.</span>
+        </p>
+      ) : (
+        <Checkbox checked={newRoot} onChange={onChange}>
+          <span className="font-medium">Move the cluster to a new Terraform root.</span>{" "}
+          <span className="text-faint">
+            Otherwise the bundle replaces the files of the present root, and keeps its state.
+          </span>
+        </Checkbox>
+      )}
+      {unmanaged && <Notice tone="warn">{unmanaged}</Notice>}
+    </>
+  );
+}
