@@ -13,8 +13,7 @@ export function editField(design: Design, field: Field, value: unknown, poolInde
 }
 
 /** Numbers are added with no separator where the name has none, since some clouds allow none. */
-function freePoolName(design: Design, wanted: string): string {
-  const taken = new Set(design.pools.map(({ name }) => name));
+export function freePoolName(taken: ReadonlySet<string | undefined>, wanted: string): string {
   const separator = wanted.includes("-") ? "-" : "";
   let name = wanted;
   for (let n = 2; taken.has(name); n++) name = `${wanted}${separator}${n}`;
@@ -33,7 +32,8 @@ export function siblingName(design: Design, name: string, most: number, separato
 
 /** Adds the pool last, under a name that no other has. */
 export function addPool<D extends Design>(design: D, pool: D["pools"][number]): D {
-  return { ...design, pools: [...design.pools, { ...pool, name: freePoolName(design, pool.name) }] };
+  const name = freePoolName(new Set(design.pools.map(({ name }) => name)), pool.name);
+  return { ...design, pools: [...design.pools, { ...pool, name }] };
 }
 
 export function removePools<D extends Design>(design: D, names: readonly string[]): D {

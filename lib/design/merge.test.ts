@@ -1,5 +1,8 @@
-import { expect, test } from "vitest";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { loadCloud } from "../clouds/registry";
 import { mergeDesigns } from "./merge";
+import { rowIdentity } from "./merge-lists";
 
 const design = (pools, cluster = {}) => ({ cluster: { version: "1.34", ...cluster }, pools });
 const [a, b] = [
@@ -37,4 +40,149 @@ test("removing a pool that the other side edited is a conflict", () => {
   expect(mergeDesigns(base, design([a]), design([a, theirs])).conflicts).toEqual([
     { key: "pools.b", base: b, mine: undefined, theirs },
   ]);
+});
+
+describe("lists", () => {
+  const taint = (key, value = "") => ({ key, value, effect: "NO_SCHEDULE" });
+  const merged = (base, mine, theirs, choices?) => {
+    const [old, left, right] = [base, mine, theirs].map((list) => design([], { list }));
+    const { design: result, conflicts } = mergeDesigns(old, left, right, choices);
+    return conflicts.length > 0 ? conflicts.map(({ key }) => key).join() : result.cluster.list;
+  };
+
+  test("different taints, waivers and values are all kept, and removals hold", () => {
+    expect(merged([], [taint("a")], [taint("b")])).toEqual([taint("a"), taint("b")]);
+    const [one, other] = ["x", "y"].map((place) => ({ rule: "r", place, reason: "why" }));
+    expect(merged([], [one], [other])).toEqual([one, other]);
+    expect(merged(["a", "b"], ["b", "c"], ["a", "b", "d", "c"])).toEqual(["b", "c", "d"]);
+  });
+
+  test("a row is merged column by column, and never listed twice", () => {
+    const row = { name: "coredns" };
+    expect(merged([row], [{ ...row, version: "2" }], [{ ...row, role: "r" }])).toEqual([
+      { ...row, version: "2", role: "r" },
+    ]);
+    expect(merged([], [taint("a", "1")], [taint("a", "2")])).toBe("cluster.list.a NO_SCHEDULE");
+    expect(merged([taint("a")], [], [taint("a", "2")])).toBe("cluster.list.a NO_SCHEDULE");
+  });
+
+  test("an edit of a row is not moved to the row that replaced it", () => {
+    const sides = [[{ range: "a" }], [{ range: "b" }], [{ range: "a", name: "office" }]];
+    expect(merged(...sides)).toBe("cluster.list.a");
+    expect(merged(...sides, { "cluster.list.a": "both" })).toEqual([...sides[2], ...sides[1]]);
+  });
+
+  test("two replacements of one value are not silently added up", () => {
+    expect(merged(["zone-a"], ["zone-b"], ["zone-c"])).toBe("cluster.list.zone-a");
+  });
+
+  test("two removals do not silently empty a list", () => {
+    expect(merged(["a", "b"], ["a"], ["b"])).toBe("cluster.list");
+  });
+
+  test("rows that cannot be told apart are chosen as a whole list", () => {
+    expect(merged([], [taint("a", "1"), taint("a", "2")], [taint("b")])).toBe("cluster.list");
+  });
+
+  test.each(["gke", "aks", "eks"])("the rows of every %s table have an identity", async (id) => {
+    const { fields, poolFields } = await loadCloud(id);
+    for (const { label, columns } of [...fields, ...poolFields].filter(({ kind }) => kind === "rows")) {
+      const required = columns.filter(({ schema }) => !schema.safeParse(undefined).success);
+      expect(
+        rowIdentity(Object.fromEntries(required.map(({ path }) => [path[0], "x"]))),
+        label,
+      ).toBeDefined();
+    }
+  });
+});
+
+describe("pools", () => {
+  const pools = (mine, theirs, choices?) => {
+    const { design: result, conflicts } = mergeDesigns(base, design(mine), design(theirs), choices);
+    return conflicts.length > 0 ? conflicts.map(({ key }) => key).join() : result.pools;
+  };
+  const x = { ...a, name: "x" };
+
+  test("an edit follows a rename, on either side", () => {
+    const sides = [
+      [{ ...x, spot: true }, b],
+      [{ ...a, size: 2 }, b],
+    ];
+    expect(pools(...sides)).toEqual([{ name: "x", size: 2, spot: true }, b]);
+    expect(pools(...sides.reverse())).toEqual([{ name: "x", size: 2, spot: true }, b]);
+  });
+
+  test("two renames leave one pool, under the chosen name", () => {
+    const y = { ...a, name: "y" };
+    expect(pools([x, b], [y, b])).toBe("pools.a.name");
+    expect(pools([x, b], [y, b], { "pools.a.name": "theirs" })).toEqual([y, b]);
+  });
+
+  test("a rename against a removal is a conflict", () => {
+    expect(pools([x, b], [b])).toBe("pools.a");
+  });
+
+  test("an edit is not moved to an unrelated pool, or to one of two candidates", () => {
+    const other = { name: "gpu", size: 9, spot: true };
+    expect(pools([a, other], [a, { ...b, size: 2 }])).toBe("pools.b");
+    expect(pools([x], [{ ...a, size: 2 }, b])).toBe("pools.a");
+  });
+
+  test("when both sides add the same pool, the user keeps one or both", () => {
+    const spot = { name: "spot", size: 1, spot: true };
+    const sides = [
+      [a, b, spot],
+      [a, b, spot],
+    ];
+    expect(pools(...sides)).toBe("pools.spot");
+    expect(pools(...sides, { "pools.spot": "mine" })).toEqual([a, b, spot]);
+    expect(pools(...sides, { "pools.spot": "both" })).toEqual([a, b, spot, { ...spot, name: "spot2" }]);
+  });
+
+  test("a rename onto a name that the other side added is a conflict", () => {
+    const added = { name: "x", size: 7 };
+    expect(pools([x, b], [a, b, added])).toBe("pools.x");
+    expect(pools([x, b], [a, b, added], { "pools.x": "both" })).toEqual([added, { ...x, name: "x2" }, b]);
+  });
+
+  test("two first designs share the pools that they agree on", () => {
+    expect(mergeDesigns({ pools: [] }, base, design([a, { ...b, size: 2 }])).conflicts).toEqual([
+      { key: "pools.b.size", base: undefined, mine: 1, theirs: 2 },
+    ]);
+  });
+
+  test("whatever is renamed, edited, added or removed, a merge without conflicts has each pool once", () => {
+    const start = [0, 1, 2, 3].map((n) => ({ name: `p${n}`, machine: n, disk: n, size: 0 }));
+    const side = fc.record({
+      acts: fc.array(fc.constantFrom("keep", "keep", "edit", "rename", "remove"), {
+        minLength: 4,
+        maxLength: 4,
+      }),
+      adds: fc.boolean(),
+    });
+    const edited = ({ acts, adds }, n) =>
+      design([
+        ...start.flatMap(
+          (pool, i) =>
+            ({
+              keep: pool,
+              edit: { ...pool, size: 1 },
+              rename: { ...pool, name: `r${n}${i}` },
+              remove: [],
+            })[acts[i]],
+        ),
+        ...(adds ? [{ name: `new${n}`, machine: n, disk: n, size: 0 }] : []),
+      ]);
+    const property = fc.property(side, side, (mine, theirs) => {
+      const { design: result, conflicts } = mergeDesigns(design(start), edited(mine, 8), edited(theirs, 9));
+      fc.pre(conflicts.length === 0);
+      const did = (act, i) => [mine.acts[i], theirs.acts[i]].includes(act);
+      expect(result.pools.map(({ machine, size }) => [machine, size]).sort()).toEqual([
+        ...start.flatMap((_, i) => (did("remove", i) ? [] : [[i, Number(did("edit", i))]])),
+        ...(mine.adds ? [[8, 0]] : []),
+        ...(theirs.adds ? [[9, 0]] : []),
+      ]);
+    });
+    fc.assert(property, { seed: 1, numRuns: 500 });
+  });
 });

@@ -1,16 +1,21 @@
 import { dequal as equal } from "dequal";
+import { freePoolName } from "./edit";
 import type { Design, Pool } from "./envelope";
+import { byIdentity, rowIdentity, successors, type Items } from "./merge-lists";
 
-/** A field that both sides changed, each to something else. `undefined` is unset, or a removed pool. */
+/** Something that both sides changed, each in another way. `undefined` is unset, or a removed pool or row. */
 export interface Conflict {
-  /** Names the place, with a pool by its name: `pools.batch.diskSizeGb`. */
+  /** Names the place, with a pool or a row by its name: `pools.batch.diskSizeGb`. */
   key: string;
   base: unknown;
   mine: unknown;
   theirs: unknown;
+  /** The two are pools or items of a list, and can be kept side by side. */
+  both?: true;
 }
 
 export type Side = "mine" | "theirs";
+export type Choices = Record<string, Side | "both">;
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -18,22 +23,42 @@ const isObject = (value: unknown): value is Record<string, unknown> =>
 const own = (object: unknown, key: string) =>
   isObject(object) && Object.hasOwn(object, key) ? object[key] : undefined;
 
+const poolName = (pool: unknown) => (pool as Pool).name;
+
+const inOrderOf = (base: Items, side: Items) =>
+  equal(
+    [...side.keys()].filter((id) => base.has(id)),
+    [...base.keys()].filter((id) => side.has(id)),
+  );
+
 /**
- * Joins two designs that grew from one, field by field. Pools are matched by name.
- * A conflict with no entry in `choices` is reported, and takes my side meanwhile.
+ * Joins two designs that grew from one: objects field by field, and lists item by item. Where that would drop or
+ * duplicate something on a guess, there is a conflict. One with no entry in `choices` is reported, and takes my
+ * side meanwhile.
  */
 export function mergeDesigns(
   base: Design,
   mine: Design,
   theirs: Design,
-  choices: Record<string, Side> = {},
+  choices: Choices = {},
 ): { design: Design; conflicts: Conflict[] } {
   const conflicts: Conflict[] = [];
+  // Two first designs of a cluster have no ancestor, and neither of them added the pools that they share.
+  const related = "cluster" in base;
+
+  /** The values to keep. */
+  function ask(conflict: Conflict): unknown[] {
+    const choice = choices[conflict.key];
+    if (choice === "both" && conflict.both) return [conflict.theirs, conflict.mine];
+    if (choice !== "mine" && choice !== "theirs") conflicts.push(conflict);
+    return [choice === "theirs" ? conflict.theirs : conflict.mine];
+  }
 
   function merge(key: string, base: unknown, mine: unknown, theirs: unknown): unknown {
-    if (equal(base, theirs) || equal(mine, theirs)) return mine;
+    if (equal(base, theirs)) return mine;
     if (equal(base, mine)) return theirs;
-    if (key === "pools") return mergePools(base as Pool[], mine as Pool[], theirs as Pool[]);
+    // Equal lists of pools may hide that each side added a pool of its own.
+    if (equal(mine, theirs) && key !== "" && key !== "pools") return mine;
     if (isObject(mine) && isObject(theirs)) {
       const merged = Object.keys({ ...mine, ...theirs }).map((name) => [
         name,
@@ -41,16 +66,82 @@ export function mergeDesigns(
       ]);
       return Object.fromEntries(merged.filter(([, value]) => value !== undefined));
     }
-    if (!choices[key]) conflicts.push({ key, base, mine, theirs });
-    return choices[key] === "theirs" ? theirs : mine;
+    // An imported value is a record of what the cloud has, so it is taken whole.
+    if (Array.isArray(base) && Array.isArray(mine) && Array.isArray(theirs) && !key.startsWith("kept.")) {
+      const identity = key === "pools" ? poolName : rowIdentity;
+      const [old, left, right] = [base, mine, theirs].map((list) => byIdentity(list, identity));
+      const merged = old && left && right && mergeItems(key, old, left, right, identity);
+      // An empty list often means "all" or "open to everyone", which neither side asked for.
+      if (merged && (merged.length > 0 || mine.length === 0 || theirs.length === 0 || key === "pools"))
+        return merged;
+    }
+    return ask({ key, base, mine, theirs })[0];
   }
 
-  function mergePools(...sides: [base: Pool[], mine: Pool[], theirs: Pool[]]): unknown[] {
-    const [base, mine, theirs] = sides.map((pools) => new Map(pools.map((pool) => [pool.name, pool])));
-    const names = new Set([...sides[1], ...sides[2]].map((pool) => pool.name));
-    return [...names]
-      .map((name) => merge(`pools.${name}`, base?.get(name), mine?.get(name), theirs?.get(name)))
-      .filter((pool) => pool !== undefined);
+  function mergeItems(
+    key: string,
+    base: Items,
+    mine: Items,
+    theirs: Items,
+    identity: (item: unknown) => string | undefined,
+  ): unknown[] {
+    const arePools = key === "pools";
+    const myNext = successors(base, mine, arePools);
+    const theirNext = successors(base, theirs, arePools);
+
+    function mergeItem(id: string): unknown[] {
+      const next = [myNext.get(id), theirNext.get(id)];
+      const [was, left, right] = [base.get(id), mine.get(next[0]?.id ?? id), theirs.get(next[1]?.id ?? id)];
+      const inDoubt = next.some((successor) => successor && !successor.renamed);
+      if (!inDoubt || equal(was, left) || equal(was, right) || next[0]?.id === next[1]?.id)
+        return [merge(`${key}.${id}`, was, left, right)];
+      const present = left !== undefined && right !== undefined;
+      // A plain value cannot be edited: both sides removed it, and one added another.
+      if (!present && !isObject(was)) return [left ?? right];
+      return ask({
+        key: `${key}.${id}`,
+        base: was,
+        mine: left,
+        theirs: right,
+        ...(present && { both: true }),
+      });
+    }
+
+    const slots = new Map<string, unknown[]>();
+    const theyLead = !arePools && inOrderOf(base, mine) && !inOrderOf(base, theirs);
+    for (const side of theyLead ? [theirs, mine] : [mine, theirs]) {
+      const origins = new Map([...(side === mine ? myNext : theirNext)].map(([old, { id }]) => [id, old]));
+      for (const [id, item] of side) {
+        const old = base.has(id) ? id : origins.get(id);
+        if (old === undefined) slots.set(`${side === mine ? "mine" : "theirs"} ${id}`, [item]);
+        else if (!slots.has(`base ${old}`)) slots.set(`base ${old}`, mergeItem(old));
+      }
+    }
+
+    // Each side may have given one name to a different item, by adding or by renaming.
+    const named = new Map<string | undefined, unknown[]>();
+    for (const item of [...slots.values()].flat().filter((item) => item !== undefined)) {
+      const id = identity(item);
+      const [first] = named.get(id) ?? [];
+      if (first === undefined || (equal(first, item) && !arePools)) named.set(id, [item]);
+      else if (!related) named.set(id, [merge(`${key}.${id}`, undefined, first, item)]);
+      else {
+        const isMine = (item: unknown) => equal(item, mine.get(id ?? ""));
+        const isTheirs = (item: unknown) => equal(item, theirs.get(id ?? ""));
+        const swap = !isMine(first) && (isMine(item) || isTheirs(first));
+        const [left, right] = swap ? [item, first] : [first, item];
+        const both = arePools && ({ both: true } as const);
+        named.set(id, ask({ key: `${key}.${id}`, base: undefined, mine: left, theirs: right, ...both }));
+      }
+    }
+    // Of two pools with one name, theirs is stored and may be running, so mine takes a new name.
+    const taken = new Set([...base.keys(), ...named.keys()]);
+    return [...named.values()].flatMap(([first, second]) => {
+      if (second === undefined) return [first];
+      const name = freePoolName(taken, poolName(second));
+      taken.add(name);
+      return [first, { ...second, name }];
+    });
   }
 
   return { design: merge("", base, mine, theirs) as Design, conflicts };
