@@ -36,7 +36,7 @@ function controlOf(entry: Entry): [Control, (held: unknown) => unknown] {
     ];
   if (of === "number")
     return [{ kind: "number", min: entry.range?.[0] ?? 0, max: entry.range?.[1] ?? Infinity }, typed];
-  return [{ kind: "text" }, typed];
+  return [{ kind: "text", multiline: "rarely" }, typed];
 }
 
 function helpOf(entry: Entry): string | undefined {

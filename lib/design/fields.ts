@@ -48,7 +48,8 @@ export interface Wording<S = Scope> {
 }
 
 export type Control =
-  | { kind: "text"; multiline?: boolean }
+  /** `multiline` keeps line breaks: in notes, in a YAML or JSON document, or in a value that seldom has any. */
+  | { kind: "text"; multiline?: "prose" | "code" | "rarely" }
   | { kind: "machine" }
   | { kind: "number"; min: number; max: number }
   | { kind: "toggle" }
@@ -119,7 +120,10 @@ export function fieldKit<S>() {
     text: <T extends z.ZodType<string | undefined>>(schema: T, wording: Wording<S>) =>
       describe(schema, wording, { kind: "text" }),
     paragraph: (max: number, wording: Wording<S>) =>
-      describe(freeText(max).default(""), wording, { kind: "text", multiline: true }),
+      describe(freeText(max).default(""), wording, { kind: "text", multiline: "prose" }),
+    /** Never trimmed, since indentation and a last line break have a meaning in YAML. */
+    code: (max: number, wording: Wording<S>) =>
+      describe(optional(freeText(max)), wording, { kind: "text", multiline: "code" }),
     id: <T extends z.ZodType<string>>(schema: T, wording: Wording<S>) =>
       describe(orRef(schema), { ...wording, referable: true }, { kind: "text" }),
     optionalId: (wording: Wording<S>, schema: z.ZodType<string> = word(1024)) =>

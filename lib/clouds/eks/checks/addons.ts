@@ -3,6 +3,7 @@ import { plannedCluster } from "../../../checks/planned";
 import { SOURCES as SHARED_SOURCES } from "../../../checks/sources";
 import { survivor } from "../../../checks/survival";
 import { addPool } from "../../../design/edit";
+import { settingsProblem } from "../../../design/settings-text";
 import { minorOf } from "../../../design/versions";
 import { listOf } from "../../../design/words";
 import { ADDONS, CORE_ADDONS } from "../addons";
@@ -142,27 +143,20 @@ const addonRights: EksRule = {
   },
 };
 
-function isBrokenJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return false;
-  } catch {
-    return /^\{\s*"/.test(text);
-  }
-}
-
 const addonConfiguration: EksRule = {
   id: "eks.addon-configuration",
-  severity: "warning",
-  title: "An add-on's configuration that begins as JSON is JSON",
+  severity: "error",
+  title: "An add-on's configuration is a valid JSON or YAML object",
   source: SOURCES.updateAddon,
   *check({ design }) {
-    for (const [i, { name, configuration }] of design.cluster.addons.entries())
-      if (configuration && isBrokenJson(configuration))
+    for (const [i, { name, configuration }] of design.cluster.addons.entries()) {
+      const problem = typeof configuration === "string" && settingsProblem(configuration);
+      if (problem)
         yield {
           path: inCluster("addons", i, "configuration"),
-          message: `The configuration of ${name} begins as JSON, and is not valid JSON.`,
+          message: `The configuration of ${name} ${problem}`,
         };
+    }
   },
 };
 

@@ -134,7 +134,7 @@ const STATES: Case[] = [
   ["error eks.arn-place", "cluster.podIdentities", identity(roleArn("a").replace("1111", "9999")), identity(roleArn("a")), theirRole("clusterRole")],
 
   ["warning eks.addon-rights", "cluster.podIdentities", identity(roleArn("a"), "jobs-1"), identity(roleArn("a"), "jobs"), { "cluster.fargateProfiles": profile("a", "j?bs-*") }],
-  ["warning eks.addon-configuration", "cluster.addons[0].configuration", '{"env": {}', "{env: {}}"],
+  ["error eks.addon-configuration", "cluster.addons[0].configuration", '{"env": {}', "{env: {}}"],
   ["warning eks.addon-version", "cluster.addons", [{ name: "acme_agent", version: "2" }], [{ name: "acme_agent", version: "v2.0.0-eksbuild.1" }]],
   ["warning eks.core-addons", "cluster.addons", [{ name: "coredns" }], production().cluster.addons, { "cluster.arguments": BARE }],
 

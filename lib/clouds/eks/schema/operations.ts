@@ -1,5 +1,5 @@
 import { optional, section } from "../../../design/fields";
-import { freeText, lowerWord, pattern, word } from "../../../design/scalars";
+import { lowerWord, pattern, word } from "../../../design/scalars";
 import { addonOptions } from "../addons";
 import { field } from "./kit";
 
@@ -9,10 +9,7 @@ export const operations = {
     {
       name: field.text(lowerWord(), { label: "Add-on", suggest: addonOptions }),
       version: field.text(optional(lowerWord()), { label: "Version", placeholder: "EKS's default" }),
-      configuration: field.text(optional(freeText(20_000).trim()), {
-        label: "Configuration",
-        placeholder: "JSON or YAML",
-      }),
+      configuration: field.code(20_000, { label: "Configuration", placeholder: "JSON or YAML" }),
       role: field.optionalId({ label: "IRSA role's ARN" }),
     },
     {

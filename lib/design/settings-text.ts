@@ -1,0 +1,44 @@
+import { isMap, LineCounter, parseDocument, type YAMLError } from "yaml";
+import { parseJson } from "./json";
+import { InputError } from "./problems";
+
+/** The parser's own messages for these speak to a programmer. */
+const YAML_CAUSES: Partial<Record<YAMLError["code"], string>> = {
+  BLOCK_AS_IMPLICIT_KEY: "Each key needs a line of its own, indented like the keys beside it",
+  MULTIPLE_DOCS: "It must be a single document",
+  RESOURCE_EXHAUSTION: "It is nested too deeply",
+};
+
+function jsonProblem(text: string): string | undefined {
+  try {
+    parseJson(text);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const [problem] = error.problems;
+    return `has an error at line ${problem?.line}, column ${problem?.column}. ${problem?.message}`;
+  }
+}
+
+function yamlProblem(text: string): string | undefined {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const [error] = document.errors;
+  if (error) {
+    const { line, col } = lineCounter.linePos(error.pos[0]);
+    return `is not valid YAML at line ${line}, column ${col}. ${YAML_CAUSES[error.code] ?? error.message}.`;
+  }
+  if (!isMap(document.contents))
+    return 'must hold keys and values, such as "replicaCount: 3". YAML needs the space after the colon.';
+  try {
+    // An alias without its anchor is found only when the value is built.
+    document.toJS();
+    return undefined;
+  } catch (error) {
+    return `is not valid YAML. ${(error as Error).message}.`;
+  }
+}
+
+/** Why text is not a JSON or YAML object, as the end of a sentence whose subject is the text. */
+export const settingsProblem = (text: string) =>
+  /^\s*\{\s*"/.test(text) ? jsonProblem(text) : yamlProblem(text);
