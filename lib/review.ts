@@ -1,3 +1,4 @@
+import { unreviewedIn, type Unreviewed } from "./approval/unreviewed";
 import type { Finding } from "./checks/rule";
 import { runChecks } from "./checks/run";
 import type { Cloud } from "./clouds/cloud";
@@ -10,7 +11,7 @@ import type { Impact } from "./impact/rule";
 import type { Plan } from "./plan/plan";
 import { predict } from "./plan/predict";
 import type { Module } from "./terraform/resources";
-import type { Baseline } from "./terraform/state";
+import { runningDesign, type Baseline } from "./terraform/state";
 
 /** Everything that follows from a design and its baseline. Pages, routes and commands all start here. */
 export interface Review {
@@ -27,6 +28,7 @@ export interface Review {
   /** The baseline's. */
   estimateBefore?: Estimate;
   fleet?: Fleet;
+  unreviewed?: Unreviewed;
   /** The files as they were frozen, where the review is a submitted change's. */
   files?: Record<string, string>;
 }
@@ -52,7 +54,7 @@ export function review(
     throw new InputError([{ path: "cloud", message }]);
   }
   const predicted = predict(cloud, design, baseline);
-  const before = baseline?.design.retired ? undefined : baseline?.design;
+  const before = runningDesign(baseline);
   const findings = runChecks({ cloud, design, before, baseline, ...predicted, today, fleet });
   return {
     cloud,
@@ -64,6 +66,7 @@ export function review(
     estimate: estimate(cloud, design, today),
     estimateBefore: before && estimateOf(cloud, before, today),
     impacts: assess({ cloud, design, before, ...predicted }),
+    unreviewed: unreviewedIn({ cloud, design, baseline, ...predicted }),
   };
 }
 

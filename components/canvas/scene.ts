@@ -7,6 +7,7 @@ import { parsePath } from "@/lib/design/path";
 import type { ResourceChange } from "@/lib/plan/plan";
 import { movesItself } from "@/lib/plan/pools";
 import type { Review } from "@/lib/review";
+import { runningDesign } from "@/lib/terraform/state";
 
 /** What the plan does to a part of the design, and what the checks say of it. */
 export interface Status {
@@ -72,7 +73,8 @@ export function sceneOf({ cloud, design, baseline, plan, findings }: Review): Sc
     };
   });
   const shown = new Set([...picture.pools.map(({ name }) => name), ...oldNames.values()]);
-  const before = baseline && !baseline.design.retired ? cloud.picture(baseline.design).pools : [];
+  const running = runningDesign(baseline);
+  const before = running ? cloud.picture(running).pools : [];
   const ghosts = before
     .filter(({ name }) => !shown.has(name))
     .map((pool) => ({ ...pool, ...status(`pool ${pool.name}`) }));

@@ -1,16 +1,24 @@
+import { useQuery } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
-import { useState } from "react";
-import { api, route } from "@/components/data/api";
+import { useMemo, useState, type ReactNode } from "react";
+import { api, messageOf, route } from "@/components/data/api";
 import { useStoreChange } from "@/components/data/mutations";
+import { useReviewer } from "@/components/data/use-review";
+import { differences } from "@/components/fields/describe";
 import { Capped } from "@/components/ui/capped";
 import { Checkbox } from "@/components/ui/checkbox";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
 import { Segmented } from "@/components/ui/segmented";
-import type { Applied, Change } from "@/lib/api/changes";
+import { Time } from "@/components/ui/time";
+import type { Applied, Change, ChangeExports } from "@/lib/api/changes";
 import { acting, goesFirst, type Outcomes } from "@/lib/approval/partial";
+import type { Design } from "@/lib/design/envelope";
+import { remembered } from "@/lib/design/remember";
+import { listOf } from "@/lib/design/words";
 import type { Plan } from "@/lib/plan/plan";
-import { countsText } from "@/lib/plan/summary";
+import { countsText, headline } from "@/lib/plan/summary";
+import type { Review } from "@/lib/review";
 
 const FATES = [
   { value: "untouched", label: "Untouched" },
@@ -51,29 +59,96 @@ function Fates({
   );
 }
 
-interface Props {
-  change: Change;
-  plan: Plan;
-  /** The change as it was when its bundle was downloaded from this page. */
-  downloaded?: Change;
-  onClose(): void;
+type Export = ChangeExports["earlier"][number];
+
+interface BundlesProps {
+  exports: ChangeExports;
+  summaryOf(design?: Design): string;
+  digest: string | undefined;
+  onChange(digest: string): void;
 }
 
-export function ApplyDialog({ change, plan, downloaded, onClose }: Props) {
+function Bundles({ exports: { current, earlier }, summaryOf, digest: chosen, onChange }: BundlesProps) {
+  const option = (digest: string, title: ReactNode, design?: Design) => (
+    <label key={digest} className="choice-card flex gap-2.5 p-3">
+      <input
+        type="radio"
+        name="bundle"
+        checked={digest === chosen}
+        onChange={() => onChange(digest)}
+        className="mt-0.75 size-3.5 shrink-0 accent-accent outline-none"
+      />
+      <span className="min-w-0 wrap-anywhere">
+        <span className="block font-medium">{title}</span>
+        <span className="mt-0.5 block text-xs text-faint">{summaryOf(design)}</span>
+      </span>
+    </label>
+  );
+  const exported = ({ digest, exportedBy, exportedAt, design }: Export) =>
+    option(
+      digest,
+      <>
+        The bundle that {exportedBy} downloaded <Time at={exportedAt} />
+      </>,
+      design,
+    );
+  return (
+    <fieldset className="space-y-2">
+      <legend className="mb-2">
+        The design was edited after its bundle was last downloaded.{" "}
+        <b className="font-medium">Which one did you apply?</b>
+      </legend>
+      {earlier.map(exported)}
+      {current && option(current, "The current design")}
+      {chosen && chosen !== current && (
+        <p className="text-xs text-faint">The later edits are kept in a new draft.</p>
+      )}
+    </fieldset>
+  );
+}
+
+export function ApplyDialog({
+  change,
+  review,
+  onClose,
+}: {
+  change: Change;
+  review: Review;
+  onClose(): void;
+}) {
   // Held from the opening, so that an edit which arrives meanwhile is refused rather than recorded unseen.
   const [seen] = useState(change);
+  const [digest, setDigest] = useState<string>();
   const [outcomes, setOutcomes] = useState<Outcomes>();
   const store = useStoreChange();
   const router = useRouter();
+  const exports = useQuery({
+    queryKey: ["exports", seen.id, seen.version],
+    queryFn: () => api<ChangeExports>("GET", route`/changes/${seen.id}/exports`),
+    gcTime: 0,
+  });
+  const reviewer = useReviewer(review.cloud, seen.baseline);
+  const reviewOf = useMemo(() => remembered(reviewer), [reviewer]);
+  const earlier = exports.data?.earlier.find((own) => own.digest === digest);
+  const { plan } = earlier ? reviewOf(earlier.design) : review;
+  const asks = Boolean(exports.data?.current);
+  const isKnown = exports.isSuccess && (!asks || digest !== undefined);
+  function summaryOf(design?: Design) {
+    const own = design ? reviewOf(design) : review;
+    const edits = design ? differences(review.cloud, design, seen.design) : [];
+    const since = edits.map(({ owner, label, before = "unset" }) => `${owner} › ${label}: ${before}`);
+    return `${headline(own).text}${since.length > 0 ? ` Before the later edits, ${listOf(since, 3)}.` : ""}`;
+  }
   return (
     <FormDialog
-      wide={outcomes !== undefined}
+      wide={outcomes !== undefined || asks}
       title="Mark this change as applied?"
       description="Do this once terraform apply has ended. What it left becomes the cluster's baseline, and later changes are planned against that."
       action={{
         label: outcomes ? "Record what went through" : "Mark as applied",
+        disabled: !isKnown,
         run: () =>
-          api<Applied>("POST", route`/changes/${seen.id}/apply`, { version: seen.version, outcomes }),
+          api<Applied>("POST", route`/changes/${seen.id}/apply`, { version: seen.version, digest, outcomes }),
       }}
       onDone={({ remainderId, ...applied }) => {
         store(applied);
@@ -82,14 +157,24 @@ export function ApplyDialog({ change, plan, downloaded, onClose }: Props) {
       }}
       onClose={onClose}
     >
-      <div className="rounded-lg border bg-page px-3 py-2">
-        <p className="font-medium">{seen.headline.text}</p>
-        <p className="text-xs text-faint">{countsText(seen.counts)}</p>
-      </div>
-      {downloaded && downloaded.design !== seen.design && (
-        <Notice tone="warn">The design has been edited since you downloaded its bundle.</Notice>
+      {exports.error && <Notice tone="bad">{messageOf(exports.error)}</Notice>}
+      {exports.data && asks ? (
+        <Bundles
+          exports={exports.data}
+          summaryOf={summaryOf}
+          digest={digest}
+          onChange={(next) => {
+            setDigest(next);
+            setOutcomes(undefined);
+          }}
+        />
+      ) : (
+        <div className="rounded-lg border bg-page px-3 py-2">
+          <p className="font-medium">{seen.headline.text}</p>
+          <p className="text-xs text-faint">{countsText(seen.counts)}</p>
+        </div>
       )}
-      {acting(plan).length > 0 && (
+      {isKnown && acting(plan).length > 0 && (
         <Checkbox checked={outcomes !== undefined} onChange={(on) => setOutcomes(on ? {} : undefined)}>
           It failed halfway.{" "}
           <span className="text-faint">Say what went through, and the rest becomes a new change.</span>

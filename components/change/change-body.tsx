@@ -10,6 +10,7 @@ import type { Go } from "@/components/plan/go";
 import { ImpactView } from "@/components/plan/impact-view";
 import { PlanCard } from "@/components/plan/plan-card";
 import { FindingCounts, HeadlineBanner } from "@/components/plan/summary";
+import { UnreviewedRecords } from "@/components/plan/unreviewed";
 import { Activity } from "@/components/review/activity";
 import { Discussion, ThreadDialog } from "@/components/review/discussion";
 import { useApproval, useChangeReview, useComments } from "@/components/review/queries";
@@ -19,11 +20,14 @@ import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { StepDetails } from "@/components/upgrades/step-details";
 import { isOpen, type Change } from "@/lib/api/changes";
+import { appliedPart, partialHeadline } from "@/lib/approval/partial";
 import type { Cloud } from "@/lib/clouds/cloud";
 import { formatPath } from "@/lib/design/path";
 import { LiftProtection } from "./lift-protection";
 import { NextSteps } from "./next-steps";
 import { Outcome } from "./outcome";
+import { PartialNotice } from "./partial-notice";
+import { TerraformDiff } from "./terraform-diff";
 
 const Card = ({ title, children }: Parameters<typeof Section>[0]) => (
   <Section title={title}>
@@ -34,12 +38,14 @@ const Card = ({ title, children }: Parameters<typeof Section>[0]) => (
 export function ChangeBody({ cloud, change, designer }: { cloud: Cloud; change: Change; designer?: string }) {
   const router = useRouter();
   const edits = useCan(change.teamId)("editor");
-  const { review, submission } = useChangeReview(cloud, change);
+  const { review: planned, submission } = useChangeReview(cloud, change);
   const approval = useApproval(change);
   const comments = useComments(change.id);
   const [topic, setTopic] = useState<Topic>();
-  if (!review) return <Pending queries={[submission]} />;
+  if (!planned) return <Pending queries={[submission]} />;
 
+  const { outcomes } = change;
+  const review = outcomes ? { ...planned, ...appliedPart(planned, outcomes) } : planned;
   const open = isOpen(change);
   const go: Go | undefined =
     designer && change.status === "draft"
@@ -72,7 +78,8 @@ export function ChangeBody({ cloud, change, designer }: { cloud: Cloud; change: 
           {emergency.reason}
         </Notice>
       )}
-      <HeadlineBanner review={review}>
+      {outcomes && <PartialNotice plan={planned.plan} outcomes={outcomes} />}
+      <HeadlineBanner review={review} headline={outcomes ? partialHeadline(planned, outcomes) : undefined}>
         {findings && (
           <a href="#findings" className="flex items-center gap-1 rounded-sm text-soft hover:text-ink">
             <span className="mr-1">Findings</span>
@@ -84,6 +91,7 @@ export function ChangeBody({ cloud, change, designer }: { cloud: Cloud; change: 
         <div className="space-y-6">
           {open && submission.data && <SinceLastLook cloud={cloud} submission={submission.data} />}
           {urgent && findings}
+          <UnreviewedRecords review={review} />
           {change.step && (
             <Card title={`Step ${change.step.number} of an upgrade`}>
               <div className="px-4 py-3">
@@ -97,9 +105,14 @@ export function ChangeBody({ cloud, change, designer }: { cloud: Cloud; change: 
             </Card>
           )}
           <PlanCard review={review} go={go} />
-          <Card title="Cost and capacity">
-            <EstimateSummary review={review} />
-          </Card>
+          {!outcomes && (
+            <>
+              <TerraformDiff change={change} />
+              <Card title="Cost and capacity">
+                <EstimateSummary review={review} />
+              </Card>
+            </>
+          )}
           {!urgent && findings}
           {submission.data && (open || submission.data.realPlan) && (
             <RealPlan cloud={cloud} teamId={change.teamId} submission={submission.data} />

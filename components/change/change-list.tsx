@@ -7,6 +7,7 @@ import {
   GitPullRequestDraft,
   History,
   Siren,
+  TriangleAlert,
 } from "lucide-react";
 import Link from "next/link";
 import { SEVERITIES } from "@/components/plan/marks";
@@ -24,6 +25,9 @@ export const STATUSES: Record<ChangeStatus, Mark> = {
   closed: { tone: "neutral", icon: GitPullRequestClosed, label: "Closed" },
 };
 
+export const statusMark = ({ status, partial }: ChangeSummary): Mark =>
+  partial ? { tone: "warn", icon: TriangleAlert, label: "Partly applied" } : STATUSES[status];
+
 /** What sets a change apart from a plain draft. */
 export function ChangeBadges({ change }: { change: ChangeSummary }) {
   const { status, objected, emergency, stale } = change;
@@ -32,7 +36,7 @@ export function ChangeBadges({ change }: { change: ChangeSummary }) {
       {objected && status === "in_review" ? (
         <Badge tone="bad" icon={CircleX} label="Changes requested" />
       ) : (
-        status !== "draft" && !(emergency && status === "approved") && <Badge {...STATUSES[status]} />
+        status !== "draft" && !(emergency && status === "approved") && <Badge {...statusMark(change)} />
       )}
       {emergency && <Badge tone="bad" icon={Siren} label="Emergency export" />}
       {stale && isOpen(change) && <Badge tone="warn" icon={History} label="Stale" />}

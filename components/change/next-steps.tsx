@@ -154,7 +154,7 @@ export function NextSteps({ change, review, approval }: Props) {
             label="Commands"
             lines={[
               ...(reviewed ? [`slipway pull --out . ${change.id}`] : []),
-              "terraform init",
+              review.plan.stateMove ? "terraform init -migrate-state" : "terraform init",
               "terraform apply",
             ]}
           />
@@ -170,7 +170,7 @@ export function NextSteps({ change, review, approval }: Props) {
               variant={exported ? "primary" : "plain"}
               icon={Check}
               className="w-full"
-              disabled={blocked || !ready || waits !== null}
+              disabled={change.stale || !ready || waits !== null}
               onClick={() => setApplying(true)}
             >
               Mark as applied
@@ -179,14 +179,7 @@ export function NextSteps({ change, review, approval }: Props) {
           </Step>
         )}
       </ol>
-      {applying && (
-        <ApplyDialog
-          change={change}
-          plan={review.plan}
-          downloaded={download.data}
-          onClose={() => setApplying(false)}
-        />
-      )}
+      {applying && <ApplyDialog change={change} review={review} onClose={() => setApplying(false)} />}
     </div>
   );
 }

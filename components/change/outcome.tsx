@@ -16,7 +16,8 @@ export function Outcome({ change }: { change: Change }) {
       {change.appliedAt ? (
         <>
           <p role="status" className="mb-1 text-soft">
-            Marked as applied <Time at={change.appliedAt} />. It is now part of the cluster&apos;s history.
+            Marked as {change.partial && "partly "}applied <Time at={change.appliedAt} />. It is now part of
+            the cluster&apos;s history.
           </p>
           <ButtonLink
             variant="primary"

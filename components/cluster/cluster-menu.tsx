@@ -14,6 +14,7 @@ import { Notice } from "@/components/ui/notice";
 import { TextField } from "@/components/ui/text-field";
 import { RunningDialog } from "@/components/upgrades/running";
 import type { Cluster } from "@/lib/api/clusters";
+import { runningDesign } from "@/lib/terraform/state";
 
 interface DialogProps {
   cluster: Cluster;
@@ -34,7 +35,7 @@ function RetireDialog({ cluster, onClose }: DialogProps) {
       }}
       onClose={onClose}
     >
-      {cluster.baseline?.design.cluster.deletionProtection && (
+      {runningDesign(cluster.baseline)?.cluster.deletionProtection && (
         <Notice tone="warn">
           The cluster is protected. An earlier change must lift that before this one can be exported.
         </Notice>
@@ -116,7 +117,7 @@ export function ClusterMenu({ cluster }: { cluster: Cluster }) {
             <MenuSeparator />
           </>
         )}
-        {cluster.status === "live" && (
+        {baseline && cluster.status !== "retired" && (
           <MenuItem icon={Archive} danger onSelect={() => setDialog("retire")}>
             Retire
           </MenuItem>

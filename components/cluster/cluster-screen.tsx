@@ -1,6 +1,6 @@
 "use client";
 
-import { Archive, CircleArrowUp, CircleDashed, Plus, ShieldCheck } from "lucide-react";
+import { Archive, CircleArrowUp, CircleDashed, Plus, ShieldCheck, TriangleAlert } from "lucide-react";
 import { Canvas } from "@/components/canvas/canvas";
 import { stillScene } from "@/components/canvas/scene";
 import { ChangeList } from "@/components/change/change-list";
@@ -16,14 +16,27 @@ import { Section } from "@/components/ui/section";
 import { Segmented } from "@/components/ui/segmented";
 import { Empty, Nothing } from "@/components/ui/states";
 import type { Cluster } from "@/lib/api/clusters";
+import { scopeText } from "@/lib/design/identity";
+import { plural } from "@/lib/design/words";
 import { costText } from "@/lib/estimate/words";
 import { ClusterMenu } from "./cluster-menu";
 import { History } from "./history";
-import { CLUSTER_STATUSES, cloudLabel } from "./marks";
+import { cloudLabel, clusterMark, isMissing } from "./marks";
 import { PolicyCard } from "./policy";
 
-function Baseline({ cluster: { baseline, cloud: cloudId } }: { cluster: Cluster }) {
-  const cloud = useCloud(cloudId);
+function Baseline({ cluster }: { cluster: Cluster }) {
+  const { baseline } = cluster;
+  const cloud = useCloud(cluster.cloud);
+  if (isMissing(cluster))
+    return (
+      <div className="card">
+        <Empty icon={TriangleAlert} title="The cluster does not exist">
+          An apply failed halfway and left no control plane. Terraform still manages{" "}
+          {plural(baseline?.state.resources.length ?? 0, "other resource")}. Finish the change, or retire the
+          cluster.
+        </Empty>
+      </div>
+    );
   if (!baseline || baseline.design.retired)
     return (
       <div className="card">
@@ -107,13 +120,20 @@ export function ClusterScreen({ id }: { id: string }) {
           </>
         }
       >
-        <Badge {...CLUSTER_STATUSES[cluster.status]} />
+        <Badge {...clusterMark(cluster)} />
         {cluster.status === "live" && design?.cluster.deletionProtection && (
           <Badge icon={ShieldCheck} label="Protected" />
         )}
         <span>
-          {cloudLabel(cluster.cloud)} · {cluster.region} · {cluster.version} · {costText(cluster.cost)} a
-          month
+          {[
+            cloudLabel(cluster.cloud),
+            cluster.identity && scopeText(cluster.identity),
+            !cluster.identity?.place.startsWith(cluster.region) && cluster.region,
+            cluster.version,
+            !isMissing(cluster) && `${costText(cluster.cost)} a month`,
+          ]
+            .filter(Boolean)
+            .join(" · ")}
         </span>
       </PageHeading>
       {design?.description && (

@@ -1,12 +1,21 @@
-import { Archive, CircleDashed, CircleDot } from "lucide-react";
+import { Archive, CircleDashed, CircleDot, TriangleAlert } from "lucide-react";
 import type { Mark } from "@/components/ui/badge";
-import type { ClusterStatus } from "@/lib/api/clusters";
+import type { ClusterStatus, ClusterSummary } from "@/lib/api/clusters";
 import { CLOUDS, type CloudId } from "@/lib/clouds/registry";
 
-export const CLUSTER_STATUSES: Record<ClusterStatus, Mark> = {
+const CLUSTER_STATUSES: Record<ClusterStatus, Mark> = {
   new: { tone: "neutral", icon: CircleDashed, label: "Not applied yet" },
   live: { tone: "good", icon: CircleDot, label: "Live" },
   retired: { tone: "neutral", icon: Archive, label: "Retired" },
 };
+
+/** A failed apply never created its control plane, or destroyed it. */
+export const isMissing = ({ status, baselineRevisionId }: ClusterSummary) =>
+  status === "new" && baselineRevisionId !== null;
+
+export const clusterMark = (cluster: ClusterSummary): Mark =>
+  isMissing(cluster)
+    ? { tone: "bad", icon: TriangleAlert, label: "No control plane" }
+    : CLUSTER_STATUSES[cluster.status];
 
 export const cloudLabel = (id: string) => CLOUDS[id as CloudId].label;

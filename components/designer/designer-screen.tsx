@@ -15,6 +15,7 @@ import { Empty } from "@/components/ui/states";
 import { isOpen, type Change } from "@/lib/api/changes";
 import type { Cloud } from "@/lib/clouds/cloud";
 import { parsePath } from "@/lib/design/path";
+import { fleetQuery, type FleetQuery } from "@/lib/estimate/ranges";
 import { deriver, DesignerContext, useEditor } from "./context";
 import { Dock } from "./dock";
 import { Inspector } from "./inspector/inspector";
@@ -86,10 +87,11 @@ const Panes = memo(function Panes({ saver, applied }: { saver: Saver; applied: b
 
 function Designer({ cloud, change }: { cloud: Cloud; change: Change }) {
   const { editor, saver } = useDraft(cloud, change);
-  const network = useRested(useSlice(editor, ({ design }) => cloud.networkOf(design)));
+  // As text, so that an edit which leaves it alone does not draw the designer again.
+  const query = useRested(useSlice(editor, ({ design }) => JSON.stringify(fleetQuery(cloud, design))));
   const retired = useSlice(editor, ({ design }) => design.retired);
   const leavable = useSlice(saver, ({ status }) => isOpen(change) || status === "saved");
-  const reviewOf = useReviewer(cloud, change.baseline, change.clusterId, network);
+  const reviewOf = useReviewer(cloud, change.baseline, change.clusterId, JSON.parse(query) as FleetQuery);
   const context = useMemo(() => ({ editor, derive: deriver(reviewOf) }), [editor, reviewOf]);
   const why = whyNot(change, retired, useCan(change.teamId)("editor"));
   const [param] = useUrlState();

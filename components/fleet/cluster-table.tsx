@@ -1,10 +1,11 @@
 import { ArrowDown, ArrowUp, GitPullRequestDraft } from "lucide-react";
 import Link from "next/link";
-import { CLUSTER_STATUSES, cloudLabel } from "@/components/cluster/marks";
+import { cloudLabel, clusterMark, isMissing } from "@/components/cluster/marks";
 import { Badge } from "@/components/ui/badge";
 import { Time } from "@/components/ui/time";
 import { SupportLeft } from "@/components/upgrades/support";
 import type { ClusterSort, ClusterSummary } from "@/lib/api/clusters";
+import { scopeText } from "@/lib/design/identity";
 import { listOf } from "@/lib/design/words";
 import { costText } from "@/lib/estimate/words";
 import { supportEnds } from "@/lib/upgrade/outlook";
@@ -67,7 +68,7 @@ export function ClusterTable({ clusters, sorting, onSort }: Props) {
         </thead>
         <tbody>
           {clusters.map((cluster) => (
-            <tr key={cluster.id} className="h-11">
+            <tr key={cluster.id} className="h-12">
               <td>
                 <Link
                   prefetch={false}
@@ -76,14 +77,19 @@ export function ClusterTable({ clusters, sorting, onSort }: Props) {
                 >
                   {cluster.name}
                 </Link>
+                {cluster.identity && (
+                  <span className="block max-w-72 truncate text-xs text-faint">
+                    {scopeText(cluster.identity)}
+                  </span>
+                )}
               </td>
               <td>
-                <Badge {...CLUSTER_STATUSES[cluster.status]} />
+                <Badge {...clusterMark(cluster)} />
               </td>
               <td>{cloudLabel(cluster.cloud)}</td>
               <td>{cluster.region}</td>
               <td title={cluster.version} className="font-mono text-xs">
-                {cluster.version.replace(/-.*/, "")}
+                {cluster.version.replace(/-.*/, "") || "—"}
               </td>
               <td>{cluster.outlook && <SupportLeft ends={supportEnds(cluster.outlook)} />}</td>
               <td className="tabular-nums">{cluster.poolCount}</td>
@@ -95,7 +101,7 @@ export function ClusterTable({ clusters, sorting, onSort }: Props) {
                     : undefined
                 }
               >
-                {costText(cluster.cost)}
+                {isMissing(cluster) ? "—" : costText(cluster.cost)}
               </td>
               <td>
                 {cluster.openChanges > 0 ? (

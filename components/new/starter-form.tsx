@@ -1,4 +1,4 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { ArrowRight } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState, type FormEvent } from "react";
@@ -24,6 +24,7 @@ import { withAnswers } from "./starter";
 /** The few fields that a new cluster needs, beside a picture of what it will be. */
 export function StarterForm({ cloud, design: start }: LoadedDesign) {
   const router = useRouter();
+  const client = useQueryClient();
   const store = useStoreChange();
   const [answers, setAnswers] = useState<ReadonlyMap<Field, Form>>(new Map());
   const { design, asked } = withAnswers(cloud, start, answers);
@@ -38,6 +39,8 @@ export function StarterForm({ cloud, design: start }: LoadedDesign) {
 
   function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
+    // The second click of a double click can arrive before the button shows as busy.
+    if (client.isMutating()) return;
     if (asked.every(({ problems }) => problems.length === 0)) create.mutate(design);
     else event.currentTarget.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
   }

@@ -4,10 +4,12 @@ import { Badge } from "@/components/ui/badge";
 import { Capped } from "@/components/ui/capped";
 import { CopyButton } from "@/components/ui/copy-button";
 import { LiveItems } from "@/components/ui/live-items";
+import { Notice } from "@/components/ui/notice";
 import { Segmented } from "@/components/ui/segmented";
 import { Empty } from "@/components/ui/states";
 import { listOf } from "@/lib/design/words";
 import { fieldFor } from "@/lib/plan/fields";
+import { stateMoveText } from "@/lib/plan/state-move";
 import { planLines, planText } from "@/lib/plan/text";
 import type { Review } from "@/lib/review";
 import { CodeLines } from "./code-lines";
@@ -63,7 +65,7 @@ function Resources({ review, go, live }: Props) {
       <Empty icon={CircleCheck} title="No changes">
         {review.plan.imports.length > 0
           ? `Terraform imports ${listOf(review.plan.imports.map(({ address }) => address))}, and changes nothing.`
-          : "Terraform has nothing to do for this design."}
+          : "Terraform changes no resource for this design."}
       </Empty>
     );
   const { source, version } = review.plan.provider;
@@ -113,7 +115,18 @@ function Text({ review: { cloud, design, plan }, go }: Props) {
 }
 
 export function PlanView({ format, ...props }: Props & { format: PlanFormat }) {
-  return format === "text" ? <Text {...props} /> : <Resources {...props} />;
+  if (format === "text") return <Text {...props} />;
+  const { stateMove } = props.review.plan;
+  return (
+    <>
+      {stateMove && (
+        <Notice flush tone="warn">
+          {stateMoveText(stateMove)}
+        </Notice>
+      )}
+      <Resources {...props} />
+    </>
+  );
 }
 
 interface ToolsProps {

@@ -39,8 +39,15 @@ export function HeadlineLine({ headline: { tone, text } }: { headline: Headline 
   );
 }
 
-export function HeadlineBanner({ review, children }: { review: Review; children?: ReactNode }) {
-  const { tone, text } = headline(review);
+interface BannerProps {
+  review: Review;
+  /** In place of the review's own. */
+  headline?: Headline;
+  children?: ReactNode;
+}
+
+export function HeadlineBanner({ review, headline: given, children }: BannerProps) {
+  const { tone, text } = given ?? headline(review);
   const colour = HEADLINE_TONES[tone];
   const Icon = TONE_ICONS[colour];
   return (

@@ -25,6 +25,7 @@ import type { Cloud } from "@/lib/clouds/cloud";
 import { validate } from "@/lib/design/problems";
 import { minorOf } from "@/lib/design/versions";
 import { plural } from "@/lib/design/words";
+import { fleetQuery } from "@/lib/estimate/ranges";
 import { headline } from "@/lib/plan/summary";
 import type { Baseline } from "@/lib/terraform/state";
 import { planUpgrade, type Step } from "@/lib/upgrade/planner";
@@ -96,7 +97,7 @@ function Planner({ cloud, cluster, baseline, upgrade }: Props) {
   );
   const [today, fleet, asked] = [
     useToday(),
-    useSurroundings(cluster.id, cloud.networkOf(design)),
+    useSurroundings(cluster.id, fleetQuery(cloud, design)),
     useDeferredValue(form),
   ];
   const target = validate(targetVersion, asked.target);

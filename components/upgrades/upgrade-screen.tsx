@@ -23,6 +23,7 @@ import { isOpen } from "@/lib/api/changes";
 import type { Upgrade } from "@/lib/api/upgrades";
 import { plural } from "@/lib/design/words";
 import { RemovedApis, StepRow, UPGRADE_STATUSES } from "./parts";
+import { StepReview } from "./step-review";
 
 const useAct = ({ id }: Upgrade) =>
   useMutation({
@@ -123,7 +124,7 @@ export function UpgradeScreen({ id }: { id: string }) {
   const upgrade = query.data;
   if (!upgrade) return <PendingPage title="Upgrade" queries={[query]} />;
   const { clusterId, clusterName, status, from, request, obstacle, round, steps, followUpId } = upgrade;
-  const applied = steps.filter((step) => step.status === "applied").length;
+  const applied = steps.filter((step) => step.status === "applied" && !step.partial).length;
   const open = steps.filter(isOpen);
   const held = Object.entries(request.pools).flatMap(([name, choice]) =>
     choice.mode === "hold" ? { name, ...choice } : [],
@@ -160,40 +161,43 @@ export function UpgradeScreen({ id }: { id: string }) {
         </Notice>
       )}
       <div className="grid grid-cols-1 items-start gap-6 lg:grid-cols-[minmax(0,1fr)_19rem]">
-        <Section title="Steps">
-          <ol className="card divide-y">
-            {steps.length === 0 && <li className="px-4 py-3 text-faint">It has no steps.</li>}
-            {steps.map(
-              (change) =>
-                change.step && (
-                  <StepRow
-                    key={change.id}
-                    step={change.step}
-                    headline={change.headline}
-                    counts={change.counts}
-                    title={
-                      <Link href={`/changes/${change.id}`} className="rounded-sm hover:underline">
-                        {change.title}
-                      </Link>
-                    }
-                    badges={
-                      change.status === "draft" ? (
-                        <Badge {...STATUSES[change.status]} />
-                      ) : (
-                        <ChangeBadges change={change} />
-                      )
-                    }
-                  >
-                    {change === open[0] && (
-                      <ButtonLink small href={`/changes/${change.id}`} className="mt-1">
-                        Open the next step
-                      </ButtonLink>
-                    )}
-                  </StepRow>
-                ),
-            )}
-          </ol>
-        </Section>
+        <div className="space-y-6">
+          <Section title="Steps">
+            <ol className="card divide-y">
+              {steps.length === 0 && <li className="px-4 py-3 text-faint">It has no steps.</li>}
+              {steps.map(
+                (change) =>
+                  change.step && (
+                    <StepRow
+                      key={change.id}
+                      step={change.step}
+                      headline={change.headline}
+                      counts={change.counts}
+                      title={
+                        <Link href={`/changes/${change.id}`} className="rounded-sm hover:underline">
+                          {change.title}
+                        </Link>
+                      }
+                      badges={
+                        change.status === "draft" ? (
+                          <Badge {...STATUSES[change.status]} />
+                        ) : (
+                          <ChangeBadges change={change} />
+                        )
+                      }
+                    >
+                      {change === open[0] && (
+                        <ButtonLink small href={`/changes/${change.id}`} className="mt-1">
+                          Open the next step
+                        </ButtonLink>
+                      )}
+                    </StepRow>
+                  ),
+              )}
+            </ol>
+          </Section>
+          {open[0] && <StepReview next={open[0]} later={open.slice(1)} />}
+        </div>
         <div className="space-y-6">
           {open.length > 0 && <Review upgrade={upgrade} open={open} />}
           {held.length > 0 && (

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { OUTCOMES } from "../approval/partial";
 import { freeText, oneOf, word } from "../design/scalars";
 import type { PlanJson } from "../plan/json";
+import type { Baseline } from "../terraform/state";
 import type { StepFacts } from "../upgrade/step";
 import { designField } from "./design";
 import { described, flag, moment, operation } from "./kit";
@@ -31,6 +32,7 @@ export const changeSummary = z.object({
     .describe("The baseline has moved since it was planned. An applied change is never stale."),
   objected: z.boolean().describe("A reviewer has asked for changes."),
   emergency: z.boolean().describe("An admin exported it without its approvals."),
+  partial: z.boolean().describe("Its apply failed halfway. `counts` and `headline` say what went through."),
   upgradeId: z.string().nullable(),
   counts: z.object({ add: z.int(), change: z.int(), destroy: z.int() }),
   headline,
@@ -42,13 +44,23 @@ export const changeSummary = z.object({
 });
 export type ChangeSummary = z.infer<typeof changeSummary>;
 
+const outcomes = z.record(z.string(), z.enum(OUTCOMES));
+
 export const change = changeSummary.extend({
   description: z.string(),
   design: designField,
   baseline: z
-    .object({ revisionId: z.string(), design: designField, state: stateField })
+    .object({
+      revisionId: z.string(),
+      design: designField,
+      state: stateField,
+      unreviewed: described<Baseline["unreviewed"]>(
+        "The imports, drift, running versions and partial applies recorded since the last approved bundle.",
+      ).optional(),
+    })
     .nullable()
     .describe("What it is planned against. For a later step of an upgrade, what the steps before it leave."),
+  outcomes: outcomes.nullable().describe("For a partial apply: by address, what went through."),
   submissionId: z.string().nullable().describe("What is frozen for review. A draft has none."),
   step: described<StepFacts>("Its place in an upgrade, with its commands and estimates.").nullable(),
 });
@@ -92,9 +104,16 @@ export type UpdateChangeBody = z.infer<typeof updateChangeBody>;
 
 const rebaseChangeBody = versionBody.extend({
   choices: z
-    .record(z.string(), z.enum(["mine", "theirs"]))
+    .record(z.string(), z.enum(["mine", "theirs", "both"]))
     .optional()
-    .describe("By a conflict's key. `mine` is the change's value, and `theirs` the new baseline's."),
+    .describe(
+      "By a conflict's key. `mine` is the change's value, and `theirs` the new baseline's. A conflict with `both: true` also takes `both`.",
+    ),
+  revisionId: word()
+    .optional()
+    .describe(
+      "The baseline that the choices were made against. They are ignored if the baseline has moved again.",
+    ),
 });
 export type RebaseChangeBody = z.infer<typeof rebaseChangeBody>;
 
@@ -103,9 +122,10 @@ const applyBody = z
     version: versionBody.shape.version.optional(),
     digest: word()
       .optional()
-      .describe("The bundle that was applied. With it, the request is safe to repeat."),
-    outcomes: z
-      .record(z.string(), z.enum(OUTCOMES))
+      .describe(
+        "The bundle that was applied. With it, the request is safe to repeat. Required when the design has changed since the last export.",
+      ),
+    outcomes: outcomes
       .optional()
       .describe("For an apply that failed halfway: by address, what went through. The rest is untouched."),
   })
@@ -113,9 +133,36 @@ const applyBody = z
 export type ApplyBody = z.infer<typeof applyBody>;
 
 const applied = change.extend({
-  remainderId: z.string().nullable().describe("The change that holds what a halfway apply left undone."),
+  remainderId: z
+    .string()
+    .nullable()
+    .describe(
+      "The new draft with what a partial apply left undone, or with the edits made after the applied export.",
+    ),
 });
 export type Applied = z.infer<typeof applied>;
+
+const changeExports = z.object({
+  current: z
+    .string()
+    .nullable()
+    .describe("The digest of the present design. Null when there is no choice to make."),
+  earlier: z.array(
+    z.object({ digest: z.string(), exportedBy: z.string(), exportedAt: moment, design: designField }),
+  ),
+});
+export type ChangeExports = z.infer<typeof changeExports>;
+
+const changeDiff = z.object({
+  previous: z
+    .object({ id: z.string(), number: z.int() })
+    .nullable()
+    .describe("The change whose bundle comes before this one. Null for a cluster's first bundle."),
+  files: z.array(
+    z.object({ name: z.string(), lines: z.array(z.string()).describe("As in a unified diff.") }),
+  ),
+});
+export type ChangeDiff = z.infer<typeof changeDiff>;
 
 const step = (name: string, summary: string) =>
   operation({
@@ -172,6 +219,19 @@ export const CHANGES = {
     access: "viewer",
     query: bundleQuery,
     file: "application/zip",
+  }),
+  diff: operation({
+    route: "GET /changes/{id}/diff",
+    summary: "Read the lines of Terraform that differ from the last approved bundle",
+    access: "viewer",
+    answer: changeDiff,
+  }),
+  exports: operation({
+    route: "GET /changes/{id}/exports",
+    summary:
+      "List the bundles that could have been applied, when the design has changed since the last export",
+    access: "viewer",
+    answer: changeExports,
   }),
   design: operation({
     route: "GET /changes/{id}/design",

@@ -24,13 +24,25 @@ const clusterSummary = z.object({
   name: z.string(),
   cloud: z.string(),
   region: z.string(),
-  version: z.string(),
+  identity: z
+    .object({
+      account: z
+        .string()
+        .optional()
+        .describe("The project, subscription or account, if the design names it."),
+      place: z.string().describe("The location on GKE and EKS, and the resource group on AKS."),
+    })
+    .nullable()
+    .describe("With the cloud and the name, which real cluster it is."),
+  version: z.string().describe("Empty when a failed apply left no control plane."),
   poolCount: z.int(),
   cost: z
     .object({ min: z.number(), max: z.number(), leftOut: z.array(z.string()) })
     .describe("In US dollars a month, without what has no known price."),
   outlook: described<Outlook>("Its versions against the cloud's support dates.").nullable(),
-  status: z.enum(["new", "live", "retired"]).describe("`new` until it has a baseline."),
+  status: z
+    .enum(["new", "live", "retired"])
+    .describe("`new` until it has a baseline, and while a failed apply has left it with no control plane."),
   policy,
   baselineRevisionId: z.string().nullable(),
   openChanges: z.int(),
@@ -99,10 +111,12 @@ export const CLUSTERS = {
   }),
   surroundings: operation({
     route: "GET /clusters/{id}/surroundings",
-    summary: "Read the team's reserved ranges, and the ranges of its other clusters on a network",
+    summary: "Read the team's reserved ranges, and its other clusters with a network, an identity or a state",
     access: "viewer",
-    query: z.strictObject({ network: freeText(2000).optional() }),
-    answer: described<Fleet>("`neighbours` and `reserved`."),
+    query: z
+      .strictObject({ network: freeText(2000), identity: freeText(2000), state: freeText(4000) })
+      .partial(),
+    answer: described<Fleet>("`neighbours`, `reserved` and `claims`."),
   }),
   examples: operation({
     route: "POST /examples",

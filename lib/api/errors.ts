@@ -23,6 +23,8 @@ export interface ErrorDetails {
   fields: Problem[];
   /** Only when a rebase needs choices. */
   conflicts?: Conflict[];
+  /** The baseline that those conflicts are with. */
+  revisionId?: string;
 }
 
 /** The body of every response that is not a success. */
@@ -34,20 +36,22 @@ export interface ErrorBody {
 export class ApiError extends Error {
   readonly fields: Problem[];
   readonly conflicts: Conflict[] | undefined;
+  readonly revisionId: string | undefined;
 
   constructor(
     readonly code: ErrorCode,
     message: string,
-    { fields = [], conflicts }: Partial<ErrorDetails> = {},
+    { fields = [], conflicts, revisionId }: Partial<ErrorDetails> = {},
   ) {
     super(message);
     this.name = "ApiError";
     this.fields = fields;
     this.conflicts = conflicts;
+    this.revisionId = revisionId;
   }
 
   toJSON(): ErrorBody {
-    const { code, message, fields, conflicts } = this;
-    return { error: { code, message, fields, conflicts } };
+    const { code, message, fields, conflicts, revisionId } = this;
+    return { error: { code, message, fields, conflicts, revisionId } };
   }
 }

@@ -8,14 +8,25 @@ import { markdownText } from "../terraform/markdown";
 import type { Baseline } from "../terraform/state";
 
 /** The part of a review that a later day, fleet or release could work out differently. */
-export type Frozen = Pick<Review, "plan" | "findings" | "impacts" | "estimate" | "estimateBefore">;
+export type Frozen = Pick<
+  Review,
+  "plan" | "findings" | "impacts" | "estimate" | "estimateBefore" | "unreviewed"
+>;
 
-export const frozenOf = ({ plan, findings, impacts, estimate, estimateBefore }: Review): Frozen => ({
+export const frozenOf = ({
   plan,
   findings,
   impacts,
   estimate,
   estimateBefore,
+  unreviewed,
+}: Review): Frozen => ({
+  plan,
+  findings,
+  impacts,
+  estimate,
+  estimateBefore,
+  unreviewed,
 });
 
 export const manifestIn = (files: Files) => JSON.parse(files[MANIFEST_FILE] ?? "") as Manifest;
@@ -25,13 +36,25 @@ export const bundleDigest = (files: Files) => digestOf(manifestIn(files).files);
 export const basisDigest = (baseline?: Baseline) =>
   hashOf(JSON.stringify(sortedKeys([baseline?.design, baseline?.state])));
 
-export type Standing = { as: "draft" } | { as: "approved" } | { as: "emergency"; by: string; reason: string };
+export type Standing =
+  | { as: "draft" | "approved" }
+  | { as: "emergency"; by: string; reason: string }
+  /** `waiting` has its approvals, and is not next. `superseded` was applied, and the baseline has moved on. */
+  | { as: "waiting" | "superseded"; reason: string };
 
 function noticeOf(standing: Standing): string {
-  if (standing.as === "approved") return "";
-  return standing.as === "draft"
-    ? "> **Draft.** This bundle is not approved. Read it and plan it, but do not apply it.\n\n"
-    : `> **Emergency export** by ${markdownText(standing.by)}, without its approvals: ${markdownText(standing.reason)}\n\n`;
+  switch (standing.as) {
+    case "approved":
+      return "";
+    case "draft":
+      return "> **Draft.** This bundle is not approved. Read it and plan it, but do not apply it.\n\n";
+    case "emergency":
+      return `> **Emergency export** by ${markdownText(standing.by)}, without its approvals: ${markdownText(standing.reason)}\n\n`;
+    case "waiting":
+      return `> **Do not apply this bundle yet.** ${markdownText(standing.reason)}\n\n`;
+    case "superseded":
+      return `> **Superseded. Do not apply this bundle.** ${markdownText(standing.reason)}\n\n`;
+  }
 }
 
 /** Says in a bundle's README and manifest how it stands. Neither is part of its digest. */

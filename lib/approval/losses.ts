@@ -14,11 +14,20 @@ function fate({ action, doubts }: ResourceChange, undrained: boolean): string | 
   return action === "update" && doubts.length > 0 ? "may be destroyed and made anew" : undefined;
 }
 
-/** What a change destroys, including what Terraform's own plan calls an update. */
-export function lossesOf({ plan, impacts }: Pick<Review, "plan" | "impacts">): Loss[] {
+function lossesIn({ plan, impacts }: Pick<Review, "plan" | "impacts">): Loss[] {
   const undrained = new Set(impacts.flatMap(({ level, address }) => (level === "undrained" ? address : [])));
   return plan.changes.flatMap((change) => {
     const text = fate(change, undrained.has(change.address));
     return text ? { name: change.address, text } : [];
   });
+}
+
+/** What a change destroys, including what Terraform calls an update and what only a wrong record would destroy. */
+export function lossesOf(review: Pick<Review, "plan" | "impacts" | "unreviewed">): Loss[] {
+  const planned = lossesIn(review);
+  const named = new Set(planned.map(({ name }) => name));
+  const possible = (review.unreviewed ? lossesIn(review.unreviewed.ifWrong) : [])
+    .filter(({ name }) => !named.has(name))
+    .map(({ name, text }) => ({ name, text: `${text} if a record since the last approved bundle is wrong` }));
+  return [...planned, ...possible];
 }

@@ -3,13 +3,15 @@ import type { Cloud } from "../clouds/cloud";
 import { versionOf, type Design, type Pool } from "../design/envelope";
 import { applyEdits, formatPath, valueAt } from "../design/path";
 import { InputError, type Problem } from "../design/problems";
-import { listOf } from "../design/words";
+import { listOf, plural } from "../design/words";
+import { assess } from "../impact/assess";
 import { dependenciesOf } from "../plan/evaluate";
 import { forcingPaths, type Plan, type ResourceChange } from "../plan/plan";
-import { compile } from "../plan/predict";
-import { clusterChange } from "../plan/summary";
+import { compile, planOf } from "../plan/predict";
+import { clusterChange, planHeadline, type Headline } from "../plan/summary";
 import { isOpaque } from "../plan/values";
-import type { Baseline, StoredResource, Value } from "../terraform/state";
+import type { Review } from "../review";
+import { runningDesign, type Baseline, type StoredResource, type Value } from "../terraform/state";
 
 /** `destroyed` is half of a replacement: the old one went, and the new one did not come. */
 export const OUTCOMES = ["done", "destroyed"] as const;
@@ -79,6 +81,9 @@ function designAfter({ cloud, plan, before, whole, outcomes }: Attempt): Design 
   const cluster = clusterChange(plan);
   const network = plan.changes.filter(({ source }) => source.part === "network");
   const base = { ...(!cluster || through(cluster) ? wanted : old), retired: false };
+  // The state moves at `terraform init`, before anything can fail.
+  base.backend = wanted.backend;
+  const state = cloud.stateLocation(wanted);
   const pools = plan.pools.flatMap((change): Pool[] => {
     const side = through(change) ? wanted : old;
     const pool = side.pools.find(({ name }) => name === change.source.pool);
@@ -89,7 +94,9 @@ function designAfter({ cloud, plan, before, whole, outcomes }: Attempt): Design 
   });
   const order = new Map([...old.pools, ...wanted.pools].map(({ name }, i) => [name, i]));
   pools.sort((a, b) => (order.get(a.name) ?? 0) - (order.get(b.name) ?? 0));
-  return cloud.schema.parse({ ...base, network: (network.every(through) ? wanted : old).network, pools });
+  const design = { ...base, network: (network.every(through) ? wanted : old).network, pools };
+  const isElsewhere = state && cloud.stateLocation(design)?.url !== state.url;
+  return cloud.schema.parse(applyEdits(design, isElsewhere ? [{ path: state.path, value: state.key }] : []));
 }
 
 /** Its resources are exact. Its design can only come near, which `apart` says. */
@@ -114,5 +121,26 @@ export function baselineInPart(attempt: Attempt): Baseline {
       apart: true,
       ...(unimported.length > 0 && { unimported }),
     },
+  };
+}
+
+type Applied = Pick<Review, "cloud" | "design" | "baseline" | "plan" | "impacts">;
+
+/** The actions that went through, and their impacts. Half of a replacement is a deletion. */
+export function appliedPart(review: Applied, outcomes: Outcomes): Pick<Review, "plan" | "impacts"> {
+  const changes = acting(review.plan).flatMap((change): ResourceChange | [] => {
+    if (outcomes[change.address] === "done") return change;
+    return outcomes[change.address] ? { ...change, action: "delete", after: undefined, causes: [] } : [];
+  });
+  const plan = planOf(review.cloud, changes, review.baseline);
+  return { plan, impacts: assess({ ...review, before: runningDesign(review.baseline), plan }) };
+}
+
+export function partialHeadline(review: Applied, outcomes: Outcomes): Headline {
+  const done = Object.values(outcomes).filter((outcome) => outcome === "done").length;
+  const { tone, text } = planHeadline({ ...review, ...appliedPart(review, outcomes) });
+  return {
+    tone: tone === "danger" ? tone : "caution",
+    text: `The apply failed after ${done} of ${plural(acting(review.plan).length, "action")}. ${text}`,
   };
 }

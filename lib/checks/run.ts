@@ -7,11 +7,15 @@ import type { Baseline } from "../terraform/state";
 import { ARGUMENT_RULES } from "./arguments";
 import { CHANGE_RULES } from "./changes";
 import { FLEET_RULES } from "./fleet";
+import { IDENTITY_RULES } from "./identity";
 import { referenceRule } from "./references";
 import type { CheckContext, Finding, Hit, Rule, Severity } from "./rule";
 import { isMadeAnew } from "./survival";
 
-export const SHARED_RULES = [...CHANGE_RULES, ...ARGUMENT_RULES, referenceRule, ...FLEET_RULES];
+/** These hold for a retired design too, whose bundle destroys whatever its state holds. */
+const BUNDLE_RULES = [...CHANGE_RULES, ...IDENTITY_RULES];
+
+export const SHARED_RULES = [...BUNDLE_RULES, ...ARGUMENT_RULES, referenceRule, ...FLEET_RULES];
 
 const RANK: Record<Severity, number> = { error: 0, warning: 1, note: 2 };
 
@@ -68,7 +72,7 @@ function inheritance(context: CheckContext, baseline: Baseline | undefined): (fo
 export function runChecks(context: CheckContext): Finding[] {
   const { design, cloud, baseline } = context;
   const isInherited = inheritance(context, baseline);
-  const findings = hitsOf(design.retired ? CHANGE_RULES : [...SHARED_RULES, ...cloud.rules], context).map(
+  const findings = hitsOf(design.retired ? BUNDLE_RULES : [...SHARED_RULES, ...cloud.rules], context).map(
     (found): Finding => {
       const { rule, path, hit } = found;
       const inherited = found.severity === "error" && isInherited(found);

@@ -20,7 +20,8 @@ export function isSameCluster(a: Identity, b: Identity): boolean {
 }
 
 /** Such as `my-project / us-central1`. */
-export const scopeText = ({ account, place }: Identity) => [account, place].filter(Boolean).join(" / ");
+export const scopeText = ({ account, place }: Pick<Identity, "account" | "place">) =>
+  [account, place].filter(Boolean).join(" / ");
 
 /** Such as `web in my-project / us-central1`. */
 export const identityText = (identity: Identity) => `${identity.name} in ${scopeText(identity)}`;
@@ -33,6 +34,13 @@ export interface StateLocation {
   key: string;
   /** The field that overrides the default key. */
   path: Path;
+}
+
+/** What a design takes for itself, so that no other record may. */
+export interface Claim {
+  identity: Identity;
+  /** Its state's URL. */
+  state?: string;
 }
 
 export const scopedSchema = z.literal(true).optional().meta({

@@ -1,6 +1,7 @@
 import type { CheckContext, Fix } from "../checks/rule";
 import type { Cloud } from "../clouds/cloud";
 import type { Design } from "../design/envelope";
+import { identityKey, type Claim } from "../design/identity";
 import type { Edit, Path } from "../design/path";
 import { addressesIn, contains, overlaps, prefixFor, prefixOf, subrange } from "../design/ranges";
 import { remembered } from "../design/remember";
@@ -52,7 +53,23 @@ export interface ReservedRange {
 export interface Fleet {
   neighbours: Neighbour[];
   reserved: ReservedRange[];
+  /** Of other clusters that may have its identity or its state. */
+  claims?: Claim[];
 }
+
+/** What the rest of the fleet is searched by, to find a design's surroundings. */
+export type FleetQuery = Partial<Record<"network" | "identity" | "state", string>>;
+
+export const fleetQuery = (cloud: Cloud, design: Design): FleetQuery => ({
+  network: cloud.networkOf(design),
+  identity: identityKey(cloud.identity(design)),
+  state: cloud.stateLocation(design)?.url,
+});
+
+export const claimOf = (cloud: Cloud, design: Design): Claim => ({
+  identity: cloud.identity(design),
+  state: cloud.stateLocation(design)?.url,
+});
 
 export function neighbourOf(cloud: Cloud, design: Design): Neighbour {
   const ranges = design.retired ? [] : cloud.ranges(design);

@@ -4,7 +4,7 @@ import type { Design, Pool } from "../design/envelope";
 import type { Field } from "../design/fields";
 import { applyEdits, valueAt } from "../design/path";
 import type { Review } from "../review";
-import type { Baseline } from "../terraform/state";
+import { runningDesign, type Baseline } from "../terraform/state";
 import { changesFor, compile } from "./predict";
 
 /** What an edit replaces. `ignored` is one that Terraform does not carry out. */
@@ -105,7 +105,7 @@ const foreseen = new WeakMap<Baseline, Map<string, Foresight>>();
  */
 export function foresee(review: Review, field: Field, poolIndex?: number): Foresight {
   const { baseline, design } = review;
-  if (!baseline || baseline.design.retired) return {};
+  if (!baseline || !runningDesign(baseline)) return {};
   const name = design.pools[poolIndex ?? -1]?.name;
   const pool = baseline.design.pools.find((other) => other.name === name);
   if (poolIndex !== undefined && !pool) return {};

@@ -1,3 +1,4 @@
+import type { Unreviewed } from "../approval/unreviewed";
 import type { Finding } from "../checks/rule";
 import type { Path } from "../design/path";
 import type { Estimate } from "../estimate/estimate";
@@ -39,6 +40,10 @@ export interface PlanJson {
   renames: Rename[];
   provider: Plan["provider"];
   headline: Headline;
+  stateMove?: Plan["stateMove"];
+  unreviewed?: Omit<Unreviewed, "ifWrong"> & {
+    ifWrong: Pick<PlanJson, "resource_changes" | "impacts" | "counts">;
+  };
 }
 
 function members(value: Exclude<Value, string | number | boolean>): [string, Value | undefined][] {
@@ -88,7 +93,8 @@ function resourceJson(change: ResourceChange, provider: string, id?: string): Re
 }
 
 export function planJson(review: Omit<Review, "module">): PlanJson {
-  const { changes, counts, renames, provider, imports } = review.plan;
+  const { changes, counts, renames, provider, imports, stateMove } = review.plan;
+  const { unreviewed } = review;
   const ids = new Map(imports.map(({ address, id }) => [address, id]));
   return {
     resource_changes: changes.map((change) => resourceJson(change, provider.source, ids.get(change.address))),
@@ -99,5 +105,16 @@ export function planJson(review: Omit<Review, "module">): PlanJson {
     renames,
     provider,
     headline: headline(review),
+    stateMove,
+    unreviewed: unreviewed && {
+      ...unreviewed,
+      ifWrong: {
+        resource_changes: unreviewed.ifWrong.plan.changes.map((change) =>
+          resourceJson(change, provider.source),
+        ),
+        impacts: unreviewed.ifWrong.impacts,
+        counts: unreviewed.ifWrong.plan.counts,
+      },
+    },
   };
 }

@@ -2,6 +2,7 @@ import type { Path } from "../design/path";
 import type { Source } from "../terraform/resources";
 import type { Values } from "../terraform/state";
 import type { OutputChange } from "./outputs";
+import type { StateMove } from "./state-move";
 
 export type Action = "no-op" | "create" | "update" | "replace" | "delete";
 
@@ -68,6 +69,7 @@ export interface Plan {
   imports: { address: string; id: string }[];
   counts: Counts;
   renames: Rename[];
+  stateMove?: StateMove;
 }
 
 /** The arguments that force a resource's replacement. */

@@ -10,6 +10,7 @@ import { outputChanges } from "./outputs";
 import type { Action, Counts, Plan, ResourceChange } from "./plan";
 import { poolChanges } from "./pools";
 import { findRenames } from "./renames";
+import { stateMoveOf } from "./state-move";
 
 /** What the design's own fields and arguments write, before anything that it keeps of the cloud's. */
 export function compileBare(cloud: Cloud, design: Design, prior: Prior): Module {
@@ -106,14 +107,30 @@ function importsOf(cloud: Cloud, baseline: Baseline | undefined, changes: Resour
   });
 }
 
+/** A plan of just these changes. */
+export function planOf(cloud: Cloud, changes: ResourceChange[], baseline?: Baseline): Plan {
+  const sorted = changes.toSorted((a, b) => (a.address < b.address ? -1 : 1));
+  return {
+    provider: providerOf(cloud),
+    changes: sorted,
+    pools: poolChanges(sorted, baseline?.state.resources ?? []),
+    outputs: [],
+    imports: [],
+    counts: count(changes),
+    renames: [],
+  };
+}
+
 export function predict(cloud: Cloud, design: Design, baseline?: Baseline): { module: Module; plan: Plan } {
   const idle = baseline && idlePlan(cloud, baseline);
   const wanted = compile(cloud, design, baseline);
   const [compiled, planned] = withoutNameClash(wanted, changesFor(cloud, wanted, baseline));
-  const changes = planned
-    .map((change) => against(idle?.changes.get(change.address), change, baseline?.state.apart))
-    .sort((a, b) => (a.address < b.address ? -1 : 1));
-  const pools = poolChanges(changes, baseline?.state.resources ?? []);
+  const plan = planOf(
+    cloud,
+    planned.map((change) => against(idle?.changes.get(change.address), change, baseline?.state.apart)),
+    baseline,
+  );
+  const { changes } = plan;
   const poolsWith = (action: Action) =>
     new Set(changes.filter((c) => c.action === action && c.source.main).map((c) => c.source.pool));
   const [removed, added] = [poolsWith("delete"), poolsWith("create")];
@@ -123,13 +140,11 @@ export function predict(cloud: Cloud, design: Design, baseline?: Baseline): { mo
   return {
     module: compiled,
     plan: {
-      provider: providerOf(cloud),
-      changes,
-      pools,
+      ...plan,
       outputs: outputChanges(cloud.behaviour, idle?.outputs ?? [], compiled.outputs, changes),
       imports: importsOf(cloud, baseline, changes),
-      counts: count(changes),
       renames,
+      stateMove: stateMoveOf(cloud, design, baseline),
     },
   };
 }

@@ -27,19 +27,40 @@ const FELT: Partial<Record<Level, Headline["tone"]>> = {
   undrained: "danger",
 };
 
+function joined(parts: Headline[]): Headline {
+  const tone = TONES.findLast((own) => parts.some((part) => part.tone === own)) ?? "none";
+  return { tone, text: parts.flatMap(({ text }) => text || []).join(" ") };
+}
+
+type Summarised = Pick<Review, "cloud" | "design" | "plan" | "impacts">;
+
 /** The worst that workloads will feel, and then what Terraform does. */
-export function headline(review: Pick<Review, "cloud" | "design" | "plan" | "impacts">): Headline {
-  const { tone, text } = actionsHeadline(review);
-  const felt = FELT[review.impacts[0]?.level ?? "none"] ?? "none";
-  const sentences = [worstText(review.impacts, review.cloud.poolNoun), text];
-  return {
-    tone: TONES.indexOf(felt) > TONES.indexOf(tone) ? felt : tone,
-    text: sentences.filter(Boolean).join(" "),
-  };
+export function planHeadline(review: Summarised): Headline {
+  const tone = FELT[review.impacts[0]?.level ?? "none"] ?? "none";
+  return joined([
+    { tone, text: worstText(review.impacts, review.cloud.poolNoun) ?? "" },
+    actionsHeadline(review),
+  ]);
+}
+
+/** What the plan does, and then what else a reviewer has to weigh. */
+export function headline(review: Summarised & Pick<Review, "findings" | "unreviewed">): Headline {
+  const parts = [planHeadline(review)];
+  const otherwise = review.unreviewed && planHeadline({ ...review, ...review.unreviewed.ifWrong });
+  if (otherwise && otherwise.tone !== "none") {
+    const lead = "Carries records that nobody has reviewed. If they are wrong:";
+    if (parts[0]?.tone === "none") parts.pop();
+    parts.push({ tone: "caution", text: lead }, otherwise);
+  }
+  const waived = review.findings.filter(
+    ({ severity, waived }) => severity === "error" && waived !== undefined,
+  );
+  if (waived.length > 0) parts.push({ tone: "caution", text: `Waives ${plural(waived.length, "error")}.` });
+  return joined(parts);
 }
 
 /** One sentence on what Terraform does, the worst thing first. */
-function actionsHeadline({ cloud, design, plan }: Pick<Review, "cloud" | "design" | "plan">): Headline {
+function actionsHeadline({ cloud, design, plan }: Summarised): Headline {
   const renamed = new Set(plan.renames.flatMap(({ from, to }) => [from, to]));
   const { pools } = plan;
   const busy = new Set(
@@ -95,6 +116,7 @@ function actionsHeadline({ cloud, design, plan }: Pick<Review, "cloud" | "design
     ),
     ...clause("caution", doing(others, "replace"), (c) => `replaces ${supporting(c)}`),
     ...clause("caution", doing(others, "delete"), (c) => `removes ${supporting(c)}`),
+    ...clause("caution", plan.stateMove ? [plan.stateMove] : [], () => "moves Terraform's state"),
     ...clause("safe", sure(cluster && movesItself(cluster) ? [cluster] : []), () => "updates the cluster"),
     ...clause("safe", sure(pools), (c) => `updates ${named(c)}`),
     ...clause("safe", doing(pools, "create"), (c) => `adds ${named(c)}`),

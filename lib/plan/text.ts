@@ -1,6 +1,7 @@
 import type { Cloud } from "../clouds/cloud";
 import type { Path } from "../design/path";
 import type { Plan, ResourceChange } from "./plan";
+import { stateMoveText } from "./state-move";
 import { countsText } from "./summary";
 import { hidden, valueRows, type Row } from "./text-values";
 import { diffTree, type AttributeNode, type BlockNode, type DiffNode } from "./tree";
@@ -94,7 +95,7 @@ function heading({ action, address, causes, doubts }: ResourceChange): string[] 
   return [triggered ? "will be replaced due to changes in replace_triggered_by" : "must be replaced"];
 }
 
-function resourceLines(cloud: Cloud, change: ResourceChange): PlanLine[] {
+export function resourceLines(cloud: Cloud, change: ResourceChange): PlanLine[] {
   const { address } = change;
   const symbol = symbolOf(change);
   const sign = symbol === "+" || symbol === "-" || symbol === "~" ? symbol : "!";
@@ -126,16 +127,19 @@ function outputLines({ outputs }: Plan): PlanLine[] {
 
 /** The plan as Terraform prints it, a line at a time. */
 export function planLines(cloud: Cloud, plan: Plan): PlanLine[] {
-  const label = `Predicted by Slipway for ${plan.provider.source} ${plan.provider.version}.`;
+  const opening = [
+    `Predicted by Slipway for ${plan.provider.source} ${plan.provider.version}.`,
+    ...(plan.stateMove ? ["", stateMoveText(plan.stateMove)] : []),
+  ];
   const lines = (...texts: string[]) => texts.map((text) => ({ text }));
   const changes = plan.changes.filter(({ action }) => action !== "no-op");
   if (changes.length + plan.imports.length === 0)
-    return lines(label, "", "No changes. Your infrastructure matches the configuration.");
+    return lines(...opening, "", "No changes. Your infrastructure matches the configuration.");
   const used = new Set<string>(changes.map(symbolOf));
   const legend = Object.entries(LEGEND).filter(([symbol]) => used.has(symbol));
   return [
     ...lines(
-      label,
+      ...opening,
       ...(legend.length > 0 ? ["", "Resource actions are indicated with the following symbols:"] : []),
     ),
     ...lines(...legend.map(([symbol, words]) => `${symbol.padStart(3)} ${words}`)),

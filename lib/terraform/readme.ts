@@ -1,5 +1,7 @@
 import { handover } from "../adoption/handover";
+import { unreviewedText } from "../approval/unreviewed";
 import { impactText } from "../impact/words";
+import type { StateMove } from "../plan/state-move";
 import { countsText, headline } from "../plan/summary";
 import type { Review } from "../review";
 import { stepParagraphs } from "../upgrade/runbook";
@@ -16,6 +18,13 @@ const FILES =
   "the design (`slipway.json`) in Slipway and export again. `slipway.manifest.json` records what was exported, " +
   "so that the next export can plan against it and notice a hand edit.";
 
+const stateMoveSteps = ({ from, to }: StateMove) => [
+  `Terraform's state moves from ${codeSpan(from)} to ${codeSpan(to)}. Without this step, Terraform finds an empty state and tries to create everything again.`,
+  "Use a folder where `terraform init` has run with the previous bundle. Unpack this bundle over it, and run:",
+  codeBlock("sh", ["terraform init -migrate-state"]),
+  "Stop if Terraform says that the new location already holds a state. After the apply, delete the copy that is left in the old location.",
+];
+
 export function readme(review: Review, step?: StepFacts): string {
   const { cloud, design, module, plan } = review;
   const guide = cloud.guide(design, review.baseline?.design);
@@ -27,6 +36,13 @@ export function readme(review: Review, step?: StepFacts): string {
     .filter(({ level }) => level !== "none")
     .map((impact) => `- ${markdownText(impactText(impact))}`);
   const prerequisites = [...guide.prerequisites, ...variables, ...(module.backend ? [] : [LOCAL_STATE])];
+  const waived = review.findings
+    .filter(({ waived }) => waived !== undefined)
+    .map(
+      ({ rule, severity, message, waived = "" }) =>
+        `- ${codeSpan(rule)} (${severity}): ${markdownText(message)} Reason: ${markdownText(waived)}`,
+    );
+  const recorded = unreviewedText(cloud, review.unreviewed).trim();
   const takingOver = handover(review);
   const section = (title: string, ...body: string[]) => [`## ${title}`, ...body];
   const paragraphs = [
@@ -41,12 +57,15 @@ export function readme(review: Review, step?: StepFacts): string {
       markdownText(headline(review).text),
       `\`plan.txt\` predicts ${countsText(plan.counts)}, with ${plan.provider.source} ${plan.provider.version}.`,
     ),
+    ...(waived.length > 0 ? section("Waived findings", waived.join("\n")) : []),
+    ...(recorded ? section("Changes to the baseline", codeBlock("text", [recorded])) : []),
     ...(step ? section(`Step ${step.number} of an upgrade`, ...stepParagraphs(step)) : []),
     ...(takingOver.length > 0 ? section("Taking the cluster over", ...takingOver) : []),
     ...(felt.length > 0 ? section("What workloads will feel", felt.join("\n")) : []),
     ...(prerequisites.length > 0 && !design.retired
       ? section("Before you apply", prerequisites.map((item) => `- ${item}`).join("\n"))
       : []),
+    ...(plan.stateMove ? section("Move the state first", ...stateMoveSteps(plan.stateMove)) : []),
     ...section(
       "Apply",
       codeBlock("sh", [guide.signIn, "terraform init", "terraform plan -out=change.tfplan"]),

@@ -45,10 +45,28 @@ export interface State {
   unimported?: string[];
 }
 
+/** A move of the baseline that no reviewer saw, such as an import or accepted drift. */
+export interface BaselineRecord {
+  title: string;
+  by?: string;
+  at?: string;
+}
+
 export interface Baseline {
   design: Design;
   state: State;
+  /**
+   * The records since the last approved bundle, and the baseline that this bundle would have left. For an
+   * imported cluster that has had no bundle, `approved` is the import, or is left out if that is the baseline.
+   */
+  unreviewed?: { records: BaselineRecord[]; approved?: Baseline };
 }
+
+/** The baseline's design, if its cluster exists. It does not once retired, nor after some failed applies. */
+export const runningDesign = (baseline: Baseline | null | undefined) =>
+  baseline?.state.resources.some(({ source }) => source.main && source.part === "cluster")
+    ? baseline.design
+    : undefined;
 
 const valueSchema: z.ZodType<Value> = z.lazy(() =>
   z.union([

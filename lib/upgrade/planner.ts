@@ -8,7 +8,7 @@ import { listOf } from "../design/words";
 import type { Fleet } from "../estimate/ranges";
 import { baselineForNext } from "../plan/predict";
 import { clusterChange } from "../plan/summary";
-import type { Baseline } from "../terraform/state";
+import { runningDesign, type Baseline } from "../terraform/state";
 import { factsOf } from "./facts";
 import { isSuperseded, movesFor, withoutIdleMarks } from "./moves";
 import type { Choice, UpgradeRequest } from "./request";
@@ -90,6 +90,7 @@ function obstacleBefore(situation: Situation, request: UpgradeRequest): string |
     (name) => !design.pools.some((pool) => pool.name === name),
   );
   if (design.retired) return "This cluster is retired.";
+  if (!runningDesign(situation.baseline)) return "A failed apply left this cluster with no control plane.";
   if (strangers.length > 0) return `This cluster has no ${cloud.poolNoun} named ${listOf(strangers)}.`;
   if (compareVersions(target, design.cluster.version) < 0)
     return `The control plane is on ${design.cluster.version}, and does not go back to ${target}.`;

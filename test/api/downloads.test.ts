@@ -42,7 +42,7 @@ it("takes back a design that it gave for download", async () => {
   const first = await api.live();
   const { baselineRevisionId } = await api.get(`/clusters/${first.clusterId}`);
   for (const path of [`/changes/${first.id}/design`, `/revisions/${baselineRevisionId}/design`])
-    expect((await api.create(await api.get(path))).design).toEqual(first.design);
+    expect((await api.draft(first, { design: await api.get(path) })).design).toEqual(first.design);
 });
 
 it("keeps a name as typed, and out of the header's syntax", async () => {

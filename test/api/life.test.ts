@@ -67,7 +67,7 @@ describe("the life of a change", () => {
   });
 
   it("does not restore another cluster's revision", async () => {
-    const [one, other] = [await api.live(), await api.live()];
+    const [one, other] = [await api.live(), await api.live(sample({ name: "other" }))];
     const revisionId = (await api.get(`/clusters/${other.clusterId}`)).baselineRevisionId;
     const response = await api.send("POST", `/clusters/${one.clusterId}/changes`, { revisionId });
     expect(response).toMatchObject(refusal(400, "invalid", ["revisionId"]));
@@ -143,7 +143,7 @@ describe("the end of a cluster", () => {
   });
 
   it("removes one from the fleet with its history, and no other", async () => {
-    const [gone, kept] = [await api.live(), await api.live()];
+    const [gone, kept] = [await api.live(), await api.live(sample({ name: "other" }))];
     const draft = await api.draft(gone);
     expect((await api.send("DELETE", `/clusters/${gone.clusterId}`)).status).toBe(204);
     for (const path of [

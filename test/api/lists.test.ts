@@ -7,7 +7,8 @@ const api = serveApi();
 const names = async (query: string) => (await api.get(`/clusters?${query}`)).items.map(({ name }) => name);
 
 async function createAll(...wanted: string[]) {
-  for (const name of wanted) await api.create(sample({ name }));
+  for (const [i, name] of wanted.entries())
+    await api.create(sample({ name, cluster: { ...sample().cluster, project: `project-${i}` } }));
 }
 
 async function walk(path: string) {
@@ -60,7 +61,7 @@ describe("the fleet", () => {
 it("lists changes newest first, by status and by cluster", async () => {
   const first = await api.live();
   const [second, third] = [await api.draft(first), await api.draft(first)];
-  const elsewhere = await api.create();
+  const elsewhere = await api.create(sample({ name: "elsewhere" }));
   const ids = async (path: string) => (await walk(path)).map(({ id }) => id);
   expect(await ids("/changes?status=draft")).toEqual([elsewhere.id, third.id, second.id]);
   expect(await ids(`/clusters/${first.clusterId}/changes?`)).toEqual([third.id, second.id, first.id]);

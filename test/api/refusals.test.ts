@@ -97,7 +97,7 @@ describe("bad input", () => {
 });
 
 describe("other sites", () => {
-  const write = (headers) => post(JSON.stringify({ design: sample() }), { headers });
+  const write = (headers, name = "one") => post(JSON.stringify({ design: sample({ name }) }), { headers });
 
   it.each([
     { "sec-fetch-site": "cross-site" },
@@ -111,7 +111,7 @@ describe("other sites", () => {
 
   it("are told apart from Slipway's own pages", async () => {
     expect((await write({ origin: api.server().url })).status).toBe(201);
-    expect((await write({ "sec-fetch-site": "same-origin" })).status).toBe(201);
+    expect((await write({ "sec-fetch-site": "same-origin" }, "two")).status).toBe(201);
   });
 
   it.each([

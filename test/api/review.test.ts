@@ -1,5 +1,4 @@
 import { parse } from "csv-parse/sync";
-import { strFromU8, unzipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import { poolNames, refusal, sample, serveApi, withPool } from "../support/api";
 
@@ -9,10 +8,7 @@ const without = (design, name) => ({ ...design, pools: design.pools.filter((pool
 const approval = ({ id }) => api.get(`/changes/${id}/approval`);
 const waiting = async (who) => (await who.get("/changes?waiting=true")).items.map(({ id }) => id);
 
-async function bundle({ id }) {
-  const entries = Object.entries(unzipSync((await api.raw(`/changes/${id}/bundle`)).bytes));
-  return Object.fromEntries(entries.map(([name, bytes]) => [name.split("/")[1], strFromU8(bytes)]));
-}
+const { bundle } = api;
 
 /** A live cluster, a second member, and a submitted change of the owner's. */
 async function scene(design = withPool(sample(), "more")) {

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { beforeAll, expect, it } from "vitest";
-import { client } from "../support/api";
+import { client, sample } from "../support/api";
 import { launch, startServer, type TestServer } from "../support/server";
 
 let server: TestServer;
@@ -62,7 +62,7 @@ it("leaves a database that it cannot open as it is", async () => {
 });
 
 it.each(["SIGINT", "SIGTERM"] as const)("stops cleanly on %s, and keeps its data", async (signal) => {
-  const draft = await api.create();
+  const draft = await api.create(sample({ name: signal.toLowerCase() }));
   expect((await server.stop(signal)).code).toBe(0);
   await server.start();
   expect(await api.get(`/changes/${draft.id}`)).toEqual(draft);

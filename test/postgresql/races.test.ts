@@ -1,6 +1,6 @@
 /** PGlite runs one transaction at a time, so only a real server can show a race. */
 import { beforeAll, expect, inject, it } from "vitest";
-import { client, poolNames, withPool } from "../support/api";
+import { client, poolNames, sample, withPool } from "../support/api";
 import { createDatabase } from "../support/postgres";
 import { startServer, type TestServer } from "../support/server";
 
@@ -51,8 +51,8 @@ it("numbers many new drafts apart, and applies only one of them to their baselin
 });
 
 it("applies a draft or saves an edit to it, never both", async () => {
-  await together(10, async () => {
-    const draft = await api.create();
+  await together(10, async (i) => {
+    const draft = await api.create(sample({ name: `c${i}` }));
     const both = await Promise.all([
       api.act(draft, "apply"),
       api.save(draft, { design: withPool(draft.design, "late") }),
@@ -62,8 +62,8 @@ it("applies a draft or saves an edit to it, never both", async () => {
 });
 
 it("answers every request to a cluster that is being removed", async () => {
-  await together(10, async () => {
-    const draft = await api.draft(await api.live());
+  await together(10, async (i) => {
+    const draft = await api.draft(await api.live(sample({ name: `c${i}` })));
     const cluster = `/clusters/${draft.clusterId}`;
     const responses = await Promise.all([
       api.act(draft, "apply"),

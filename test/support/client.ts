@@ -1,4 +1,5 @@
 /** A client of /api/v1, for tests of the API and of the pages. */
+import { strFromU8, unzipSync } from "fflate";
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 
@@ -73,6 +74,13 @@ export function client(serverUrl: () => string, always: Record<string, string> =
     async token(role = "editor") {
       const { id, secret } = await post("/tokens", { name: "pipeline", role });
       return { ...client(serverUrl, { authorization: `Bearer ${secret}` }), id, secret };
+    },
+    /** A change's files by name, as they download. */
+    async bundle({ id }) {
+      const { status, bytes, body } = await raw(`/changes/${id}/bundle`);
+      if (status !== 200) throw new Error(`${status}: ${JSON.stringify(body?.error)}`);
+      const entries = Object.entries(unzipSync(bytes));
+      return Object.fromEntries(entries.map(([name, file]) => [name.split("/")[1], strFromU8(file)]));
     },
     submit: (change) => ok(act(change, "submit")),
     /** With every loss acknowledged. */

@@ -75,6 +75,9 @@ export function serve({ port, host, dataDir, dev = false }: ServeOptions = {}): 
     shared.pool = pool;
     shared.exposed = !isLoopback(address.address) || settings.allowedHosts !== "";
     const code = shared.exposed && (await setUpCode(pool));
+    // A migration can leave columns for the chores to fill in, and checks must not run without them.
+    while (shared.chores && (await pool.query(`SELECT FROM "Cluster" WHERE "factsOn" = '' LIMIT 1`)).rowCount)
+      await shared.chores();
     open(dashboard);
     runChores(cleanup);
 

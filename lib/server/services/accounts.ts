@@ -130,7 +130,12 @@ async function enrol(
         "You are in this team already. The invitation is still there for someone else.",
       );
     await record(tx, { teamId, name: user.name }, "member.changed", `Joined as ${role}, ${how}.`);
-    await resettle(tx, teamId);
+    await resettle(
+      tx,
+      teamId,
+      {},
+      { actor: { teamId, name: user.name }, why: `${user.name} joined the team` },
+    );
   });
   if (account) return startSession(headers, account);
 }

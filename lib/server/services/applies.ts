@@ -1,67 +1,135 @@
 import type { Applied, ApplyBody } from "../../api/changes";
 import { ApiError } from "../../api/errors";
-import { manifestIn } from "../../approval/frozen";
-import { acting, baselineInPart, type Outcomes } from "../../approval/partial";
+import { basisDigest, manifestIn } from "../../approval/frozen";
+import { acting, appliedPart, baselineInPart, partialHeadline, type Outcomes } from "../../approval/partial";
+import type { Design } from "../../design/envelope";
+import type { Baseline } from "../../terraform/state";
 import type { Caller } from "../access/permit";
 import { db, type Transaction } from "../db";
+import type { Export as ExportRow } from "../generated/client";
+import { readStoredDesign } from "../stored";
 import { announce } from "../webhooks/announce";
 import { approvalOf } from "./approvals";
 import { aboutChange, record } from "./audit";
 import { moveBaseline } from "./baselines";
-import { loadChange, titleOf, toChange, type LoadedChange } from "./changes";
-import { lockChange, requireCurrent, requireStatus } from "./guards";
-import { insertChange, reviewOf, withAuthor, writeChange } from "./planning";
+import { loadBaseline, loadChange, titleOf, toChange, type LoadedChange } from "./changes";
+import { exportsToChooseFrom } from "./downloads";
+import { whySuperseded } from "./exports";
+import { lockChange, requireCurrent, requireNoStep, requireStatus } from "./guards";
+import { insertChange, OUT_OF_REVIEW, planColumns, reviewOf, withAuthor, writeChange } from "./planning";
 import { frozenFiles, frozenReview, submit } from "./submissions";
 
-/** Makes what a submitted change leaves the baseline. Whether it was approved is the caller's to see to. */
-export async function recordApply(
-  tx: Transaction,
-  caller: Caller,
-  change: LoadedChange,
-  outcomes?: Outcomes,
-): Promise<Applied> {
-  const { row, cloud, design, baseline: before } = change;
-  const submissionId = row.submissionId ?? "";
-  const whole = { design, state: manifestIn(await frozenFiles(tx, submissionId)).state };
-  const plan = outcomes && (await frozenReview(tx, submissionId)).plan;
-  const left = plan ? acting(plan).filter(({ address }) => outcomes[address] !== "done").length : 0;
-  const partly = plan && baselineInPart({ cloud, plan, before, whole, outcomes });
-  if (outcomes && left > 0 && Object.keys(outcomes).length === 0)
+/** The baseline and the change's columns after a partial apply. Nothing if the outcomes cover the whole plan. */
+async function partialResult(tx: Transaction, change: LoadedChange, whole: Baseline, outcomes: Outcomes) {
+  const review = { ...change, ...(await frozenReview(tx, change.row.submissionId ?? "")) };
+  const baseline = baselineInPart({ ...review, before: change.baseline, whole, outcomes });
+  if (acting(review.plan).every(({ address }) => outcomes[address] === "done")) return undefined;
+  if (Object.keys(outcomes).length === 0)
     throw new ApiError(
       "conflict",
       "Nothing went through, so there is nothing to record. Apply the same bundle again.",
     );
-  const baseline = partly && left > 0 ? partly : whole;
-  const title = titleOf(row) + (left > 0 ? " (in part)" : "");
+  const { add: toAdd, change: toChange, destroy: toDestroy } = appliedPart(review, outcomes).plan.counts;
+  const { tone, text: headline } = partialHeadline(review, outcomes);
+  const columns = { toAdd, toChange, toDestroy, tone, headline, outcomes: JSON.stringify(outcomes) };
+  const through = Object.entries(outcomes).map(([address, outcome]) => `${address} (${outcome})`);
+  return { baseline, columns, summary: ` It stopped after ${through.join(", ")}.` };
+}
 
-  const applied = await writeChange(tx, change, { title, status: "applied", appliedAt: new Date() });
+/**
+ * Makes what a submitted change leaves the baseline. Whether it was approved is the caller's to see to.
+ * `edited` is the design with the edits that came after the applied bundle, which go on in a new draft.
+ */
+export async function recordApply(
+  tx: Transaction,
+  caller: Caller,
+  change: LoadedChange,
+  { outcomes, edited }: { outcomes?: Outcomes; edited?: Design } = {},
+): Promise<Applied> {
+  const { row, cloud, design } = change;
+  const whole = { design, state: manifestIn(await frozenFiles(tx, row.submissionId ?? "")).state };
+  const partial = outcomes && (await partialResult(tx, change, whole, outcomes));
+  const title = titleOf(row) + (partial ? " (in part)" : "");
+  const applied = await writeChange(tx, change, {
+    title,
+    status: "applied",
+    appliedAt: new Date(),
+    ...partial?.columns,
+  });
   const cluster = await moveBaseline(tx, caller, row.cluster, {
     cloud,
-    baseline,
+    baseline: partial?.baseline ?? whole,
     title,
-    applied: { id: row.id, whole: left === 0 },
+    applied: { id: row.id, whole: !partial },
   });
-  const remainderId =
-    left > 0
-      ? await insertChange(tx, cluster, await reviewOf(tx, cluster, change, baseline), {
-          title: `Finish: ${titleOf(row)}`.slice(0, 200),
-          ...withAuthor(row, caller),
-        })
-      : null;
-  const through =
-    left > 0
-      ? ` It stopped after ${Object.entries(outcomes ?? {})
-          .map(([address, outcome]) => `${address} (${outcome})`)
-          .join(", ")}.`
-      : "";
-  await record(
-    tx,
-    caller,
-    "change.applied",
-    `Applied “${title}”.${through}`,
-    aboutChange({ ...row, cluster }),
+  const summary = `Applied “${title}”.${partial?.summary ?? ""}`;
+  await record(tx, caller, "change.applied", summary, aboutChange({ ...row, cluster }));
+  const result = { ...applied, clusterName: cluster.name, remainderId: null };
+  if (!partial && !edited) return result;
+
+  const baseline = await loadBaseline(tx, cluster.baselineRevisionId);
+  const rest = `${edited ? "Continue" : "Finish"}: ${titleOf(row)}`.slice(0, 200);
+  const planned = await reviewOf(tx, cluster, { cloud, design: edited ?? design }, baseline);
+  const id = await insertChange(tx, cluster, planned, { title: rest, ...withAuthor(row, caller) });
+  const opened = `Opened “${rest}” for what change #${row.number} did not apply.`;
+  await record(tx, caller, "change.opened", opened, aboutChange({ id, cluster }));
+  return { ...result, remainderId: id };
+}
+
+/** Sets a change back to a design that it was exported with, and to the approvals that this design had. */
+async function revertTo(
+  tx: Transaction,
+  change: LoadedChange,
+  { design, digest, basisDigest: basis }: ExportRow,
+) {
+  requireNoStep(change);
+  if (basis !== basisDigest(change.baseline))
+    throw new ApiError(
+      "stale",
+      "That bundle was exported for an earlier baseline, so it cannot be recorded. If it was applied, check the cluster for drift.",
+    );
+  const { id: changeId, cluster } = change.row;
+  const planned = await reviewOf(tx, cluster, await readStoredDesign(design), change.baseline);
+  const submission = await tx.submission.findFirst({
+    where: { changeId, digest, basisDigest: basis },
+    orderBy: { number: "desc" },
+    select: { id: true, emergencyBy: true },
+  });
+  await writeChange(tx, change, {
+    ...planColumns(planned),
+    ...OUT_OF_REVIEW,
+    ...(submission && {
+      status: "approved",
+      submissionId: submission.id,
+      emergency: submission.emergencyBy !== null,
+    }),
+  });
+  return loadChange(tx, changeId);
+}
+
+async function requireUnambiguous(tx: Transaction, change: LoadedChange): Promise<void> {
+  const choice = await exportsToChooseFrom(tx, change);
+  if (!choice) return;
+  const options = [
+    ...choice.earlier.map(
+      ({ digest, exportedBy, exportedAt }) =>
+        `${digest} was exported by ${exportedBy} at ${exportedAt.toISOString()}.`,
+    ),
+    `${choice.current} is the present design.`,
+  ];
+  throw new ApiError(
+    "conflict",
+    "The design has changed since its bundle was last exported. Give the digest of the bundle that was applied.",
+    { fields: options.map((message) => ({ path: "digest", message })) },
   );
-  return { ...applied, clusterName: cluster.name, remainderId };
+}
+
+/** A draft can be recorded as it is where it needs no approval. */
+async function requireApproval(tx: Transaction, { row }: LoadedChange) {
+  const approval = await approvalOf(tx, row.id);
+  if (approval.obstacle && !(row.status === "draft" && approval.required === 0))
+    throw new ApiError("not_approved", approval.obstacle);
+  return approval;
 }
 
 export function applyChange(
@@ -71,25 +139,32 @@ export function applyChange(
 ): Promise<Applied> {
   return db().$transaction(async (tx) => {
     let change = await lockChange(tx, id, undefined, "open", "applied");
-    const { status } = change.row;
-    const standing = await approvalOf(tx, id);
-    if (status === "applied" && digest === standing.digest && !outcomes) {
-      const revision = await tx.revision.findUnique({ where: { changeId: id }, select: { state: true } });
-      if (!(JSON.parse(revision?.state ?? "{}") as { apart?: boolean }).apart)
-        return { ...toChange(change), remainderId: null };
+    if (change.row.status === "applied" && !outcomes && digest === (await approvalOf(tx, id)).digest) {
+      const reason = await whySuperseded(tx, change);
+      if (!reason) return { ...toChange(change), remainderId: null };
+      throw new ApiError(
+        change.row.outcomes ? "conflict" : "stale",
+        `This bundle is superseded, so nothing was recorded. ${reason} If you applied it again, check the cluster for drift.`,
+      );
     }
     requireStatus(change, "open");
     if (version !== undefined) change = await lockChange(tx, id, version, "open");
     requireCurrent(change);
-    // Where no approval is needed, a draft is frozen and applied at once.
-    if (status === "draft" && standing.required === 0 && digest === undefined)
-      await submit(tx, caller, change);
+    const present = await requireApproval(tx, change);
 
-    const { obstacle, digest: approved } = await approvalOf(tx, id);
-    if (obstacle) throw new ApiError("not_approved", obstacle);
-    if (digest !== undefined && digest !== approved)
+    if (digest === undefined) await requireUnambiguous(tx, change);
+    const exported =
+      digest !== undefined &&
+      digest !== present.digest &&
+      (await tx.export.findFirst({ where: { changeId: id, digest, design: { not: change.row.design } } }));
+    const edited = exported ? change.design : undefined;
+    if (exported) change = await revertTo(tx, change, exported);
+    if (change.row.status === "draft") change = await submit(tx, caller, change);
+
+    const approved = await requireApproval(tx, change);
+    if (digest !== undefined && digest !== approved.digest)
       throw new ApiError("not_approved", "That bundle is not the approved one.");
-    const applied = await recordApply(tx, caller, await loadChange(tx, id), outcomes);
+    const applied = await recordApply(tx, caller, change, { outcomes, edited });
     await announce(tx, caller, "change.applied", applied);
     return applied;
   });

@@ -3,10 +3,12 @@ import type { Approval } from "../../api/reviews";
 import { atLeast, type Role } from "../../api/kit";
 import type { Loss } from "../../approval/losses";
 import { listOf, plural } from "../../design/words";
+import type { Caller } from "../access/permit";
 import { db, sql, type Sql, type Transaction } from "../db";
 import type { Prisma, Submission } from "../generated/client";
 import { notFound } from "../ids";
-import { isStale } from "./changes";
+import { aboutChange, record } from "./audit";
+import { isStale, titleOf } from "./changes";
 import { lockCluster } from "./clusters";
 import { upgradeObstacle } from "./waves";
 
@@ -150,11 +152,18 @@ export async function approvalOf(client: Transaction, id: string): Promise<Retur
 /** It takes no lock: the digest and the verdicts are read together. */
 export const getApproval = async (id: string): Promise<Approval> => asAnswer(await approvalOf(db(), id));
 
-/** Brings the status of submitted changes into line, after a verdict or a change of policy or of members. */
+/** A change of policy or of members, which can approve a change or hold it back without any verdict. */
+interface Cause {
+  actor: Pick<Caller, "teamId" | "name">;
+  why: string;
+}
+
+/** Brings the status of submitted changes into line. Given a cause, it logs each change of status. */
 export async function resettle(
   tx: Transaction,
   teamId: string,
-  within: Prisma.ChangeWhereInput = {},
+  within: Prisma.ChangeWhereInput,
+  cause?: Cause,
 ): Promise<void> {
   const where = { teamId, status: { in: ["in_review" as const, "approved" as const] }, ...within };
   const clusters = await tx.change.findMany({
@@ -169,9 +178,18 @@ export async function resettle(
     where: { ...where, clusterId: { in: clusters.map(({ clusterId }) => clusterId) } },
     ...WITH_VERDICTS,
   })) {
-    const { approved, objected } = standingOf(row, members);
+    const { approved, objected, required, verdicts } = standingOf(row, members);
     const status = approved ? "approved" : "in_review";
     if (status !== row.status || objected !== row.objected)
       await tx.change.update({ where: { id: row.id }, data: { status, objected }, select: { id: true } });
+    if (!cause || status === row.status) continue;
+    const tally = `It has ${plural(verdicts.filter(({ approves }) => approves).length, "approval")} and needs ${required}.`;
+    await record(
+      tx,
+      cause.actor,
+      approved ? "change.approved" : "change.unapproved",
+      `“${titleOf(row)}” is ${approved ? "now" : "no longer"} approved, because ${cause.why}. ${tally}`,
+      aboutChange(row),
+    );
   }
 }

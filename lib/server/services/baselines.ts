@@ -6,7 +6,7 @@ import { ApiError } from "../../api/errors";
 import type { Cloud } from "../../clouds/cloud";
 import { parseDesign } from "../../design/read";
 import { plural } from "../../design/words";
-import type { Baseline } from "../../terraform/state";
+import { runningDesign, type Baseline } from "../../terraform/state";
 import type { Caller } from "../access/permit";
 import { db, type Transaction } from "../db";
 import type { Cluster as ClusterRow } from "../generated/client";
@@ -47,17 +47,14 @@ export async function moveBaseline(
       changeId: applied?.id,
       number: (last.number ?? 0) + 1,
       title,
+      recordedBy: caller.name,
       design: storeDesign(design),
       state: JSON.stringify(state),
     },
   });
   const cluster = await tx.cluster.update({
     where: { id: clusterId },
-    data: {
-      ...factsOf({ cloud, design }),
-      baselineRevisionId: id,
-      status: design.retired ? "retired" : "live",
-    },
+    data: { ...factsOf({ cloud, design }, state), baselineRevisionId: id },
   });
   const submitted = await tx.change.findMany({
     where: { clusterId, upgradeId: null, status: { in: ["in_review", "approved"] } },
@@ -74,7 +71,7 @@ export async function moveBaseline(
 async function liveBaseline(tx: Transaction, id: string) {
   const cluster = await lockedCluster(tx, id);
   const baseline = await loadBaseline(tx, cluster.baselineRevisionId);
-  if (!baseline || baseline.design.retired)
+  if (!baseline || !runningDesign(baseline))
     throw new ApiError("conflict", "This cluster has nothing in the cloud.");
   return { cluster, baseline, cloud: (await parseDesign(baseline.design)).cloud };
 }

@@ -6,11 +6,16 @@ import type { LoadedDesign } from "../../design/read";
 import type { Baseline, State } from "../../terraform/state";
 import type { StepFacts } from "../../upgrade/step";
 import type { Caller } from "../access/permit";
-import { empty, select, sql, type Sql, type Transaction } from "../db";
-import type { Change as ChangeRow, Cluster as ClusterRow } from "../generated/client";
+import { db, empty, select, sql, type Sql, type Transaction } from "../db";
+import type {
+  Change as ChangeRow,
+  Cluster as ClusterRow,
+  Revision as RevisionRow,
+} from "../generated/client";
 import { notFound } from "../ids";
 import { pager } from "../paging";
 import { readBaseline, readBasis, readStoredDesign } from "../stored";
+import { unreviewedOf } from "./records";
 
 type ListedRow = Omit<
   ChangeRow,
@@ -47,6 +52,7 @@ export function toSummary(row: ListedRow): ChangeSummary {
     stale: isStale(row),
     objected: row.objected,
     emergency: row.emergency,
+    partial: row.outcomes !== null,
     upgradeId: row.upgradeId,
     counts: { add: row.toAdd, change: row.toChange, destroy: row.toDestroy },
     headline: { tone: row.tone, text: row.headline },
@@ -70,6 +76,7 @@ export function toChange({
     ...toSummary(row),
     description: row.description,
     design,
+    outcomes: JSON.parse(row.outcomes ?? "null") as Change["outcomes"],
     submissionId: row.submissionId,
     step: stepOf(row),
     baseline: baseline && revisionId ? { ...baseline, revisionId } : null,
@@ -78,7 +85,9 @@ export function toChange({
 
 export async function loadBaseline(client: Transaction, id: string | null): Promise<Baseline | undefined> {
   if (id === null) return undefined;
-  return readBaseline((await client.revision.findUnique({ where: { id } })) ?? notFound("revision"));
+  const revision = (await client.revision.findUnique({ where: { id } })) ?? notFound("revision");
+  const baseline = await readBaseline(revision);
+  return { ...baseline, unreviewed: await unreviewedOf(client, revision, baseline) };
 }
 
 export async function loadChange(client: Transaction, id: string): Promise<LoadedChange> {
@@ -91,24 +100,26 @@ export async function loadChange(client: Transaction, id: string): Promise<Loade
 
 const LISTED = sql`id, "teamId", "clusterId", number, status, version, title, "suggestedTitle",
   "baseRevisionId", "upgradeId", "toAdd", "toChange", "toDestroy", tone, headline, "errorCount", objected, emergency,
-  "createdAt", "updatedAt", "appliedAt",
+  outcomes, "createdAt", "updatedAt", "appliedAt",
   (SELECT json_build_object('name', name, 'cloud', cloud, 'baselineRevisionId', "baselineRevisionId")
     FROM "Cluster" WHERE id = own."clusterId") AS cluster`;
 
 export async function getChange(id: string): Promise<Change> {
-  type Row = ShownRow & Pick<ChangeRow, "design" | "basis"> & { baseDesign: string | null; state: string };
+  type Base = Pick<RevisionRow, "clusterId" | "number" | "changeId" | "design" | "state">;
+  type Row = ShownRow & Pick<ChangeRow, "design" | "basis"> & { base: Base | null };
   const [row = notFound("change")] = await select<Row>(sql`
-    SELECT ${LISTED}, description, "submissionId", step, design, basis, base.*
-    FROM "Change" own
-    LEFT JOIN LATERAL (SELECT design AS "baseDesign", state FROM "Revision" WHERE id = own."baseRevisionId") base ON true
-    WHERE id = ${id}`);
-  const { basis, baseDesign, state } = row;
+    SELECT ${LISTED}, description, "submissionId", step, design, basis,
+      (SELECT to_json(base) FROM "Revision" base WHERE id = own."baseRevisionId") AS base
+    FROM "Change" own WHERE id = ${id}`);
   // The state is only passed on, and checking it would cost more than the rest of the request.
-  const baseline = basis
-    ? await readBasis(basis)
-    : baseDesign
-      ? { design: (await readStoredDesign(baseDesign)).design, state: JSON.parse(state) as State }
-      : undefined;
+  async function read(base: Base): Promise<Baseline> {
+    const own = {
+      design: (await readStoredDesign(base.design)).design,
+      state: JSON.parse(base.state) as State,
+    };
+    return { ...own, unreviewed: await unreviewedOf(db(), base, own) };
+  }
+  const baseline = row.basis ? await readBasis(row.basis) : row.base ? await read(row.base) : undefined;
   return toChange({ row, baseline, ...(await readStoredDesign(row.design)) });
 }
 

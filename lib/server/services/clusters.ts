@@ -1,5 +1,8 @@
 import type { Cluster, ClusterSort, ClustersQuery, ClusterSummary, Policy } from "../../api/clusters";
+import { ApiError } from "../../api/errors";
 import type { Page } from "../../api/paging";
+import { duplicateAdvice } from "../../checks/identity";
+import { identityKey, identityText, isSameCluster, type Claim } from "../../design/identity";
 import type { LoadedDesign } from "../../design/read";
 import type { Outlook } from "../../upgrade/outlook";
 import { requireRole, type Caller } from "../access/permit";
@@ -9,7 +12,7 @@ import { newId, notFound } from "../ids";
 import { literally, pager, type SortColumn } from "../paging";
 import { resettle } from "./approvals";
 import { record } from "./audit";
-import { factsOf, letterPairs } from "./facts";
+import { factsOf, letterPairs, surroundingsOf } from "./facts";
 import { toRevision } from "./revisions";
 
 const SORT_COLUMNS = {
@@ -22,12 +25,15 @@ const SORT_COLUMNS = {
   support: "supportEnds",
 } as const satisfies Record<ClusterSort, SortColumn>;
 
-type Summarised = Omit<ClusterRow, "network" | "ranges" | "letterPairs" | "factsOn"> &
+type Summarised = Omit<
+  ClusterRow,
+  "network" | "ranges" | "letterPairs" | "factsOn" | "identity" | "stateLocation"
+> &
   Pick<ClusterSummary, "openChanges" | "upgrade">;
 
 /** Counts the open changes of the chosen clusters alone, where Prisma's `_count` would group the whole table. */
 const SUMMARIES = sql`
-  SELECT id, "teamId", name, cloud, region, version, "versionKey", "poolCount", status, "baselineRevisionId", "costMin",
+  SELECT id, "teamId", name, cloud, region, claim, version, "versionKey", "poolCount", status, "baselineRevisionId", "costMin",
     "costMax", "costOmits", outlook, "supportEnds", approvals, "destructiveApprovals", "createdAt", "updatedAt",
     (SELECT count(*)::int FROM "Change" WHERE "clusterId" = own.id AND status IN ('draft', 'in_review', 'approved')) AS "openChanges",
     (SELECT json_build_object(
@@ -43,6 +49,7 @@ const toSummary = (row: Summarised): ClusterSummary => ({
   name: row.name,
   cloud: row.cloud,
   region: row.region,
+  identity: row.claim === null ? null : (JSON.parse(row.claim) as Claim).identity,
   version: row.version,
   poolCount: row.poolCount,
   status: row.status,
@@ -90,15 +97,22 @@ export async function readCluster(client: Transaction, id: string): Promise<Clus
 
 export const getCluster = (id: string) => readCluster(db(), id);
 
+/** For a team that is locked. Refuses a second record of a cluster that the team has. */
 export async function insertCluster(
   tx: Transaction,
   caller: Caller,
   first: LoadedDesign,
 ): Promise<ClusterRow> {
   const { cloud, design } = first;
-  const cluster = await tx.cluster.create({
-    data: { id: newId("cluster"), teamId: caller.teamId, cloud: cloud.id, ...factsOf(first) },
-  });
+  const [key, own] = [{ id: newId("cluster"), teamId: caller.teamId }, cloud.identity(design)];
+  const { claims = [] } = await surroundingsOf(tx, key, { identity: identityKey(own) });
+  const twin = claims.find(({ identity }) => isSameCluster(own, identity))?.identity;
+  if (twin)
+    throw new ApiError(
+      "conflict",
+      `The fleet already has ${identityText(twin)}. Open that cluster to change it or to check it for drift.${duplicateAdvice(own, twin)}`,
+    );
+  const cluster = await tx.cluster.create({ data: { ...key, cloud: cloud.id, ...factsOf(first) } });
   const [action, verb] = design.adopted
     ? (["cluster.imported", "Imported"] as const)
     : (["cluster.created", "Added"] as const);
@@ -129,7 +143,7 @@ export function setPolicy(caller: Caller, id: string, policy: Policy): Promise<C
       await tx.cluster.updateMany({ where: { id }, data: policy });
       const summary = `Set the approvals needed from ${policyText(cluster)} to ${policyText(policy)}.`;
       await record(tx, caller, loosens ? "policy.loosened" : "policy.tightened", summary, { cluster });
-      await resettle(tx, cluster.teamId, { clusterId: id });
+      await resettle(tx, cluster.teamId, { clusterId: id }, { actor: caller, why: "the policy changed" });
     }
     return readCluster(tx, id);
   });

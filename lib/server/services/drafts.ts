@@ -5,12 +5,14 @@ import { inDesign } from "../../api/design";
 import { ApiError } from "../../api/errors";
 import type { Design } from "../../design/envelope";
 import { mergeDesigns } from "../../design/merge";
+import { valueAt } from "../../design/path";
 import { InputError, validate } from "../../design/problems";
 import { parseDesign, type LoadedDesign } from "../../design/read";
 import { plural } from "../../design/words";
 import type { Caller } from "../access/permit";
 import { db, type Transaction } from "../db";
 import type { Cluster as ClusterRow } from "../generated/client";
+import { notFound } from "../ids";
 import { readStoredDesign, storeDesign } from "../stored";
 import { aboutChange, record } from "./audit";
 import { moveBaseline } from "./baselines";
@@ -27,9 +29,14 @@ import {
   withAuthor,
   writeChange,
 } from "./planning";
+import { lockTeam } from "./teams";
 
 const NOTHING_TO_RETIRE =
   "This cluster has nothing in the cloud to retire. Remove it from the fleet instead.";
+
+function refuseRetired({ retired }: Design): void {
+  if (retired) throw new InputError([{ path: "design.retired", message: NOTHING_TO_RETIRE }]);
+}
 
 /** Marks a cluster as written to. Until it has a baseline, the fleet shows the draft that was saved last. */
 async function touchCluster(tx: Transaction, cluster: ClusterRow, saved?: LoadedDesign): Promise<void> {
@@ -37,20 +44,31 @@ async function touchCluster(tx: Transaction, cluster: ClusterRow, saved?: Loaded
   await tx.cluster.update({ where: { id: cluster.id }, data: { ...facts, updatedAt: new Date() } });
 }
 
-async function designFor(cluster: ClusterRow, design: Design): Promise<LoadedDesign> {
+/** Gives a cluster the default state key that cannot collide, unless its `earlier` designs have the one by name. */
+function withScopedState({ cloud, design }: LoadedDesign, earlier: (Design | undefined)[]): LoadedDesign {
+  const state = cloud.stateLocation(design);
+  const isByName = (own?: Design) => own && own.backend.type !== "none" && !own.backend.scoped;
+  if (!state || valueAt(design, state.path) !== undefined || earlier.some(isByName)) return { cloud, design };
+  return { cloud, design: { ...design, backend: { ...design.backend, scoped: true } } };
+}
+
+async function designFor(
+  cluster: ClusterRow,
+  design: Design,
+  ...earlier: (Design | undefined)[]
+): Promise<LoadedDesign> {
   if (design.cloud !== cluster.cloud)
     throw new InputError([
       { path: "design.cloud", message: `Must be ${cluster.cloud}. A cluster cannot move to another cloud.` },
     ]);
-  if (design.retired && cluster.baselineRevisionId === null)
-    throw new InputError([{ path: "design.retired", message: NOTHING_TO_RETIRE }]);
-  return parseDesign(design);
+  if (cluster.baselineRevisionId === null) refuseRetired(design);
+  return withScopedState(await parseDesign(design), earlier);
 }
 
 async function startingPoint(
   tx: Transaction,
   cluster: ClusterRow,
-  baseline: Design | undefined,
+  latest: Design | undefined,
   { design, revisionId, retire }: CreateChangeBody,
 ): Promise<{ design: Design; title?: string }> {
   const clusterId = cluster.id;
@@ -60,11 +78,15 @@ async function startingPoint(
     if (!revision) throw new InputError([{ path: "revisionId", message: "Not a revision of this cluster." }]);
     return { ...(await readStoredDesign(revision.design)), title: `Restore revision ${revision.number}` };
   }
-  if (retire && (!baseline || baseline.retired)) throw new ApiError("conflict", NOTHING_TO_RETIRE);
+  if (retire && (cluster.baselineRevisionId === null || latest?.retired))
+    throw new ApiError("conflict", NOTHING_TO_RETIRE);
   // All that a change can do for a retired cluster is to bring it back.
-  if (baseline) return { design: { ...baseline, retired: retire ?? false } };
-  const latest = await tx.change.findFirstOrThrow({ where: { clusterId }, orderBy: { updatedAt: "desc" } });
-  return readStoredDesign(latest.design);
+  return { design: { ...(latest ?? notFound("change")), retired: retire ?? false } };
+}
+
+async function latestDraft(tx: Transaction, clusterId: string): Promise<Design | undefined> {
+  const row = await tx.change.findFirst({ where: { clusterId }, orderBy: { updatedAt: "desc" } });
+  return row ? (await readStoredDesign(row.design)).design : undefined;
 }
 
 export async function openChange(
@@ -75,8 +97,9 @@ export async function openChange(
 ): Promise<Change> {
   const cluster = await lockedCluster(tx, clusterId);
   const baseline = await loadBaseline(tx, cluster.baselineRevisionId);
-  const start = await startingPoint(tx, cluster, baseline?.design, body);
-  const loaded = await designFor(cluster, start.design);
+  const latest = baseline?.design ?? (await latestDraft(tx, clusterId));
+  const start = await startingPoint(tx, cluster, latest, body);
+  const loaded = await designFor(cluster, start.design, latest);
   await touchCluster(tx, cluster, loaded);
   const planned = await reviewOf(tx, cluster, loaded, baseline);
   const change = await loadChange(
@@ -99,8 +122,10 @@ export function createCluster(caller: Caller, design: Design): Promise<CreatedCl
   return db().$transaction(async (tx) => {
     const loaded = await parseDesign(design);
     const { cloud } = loaded;
+    refuseRetired(design);
+    await lockTeam(tx, caller.teamId);
     const cluster = await insertCluster(tx, caller, loaded);
-    if (design.adopted && !design.retired)
+    if (design.adopted)
       await moveBaseline(tx, caller, cluster, {
         cloud,
         title: `Import ${design.name}`,
@@ -127,10 +152,8 @@ export function updateChange(
   return db().$transaction(async (tx) => {
     const change = await lockChange(tx, id, version, "open");
     const { row } = change;
-    const loaded =
-      design && storeDesign(design) !== storeDesign(change.design)
-        ? await designFor(row.cluster, design)
-        : undefined;
+    const given = design && (await designFor(row.cluster, design, change.baseline?.design, change.design));
+    const loaded = given && storeDesign(given.design) !== storeDesign(change.design) ? given : undefined;
     if (loaded) requireNoStep(change);
     const { title = titleOf(row), description = row.description } = text;
     if (!loaded && title === titleOf(row) && description === row.description && row.submissionId)
@@ -152,7 +175,7 @@ function merged(change: LoadedChange, theirs: Design, choices: RebaseChangeBody[
     throw new ApiError(
       "conflict",
       `This change and the new baseline both changed ${plural(conflicts.length, "field")}. Choose which to keep.`,
-      { conflicts },
+      { conflicts, revisionId: change.row.cluster.baselineRevisionId ?? undefined },
     );
   const result = validate(change.cloud.schema, design);
   if (result.ok) return result.value;
@@ -163,19 +186,25 @@ function merged(change: LoadedChange, theirs: Design, choices: RebaseChangeBody[
   );
 }
 
+const KEPT = { mine: "the change's value", theirs: "the baseline's value", both: "both values" };
+
 /** Carries a draft's edits over to its cluster's present baseline. */
 export function rebaseChange(
   caller: Caller,
   id: string,
-  { version, choices }: RebaseChangeBody,
+  { version, choices: given, revisionId }: RebaseChangeBody,
 ): Promise<Change> {
   return db().$transaction(async (tx) => {
     const change = await lockChange(tx, id, version, "open");
     const { cluster } = change.row;
     const baseline = isStale(change.row) && (await loadBaseline(tx, cluster.baselineRevisionId));
     if (!baseline) return toChange(change);
+    const choices = revisionId && revisionId !== cluster.baselineRevisionId ? undefined : given;
     const design = merged(change, baseline.design, choices);
     await touchCluster(tx, cluster);
+    const kept = Object.entries(choices ?? {}).map(([key, side]) => ` For ${key}, kept ${KEPT[side]}.`);
+    const summary = `Updated “${titleOf(change.row)}” to the new baseline.${kept.join("")}`;
+    await record(tx, caller, "change.rebased", summary, aboutChange(change.row));
     return writeChange(tx, change, {
       baseRevisionId: cluster.baselineRevisionId,
       ...planColumns(await reviewOf(tx, cluster, { cloud: change.cloud, design }, baseline)),

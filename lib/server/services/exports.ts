@@ -1,7 +1,8 @@
 /** What leaves the server: plans, bundles and design files. A submitted change's are the frozen ones. */
-import type { BundleQuery } from "../../api/changes";
+import { isOpen, type BundleQuery } from "../../api/changes";
 import { ApiError } from "../../api/errors";
 import { bundleDigest, marked, type Standing } from "../../approval/frozen";
+import { unreviewedText } from "../../approval/unreviewed";
 import type { Design } from "../../design/envelope";
 import { writeJson } from "../../design/write";
 import { planJson } from "../../plan/json";
@@ -15,10 +16,11 @@ import type { Download } from "../http/responses";
 import { approvalOf } from "./approvals";
 import { aboutChange, record } from "./audit";
 import { getChange, loadChange, stepOf, titleOf, type LoadedChange } from "./changes";
+import { filesOf, rememberExport } from "./downloads";
 import { lockChange, requireCurrent, requireNoErrors } from "./guards";
 import { reviewOf } from "./planning";
 import { getRevision } from "./revisions";
-import { frozenFiles, frozenReview } from "./submissions";
+import { frozenReview } from "./submissions";
 
 async function planOf(id: string): Promise<Omit<Review, "module">> {
   const change = await loadChange(db(), id);
@@ -31,26 +33,41 @@ async function planOf(id: string): Promise<Omit<Review, "module">> {
 export const getPlanJson = async (id: string) => planJson(await planOf(id));
 
 export async function getPlanText(id: string): Promise<string> {
-  const { cloud, plan } = await planOf(id);
-  return planText(cloud, plan);
+  const { cloud, plan, unreviewed } = await planOf(id);
+  return planText(cloud, plan) + unreviewedText(cloud, unreviewed);
 }
 
-/** For a change that is locked. A bundle that may be applied is logged as it leaves. */
+/** Why an applied change's bundle must not be applied again. Nothing while it is its cluster's baseline. */
+export async function whySuperseded(tx: Transaction, { row }: LoadedChange): Promise<string | undefined> {
+  if (row.outcomes) return "Its apply failed halfway, and the rest needs a change of its own.";
+  const { changeId, number, title } = await tx.revision.findUniqueOrThrow({
+    where: { id: row.cluster.baselineRevisionId ?? "" },
+    select: { changeId: true, number: true, title: true },
+  });
+  return changeId === row.id ? undefined : `The baseline has moved on to revision ${number}, “${title}”.`;
+}
+
+async function standingOf(tx: Transaction, change: LoadedChange): Promise<Standing> {
+  const { approved, emergency, obstacle } = await approvalOf(tx, change.row.id);
+  if (change.row.status === "applied") {
+    const reason = await whySuperseded(tx, change);
+    if (reason) return { as: "superseded", reason };
+  } else if (!approved) return { as: "draft" };
+  else if (obstacle) return { as: "waiting", reason: obstacle };
+  return emergency ? { as: "emergency", ...emergency } : { as: "approved" };
+}
+
+/** For a change that is locked. A bundle that has its approvals is logged as it leaves. */
 export async function exportedFiles(tx: Transaction, caller: Caller, change: LoadedChange): Promise<Files> {
   const { row } = change;
   requireCurrent(change);
-  if (!row.submissionId) {
-    const planned = await reviewOf(tx, row.cluster, change, change.baseline);
-    // One that was applied before there was review has no submission, and stays downloadable all the same.
-    if (row.status === "applied") return bundleFiles(planned, { change: row.id });
-    requireNoErrors(planned, "exported");
-    return marked(bundleFiles(planned, { change: row.id, step: stepOf(row) }), { as: "draft" });
-  }
-  const { approved, emergency } = await approvalOf(tx, row.id);
-  const standing: Standing = emergency
-    ? { as: "emergency", ...emergency }
-    : { as: approved || row.status === "applied" ? "approved" : "draft" };
-  const files = await frozenFiles(tx, row.submissionId);
+  const planned = row.submissionId ? undefined : await reviewOf(tx, row.cluster, change, change.baseline);
+  if (planned) requireNoErrors(planned, "exported");
+  const files = planned
+    ? bundleFiles(planned, { change: row.id, step: stepOf(row) })
+    : await filesOf(tx, change);
+  const standing = await standingOf(tx, change);
+  if (isOpen(row)) await rememberExport(tx, caller, change, files);
   if (standing.as !== "draft")
     await record(
       tx,

@@ -1,10 +1,19 @@
 /** The columns that the fleet is listed, sorted and checked by, so that none of that reads a design. */
+import { identityKey, type Claim } from "../../design/identity";
 import type { LoadedDesign } from "../../design/read";
 import { estimate } from "../../estimate/estimate";
-import { neighbourOf, type Fleet, type Neighbour, type ReservedRange } from "../../estimate/ranges";
+import {
+  claimOf,
+  neighbourOf,
+  type Fleet,
+  type FleetQuery,
+  type Neighbour,
+  type ReservedRange,
+} from "../../estimate/ranges";
+import { runningDesign, type State } from "../../terraform/state";
 import { outlookOf, supportEnds } from "../../upgrade/outlook";
 import type { Caller } from "../access/permit";
-import { db, type Transaction } from "../db";
+import { db, sql, type Transaction } from "../db";
 import { notFound } from "../ids";
 import { logError } from "../log";
 import { readStoredDesign, today } from "../stored";
@@ -16,27 +25,45 @@ export function letterPairs(...texts: string[]): string[] {
   return [...new Set(texts.map(lettersOf).flatMap(pairsOf))];
 }
 
-export function factsOf({ cloud, design }: LoadedDesign) {
-  const { version, region } = design.cluster;
-  const { cost } = estimate(cloud, design, today());
-  const { network, ranges } = neighbourOf(cloud, design);
-  const outlook = outlookOf(cloud, design);
+export function claimColumns({ cloud, design }: LoadedDesign) {
+  const claim = claimOf(cloud, design);
   return {
+    claim: JSON.stringify(claim),
+    identity: design.retired ? null : identityKey(claim.identity),
+    stateLocation: design.retired ? null : (claim.state ?? null),
+  };
+}
+
+const NO_CLUSTER = { min: 0, max: 0, leftOut: ["what the failed apply left behind"] };
+
+/** `state` is the baseline's. A cluster that has none is described by a draft. */
+export function factsOf(loaded: LoadedDesign, state?: State) {
+  const { cloud, design } = loaded;
+  const isLive = state !== undefined && runningDesign({ design, state }) !== undefined;
+  const isMissing = state !== undefined && !isLive && !design.retired;
+  const { region } = design.cluster;
+  const version = isMissing ? "" : design.cluster.version;
+  const cost = isMissing ? NO_CLUSTER : estimate(cloud, design, today()).cost;
+  const { network, ranges } = neighbourOf(cloud, design);
+  const outlook = design.retired || isMissing ? undefined : outlookOf(cloud, design);
+  return {
+    ...claimColumns(loaded),
+    status: isLive ? "live" : state && design.retired ? "retired" : "new",
     name: design.name,
     region,
     version,
     versionKey: version.replace(/\d+/g, (number) => number.padStart(10, "0")),
     letterPairs: letterPairs(design.name, region, version),
-    poolCount: design.pools.length,
+    poolCount: isMissing ? 0 : design.pools.length,
     costMin: cost.min,
     costMax: cost.max,
     costOmits: cost.leftOut,
     network: network ?? null,
     ranges: JSON.stringify(ranges),
-    outlook: design.retired ? null : JSON.stringify(outlook),
-    supportEnds: (!design.retired && supportEnds(outlook)) || "9999",
+    outlook: outlook ? JSON.stringify(outlook) : null,
+    supportEnds: (outlook && supportEnds(outlook)) ?? "9999",
     factsOn: today(),
-  };
+  } as const;
 }
 
 const MOST_NEIGHBOURS = 500;
@@ -44,14 +71,20 @@ const MOST_NEIGHBOURS = 500;
 export async function surroundingsOf(
   client: Transaction,
   { id, teamId }: { id: string; teamId: string },
-  network?: string,
+  { network, identity, state }: FleetQuery,
 ): Promise<Fleet> {
-  type Row = { reservedRanges: string; others: { name: string; ranges: string }[] };
+  type Row = { reservedRanges: string; others: { name: string; ranges: string }[]; claims: string[] };
+  const isClaimed = sql`(identity = ${identity ?? null} OR "stateLocation" = ${state ?? null})`;
   const [team = notFound("team")] = await client.$queryRaw<Row[]>`
     SELECT "reservedRanges", to_json(array(
       SELECT json_build_object('name', name, 'ranges', ranges) FROM "Cluster"
       WHERE "teamId" = ${teamId} AND network = ${network || null} AND id <> ${id} ORDER BY id LIMIT ${MOST_NEIGHBOURS}
-    )) AS others FROM "Team" WHERE id = ${teamId}`;
+    )) AS others, to_json(array(
+      SELECT claim FROM "Cluster" WHERE ${isClaimed} AND "teamId" = ${teamId} AND id <> ${id}
+      UNION SELECT claim FROM "Submission" s JOIN "Change" c ON c."submissionId" = s.id
+      WHERE ${isClaimed} AND "teamId" = ${teamId} AND "clusterId" <> ${id} AND status IN ('in_review', 'approved')
+      ORDER BY claim
+    )) AS claims FROM "Team" WHERE id = ${teamId}`;
   return {
     reserved: JSON.parse(team.reservedRanges) as ReservedRange[],
     neighbours: team.others.map(({ name, ranges }) => ({
@@ -59,11 +92,12 @@ export async function surroundingsOf(
       network,
       ranges: JSON.parse(ranges) as Neighbour["ranges"],
     })),
+    claims: team.claims.map((claim) => JSON.parse(claim) as Claim),
   };
 }
 
-export const getSurroundings = ({ teamId }: Caller, id: string, network?: string) =>
-  surroundingsOf(db(), { id, teamId }, network);
+export const getSurroundings = ({ teamId }: Caller, id: string, query: FleetQuery) =>
+  surroundingsOf(db(), { id, teamId }, query);
 
 const AT_ONCE = 25;
 
@@ -71,7 +105,7 @@ const AT_ONCE = 25;
 export async function refreshFacts(): Promise<boolean> {
   const rows = await db().cluster.findMany({
     where: { factsOn: { lt: today() } },
-    select: { id: true, updatedAt: true, baseline: { select: { design: true } } },
+    select: { id: true, updatedAt: true, baseline: { select: { design: true, state: true } } },
     take: AT_ONCE,
   });
   for (const { id, updatedAt, baseline } of rows) {
@@ -83,7 +117,7 @@ export async function refreshFacts(): Promise<boolean> {
         select: { design: true },
       }));
     const facts = await readStoredDesign(source?.design ?? "")
-      .then(factsOf)
+      .then((loaded) => factsOf(loaded, baseline ? (JSON.parse(baseline.state) as State) : undefined))
       .catch((error: unknown) => {
         logError(`Cannot read the design of ${id}.`, error);
         return { factsOn: today() };

@@ -2,9 +2,10 @@
 import { OPEN_STATUSES, type Change } from "../../api/changes";
 import { lossesOf } from "../../approval/losses";
 import type { LoadedDesign } from "../../design/read";
+import { fleetQuery } from "../../estimate/ranges";
 import { headline } from "../../plan/summary";
 import { blocking, review, type Review } from "../../review";
-import type { Baseline } from "../../terraform/state";
+import { runningDesign, type Baseline } from "../../terraform/state";
 import type { Caller } from "../access/permit";
 import type { Transaction } from "../db";
 import type { Cluster as ClusterRow, Prisma } from "../generated/client";
@@ -27,14 +28,14 @@ export async function reviewOf(
     design,
     baseline,
     today(),
-    await surroundingsOf(client, cluster, cloud.networkOf(design)),
+    await surroundingsOf(client, cluster, fleetQuery(cloud, design)),
   );
 }
 
 function suggestTitle({ design, baseline, plan }: Review): string {
   if (design.retired) return `Retire ${design.name}`;
   if (baseline?.state.found || plan.imports.length > 0) return `Adopt ${design.name}`;
-  return `${baseline && !baseline.design.retired ? "Update" : "Create"} ${design.name}`;
+  return `${runningDesign(baseline) ? "Update" : "Create"} ${design.name}`;
 }
 
 /** A change's design, and all the columns that follow from it. */

@@ -1,6 +1,7 @@
 /** Keeps an upgrade's open changes in line with its request and its cluster's baseline. */
 import { bundleDigest } from "../../approval/frozen";
 import { parseDesign } from "../../design/read";
+import { fleetQuery } from "../../estimate/ranges";
 import { bundleFiles } from "../../terraform/bundle";
 import { planRest, planUpgrade, type Step, type UpgradePlan } from "../../upgrade/planner";
 import type { UpgradeRequest } from "../../upgrade/request";
@@ -23,7 +24,7 @@ export const UNFINISHED = { status: { in: ["active" as const, "paused" as const]
 export const openSteps = (tx: Transaction, upgradeId: string) =>
   tx.change.findMany({
     where: { upgradeId, ...IS_OPEN },
-    select: { id: true, title: true },
+    select: { id: true, title: true, status: true },
     orderBy: { number: "asc" },
   });
 
@@ -37,7 +38,7 @@ export async function planFor(
   if (!baseline) return { steps: [], alternatives: [], obstacle: "This cluster has not been applied yet." };
   const { cloud, design } = await parseDesign(baseline.design);
   return plan(
-    { cloud, baseline, today: today(), fleet: await surroundingsOf(tx, cluster, cloud.networkOf(design)) },
+    { cloud, baseline, today: today(), fleet: await surroundingsOf(tx, cluster, fleetQuery(cloud, design)) },
     request,
   );
 }
@@ -64,7 +65,7 @@ async function rewrite(
   id: string,
   { review }: Step,
   data: object,
-  corrected: boolean,
+  { corrected, skipsReview }: { corrected: boolean; skipsReview: boolean },
 ): Promise<void> {
   const change = await loadChange(tx, id);
   const { submissionId } = change.row;
@@ -77,7 +78,9 @@ async function rewrite(
       omit: { design: true, files: true, review: true, realPlan: true },
       include: { verdicts: true },
     }));
-  const same = old && (await frozenFiles(tx, old.id))["plan.txt"] === next["plan.txt"];
+  // What a skipped step would have done is in this bundle too, and happens if the record that skipped it is wrong.
+  const isUnseen = skipsReview && Boolean(review.unreviewed?.ifWrong.plan.changes.length);
+  const same = old && !isUnseen && (await frozenFiles(tx, old.id))["plan.txt"] === next["plan.txt"];
   await writeChange(tx, change, {
     ...planColumns(review),
     ...data,
@@ -126,6 +129,7 @@ export async function writeSteps(
       0,
     ),
   );
+  const skipsReview = passed.some(({ status }) => status !== "approved");
   const earlier = await tx.change.findMany({
     where: { upgradeId },
     select: { status: true, authorIds: true },
@@ -146,7 +150,7 @@ export async function writeSteps(
     };
     const id = open[i]?.id;
     await (id
-      ? rewrite(tx, actor, id, step, data, corrected)
+      ? rewrite(tx, actor, id, step, data, { corrected, skipsReview })
       : insertChange(tx, cluster, review, { ...data, upgradeId }));
   }
   const dropped = [...passed, ...open.slice(steps.length)];

@@ -17,6 +17,7 @@ import { announce } from "../webhooks/announce";
 import { resettle } from "./approvals";
 import { aboutChange, record } from "./audit";
 import { loadChange, stepOf, titleOf, toChange, type LoadedChange } from "./changes";
+import { claimColumns } from "./facts";
 import { lockChange, requireCurrent, requireNoErrors } from "./guards";
 import { planColumns, reviewOf, withAuthor, writeChange } from "./planning";
 
@@ -40,10 +41,31 @@ export async function freeze(
       files: JSON.stringify(files),
       review: JSON.stringify(frozenOf(planned)),
       losses: JSON.stringify(lossesOf(planned)),
+      ...claimColumns(planned),
       submittedBy,
     },
   });
   return id;
+}
+
+/** A request for changes stands against the same bundle, however often and in whichever change it is submitted. */
+async function carryObjections(
+  tx: Transaction,
+  row: LoadedChange["row"],
+  submissionId: string,
+): Promise<void> {
+  const { digest } = await tx.submission.findUniqueOrThrow({
+    where: { id: submissionId },
+    select: { digest: true },
+  });
+  const latest = await tx.verdict.findMany({
+    where: { submission: { digest, change: { clusterId: row.clusterId, status: { not: "applied" } } } },
+    orderBy: { createdAt: "desc" },
+    distinct: "userId",
+  });
+  // An author cannot review, and so could never withdraw a request.
+  const standing = latest.filter(({ approves, userId }) => !approves && !row.authorIds.includes(userId));
+  await tx.verdict.createMany({ data: standing.map((verdict) => ({ ...verdict, submissionId })) });
 }
 
 /** For a draft that `lockChange` gave. Gives it as it then is. */
@@ -53,13 +75,9 @@ export async function submit(tx: Transaction, caller: Caller, change: LoadedChan
   const planned = await reviewOf(tx, row.cluster, change, change.baseline);
   requireNoErrors(planned, "submitted");
   const submissionId = await freeze(tx, change, planned, caller.name);
-  const columns = planColumns(planned);
-  await writeChange(tx, change, {
-    ...columns,
-    ...withAuthor(row, caller),
-    status: "in_review",
-    submissionId,
-  });
+  const [columns, authors] = [planColumns(planned), withAuthor(row, caller)];
+  await carryObjections(tx, { ...row, ...authors }, submissionId);
+  await writeChange(tx, change, { ...columns, ...authors, status: "in_review", submissionId });
   await resettle(tx, row.teamId, { id: row.id });
   await record(
     tx,

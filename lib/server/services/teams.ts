@@ -84,6 +84,11 @@ export function changeMember(caller: Caller, id: string, role?: Role): Promise<v
       "member.changed",
       role ? `Changed ${name} from ${member.role} to ${role}.` : `Removed ${name}.`,
     );
-    await resettle(tx, teamId);
+    await resettle(
+      tx,
+      teamId,
+      {},
+      { actor: caller, why: `${name} ${role ? "has another role" : "left the team"}` },
+    );
   });
 }

@@ -41,12 +41,20 @@ export async function giveVerdict(
     update: { approves, createdAt: new Date() },
   });
   if (comment) await writeComment(tx, caller, row.id, { body: comment });
+  const endsEmergency = row.emergency && !approves;
+  if (endsEmergency) {
+    await tx.submission.updateMany({
+      where: { id: submissionId },
+      data: { emergencyBy: null, emergencyReason: null },
+    });
+    await tx.change.updateMany({ where: { id: row.id }, data: { emergency: false } });
+  }
   await resettle(tx, row.teamId, { id: row.id });
   const lost =
     losses.length > 0 ? `, and acknowledged the loss of ${losses.map(({ name }) => name).join(", ")}` : "";
   const summary = approves
     ? `Approved “${titleOf(row)}” as ${digest?.slice(0, 19)}${lost}.`
-    : `Asked for changes to “${titleOf(row)}”.`;
+    : `Asked for changes to “${titleOf(row)}”${endsEmergency ? ", which ends its emergency export" : ""}.`;
   await record(tx, caller, approves ? "change.approved" : "change.objected", summary, aboutChange(row));
 }
 

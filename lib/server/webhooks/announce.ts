@@ -24,7 +24,7 @@ export async function announce(
   reason?: string,
 ): Promise<void> {
   const webhooks = await tx.webhook.findMany({ where: { teamId: caller.teamId }, select: { id: true } });
-  const { id, number, title, status, headline, counts, clusterId, clusterName, upgradeId } = change;
+  const { id, number, title, status, headline, counts, partial, clusterId, clusterName, upgradeId } = change;
   const url = caller.origin + (upgradeId ? `/upgrades/${upgradeId}` : `/changes/${id}`);
   const lines = [
     `${caller.name} ${VERBS[type]} “${title}” on ${clusterName}.`,
@@ -42,7 +42,7 @@ export async function announce(
       reason,
       url,
       cluster: { id: clusterId, name: clusterName },
-      change: { id, number, title, status, headline, counts, upgradeId },
+      change: { id, number, title, status, headline, counts, partial, upgradeId },
     },
   });
   await tx.delivery.createMany({

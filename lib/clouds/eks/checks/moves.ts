@@ -92,6 +92,13 @@ const oneWay: EksRule = {
   *check(context) {
     const [was, now] = [survivor(context)?.cluster, context.design.cluster];
     if (!was) return;
+    if (was.account && now.account && was.account !== now.account)
+      yield {
+        path: inCluster("account"),
+        severity: "warning",
+        message: `The cluster is in the account ${was.account}, and this edit does not move it to another account. Duplicate the cluster instead.`,
+        fix: fixTo("Undo it", inCluster("account"), was.account),
+      };
     const from = MODES.indexOf(was.authentication);
     const step = MODES.indexOf(now.authentication) - from;
     const path = inCluster("authentication");

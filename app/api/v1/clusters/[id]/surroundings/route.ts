@@ -3,5 +3,5 @@ import { route } from "@/lib/server/http/route";
 import { getSurroundings } from "@/lib/server/services/facts";
 
 export const GET = route(CLUSTERS.surroundings, ({ caller, id, query }) =>
-  getSurroundings(caller, id, query.network),
+  getSurroundings(caller, id, query),
 );

@@ -1,0 +1,76 @@
+import { useQuery } from "@tanstack/react-query";
+import clsx from "clsx";
+import { ChevronRight } from "lucide-react";
+import { useState } from "react";
+import { api, route } from "@/components/data/api";
+import { Pending } from "@/components/data/pending";
+import { CodeLines } from "@/components/plan/code-lines";
+import { Section } from "@/components/ui/section";
+import type { ChangeDiff, ChangeSummary } from "@/lib/api/changes";
+
+const INKS: Record<string, string> = { "+": "text-good", "-": "text-bad", "@": "font-medium text-faint" };
+
+/** A longer diff starts folded. */
+const MOST_OPEN_LINES = 80;
+
+function File({ name, lines, folded }: ChangeDiff["files"][number] & { folded: boolean }) {
+  const [open, setOpen] = useState(!folded && lines.length <= MOST_OPEN_LINES);
+  const count = (sign: string) => lines.filter((line) => line.startsWith(sign)).length;
+  return (
+    <li>
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+        className="flex w-full items-center gap-2 px-4 py-2 text-left font-mono text-xs -outline-offset-2 hover:bg-wash/70"
+      >
+        <ChevronRight className={clsx("text-faint transition-transform", open && "rotate-90")} />
+        <span className="flex-1 font-medium">{name}</span>
+        <span className="text-good">+{count("+")}</span>
+        <span className="text-bad">−{count("-")}</span>
+      </button>
+      {open && (
+        <CodeLines
+          label={`Changed lines of ${name}`}
+          lines={lines.map((text) => ({ text }))}
+          go={undefined}
+          placeOf={() => undefined}
+          render={({ text }) => <span className={INKS[text.charAt(0)] ?? "text-soft"}>{text}</span>}
+        />
+      )}
+    </li>
+  );
+}
+
+/** Every line of Terraform that differs from the bundle before, whether or not the plan shows an action for it. */
+export function TerraformDiff({
+  change,
+  title = "Terraform diff",
+}: {
+  change: ChangeSummary;
+  title?: string;
+}) {
+  const diff = useQuery({
+    queryKey: ["diff", change.id, change.version],
+    queryFn: () => api<ChangeDiff>("GET", route`/changes/${change.id}/diff`),
+  });
+  if (!diff.data) return <Pending queries={[diff]} />;
+  const { previous, files } = diff.data;
+  if (files.length === 0) return null;
+  return (
+    <Section
+      title={title}
+      aside={
+        <span className="text-xs text-faint">
+          {previous ? `Against the bundle of change #${previous.number}` : "The cluster's first bundle"}
+        </span>
+      }
+    >
+      <ul className="card divide-y overflow-hidden">
+        {files.map((file) => (
+          <File key={file.name} {...file} folded={!previous} />
+        ))}
+      </ul>
+    </Section>
+  );
+}

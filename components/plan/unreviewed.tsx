@@ -1,0 +1,65 @@
+import { Capped } from "@/components/ui/capped";
+import { Section } from "@/components/ui/section";
+import { Time } from "@/components/ui/time";
+import type { Review } from "@/lib/review";
+import { markChanges } from "./marks";
+import { ResourceRow } from "./resource-row";
+
+const HEADING = "border-y bg-warn-tint px-4 py-2 font-medium";
+
+/** What moved the baseline without a review, and what Terraform does if that is wrong. */
+export function UnreviewedRecords({ review }: { review: Review }) {
+  if (!review.unreviewed) return null;
+  const { records, differences, ifWrong } = review.unreviewed;
+  const otherwise = { ...review, ...ifWrong };
+  const actions = markChanges(ifWrong.plan.changes);
+  return (
+    <Section title="Recorded since the last approved bundle">
+      <div className="card @container overflow-hidden">
+        <div className="space-y-2 px-4 py-3 wrap-anywhere">
+          <p className="text-soft">
+            Nobody has reviewed these records. The plan assumes that they describe the cloud correctly.
+          </p>
+          <ul aria-label="Records" className="space-y-0.5">
+            {records.map(({ title, by, at }, i) => (
+              <li key={i}>
+                <span className="font-medium">{title}</span>{" "}
+                <span className="text-faint">
+                  {by && `by ${by}, `}
+                  {at && <Time at={at} />}
+                </span>
+              </li>
+            ))}
+          </ul>
+          {differences.length > 0 && (
+            <Capped items={differences} step={20}>
+              {(shown) => (
+                <ul aria-label="Recorded differences" className="space-y-1 font-mono text-xs text-soft">
+                  {shown.map((line) => (
+                    <li key={line}>{line}</li>
+                  ))}
+                </ul>
+              )}
+            </Capped>
+          )}
+        </div>
+        {actions.length > 0 && (
+          <>
+            <h3 className={HEADING}>If these records are wrong, Terraform also does this</h3>
+            <Capped items={actions} step={40}>
+              {(shown) => (
+                <ul aria-label="Actions if the records are wrong" className="divide-y">
+                  {shown.map((item) => (
+                    <li key={item.change.address} aria-label={item.change.address}>
+                      <ResourceRow review={otherwise} {...item} />
+                    </li>
+                  ))}
+                </ul>
+              )}
+            </Capped>
+          </>
+        )}
+      </div>
+    </Section>
+  );
+}

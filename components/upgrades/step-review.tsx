@@ -1,0 +1,32 @@
+import { useQuery } from "@tanstack/react-query";
+import { TerraformDiff } from "@/components/change/terraform-diff";
+import { Pending } from "@/components/data/pending";
+import { getChange, useCloud } from "@/components/data/queries";
+import { UnreviewedRecords } from "@/components/plan/unreviewed";
+import { useChangeReview } from "@/components/review/queries";
+import type { Change } from "@/lib/api/changes";
+import type { Upgrade } from "@/lib/api/upgrades";
+import type { Cloud } from "@/lib/clouds/cloud";
+
+function Records({ cloud, change }: { cloud: Cloud; change: Change }) {
+  const { review, submission } = useChangeReview(cloud, change);
+  return review ? <UnreviewedRecords review={review} /> : <Pending queries={[submission]} />;
+}
+
+/** What a reviewer must see to approve the steps from the upgrade's page. Only the next step can carry records. */
+export function StepReview({ next, later }: { next: Upgrade["steps"][number]; later: Upgrade["steps"] }) {
+  const change = useQuery({ queryKey: ["step", next.id, next.version], queryFn: () => getChange(next.id) });
+  const cloud = useCloud(next.cloud);
+  return (
+    <>
+      {!change.data || !cloud.data ? (
+        <Pending queries={[change, cloud]} />
+      ) : (
+        change.data.baseline?.unreviewed && <Records cloud={cloud.data} change={change.data} />
+      )}
+      {[next, ...later].map((step) => (
+        <TerraformDiff key={step.id} change={step} title={`Terraform diff of step ${step.step?.number}`} />
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import type { ChangeDiff } from "../../api/changes";
+import type { Files } from "../../terraform/bundle";
+import { terraformDiff } from "../../terraform/file-diff";
+import { db } from "../db";
+import { loadChange, type LoadedChange } from "./changes";
+import { filesOf } from "./downloads";
+import { lastApplied } from "./records";
+
+/** The bundle that this change's is unpacked over: the step before it, or else the last one that was applied. */
+async function previousBundle({
+  row,
+}: LoadedChange): Promise<{ id: string; number: number; files: Files } | undefined> {
+  const step =
+    row.basis &&
+    (await db().change.findFirst({
+      where: { upgradeId: row.upgradeId, number: { lt: row.number }, status: { not: "closed" } },
+      orderBy: { number: "desc" },
+      select: { id: true, number: true },
+    }));
+  if (step) return { ...step, files: await filesOf(db(), await loadChange(db(), step.id)) };
+  const base = await db().revision.findUnique({
+    where: { id: row.baseRevisionId ?? "" },
+    select: { clusterId: true, number: true },
+  });
+  const change = base && (await lastApplied(db(), base))?.change;
+  return change?.submission ? { ...change, files: JSON.parse(change.submission.files) as Files } : undefined;
+}
+
+export async function getDiff(id: string): Promise<ChangeDiff> {
+  const change = await loadChange(db(), id);
+  const previous = await previousBundle(change);
+  return {
+    previous: previous ? { id: previous.id, number: previous.number } : null,
+    files: terraformDiff(previous?.files ?? {}, await filesOf(db(), change)),
+  };
+}

@@ -1,0 +1,67 @@
+/** The bundles of a change that have left the server, so that an apply is recorded for the one that was applied. */
+import type { ChangeExports } from "../../api/changes";
+import { basisDigest, bundleDigest } from "../../approval/frozen";
+import { bundleFiles, type Files } from "../../terraform/bundle";
+import type { Caller } from "../access/permit";
+import { db, type Transaction } from "../db";
+import { readStoredDesign } from "../stored";
+import { loadChange, stepOf, type LoadedChange } from "./changes";
+import { reviewOf } from "./planning";
+import { frozenFiles } from "./submissions";
+
+const MOST_LISTED = 10;
+
+/** The frozen files of a submitted change, and a draft's as they stand. */
+export async function filesOf(client: Transaction, change: LoadedChange): Promise<Files> {
+  const { row } = change;
+  if (row.submissionId) return frozenFiles(client, row.submissionId);
+  const planned = await reviewOf(client, row.cluster, change, change.baseline);
+  return bundleFiles(planned, { change: row.id, step: stepOf(row) });
+}
+
+export async function rememberExport(
+  tx: Transaction,
+  caller: Caller,
+  { row, baseline }: LoadedChange,
+  files: Files,
+): Promise<void> {
+  const key = { changeId: row.id, digest: bundleDigest(files) };
+  const data = {
+    basisDigest: basisDigest(baseline),
+    design: row.design,
+    exportedBy: caller.name,
+    exportedAt: new Date(),
+  };
+  await tx.export.upsert({
+    where: { changeId_digest: key },
+    create: { ...key, ...data },
+    update: data,
+    select: { digest: true },
+  });
+}
+
+/** Nothing unless the design has changed since the last export. Otherwise, the bundles that could have been applied. */
+export async function exportsToChooseFrom(client: Transaction, change: LoadedChange) {
+  const { row } = change;
+  const exports = await client.export.findMany({
+    where: { changeId: row.id },
+    orderBy: { exportedAt: "desc" },
+    take: MOST_LISTED,
+  });
+  const [last] = exports;
+  if (!last || last.design === row.design) return undefined;
+  const current = bundleDigest(await filesOf(client, change));
+  if (last.digest === current) return undefined;
+  return { current, earlier: exports.filter(({ digest }) => digest !== current) };
+}
+
+export async function getExports(id: string): Promise<ChangeExports> {
+  const choice = await exportsToChooseFrom(db(), await loadChange(db(), id));
+  const earlier = (choice?.earlier ?? []).map(async ({ digest, design, exportedBy, exportedAt }) => ({
+    digest,
+    exportedBy,
+    exportedAt: exportedAt.toISOString(),
+    design: (await readStoredDesign(design)).design,
+  }));
+  return { current: choice?.current ?? null, earlier: await Promise.all(earlier) };
+}
