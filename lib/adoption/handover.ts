@@ -8,7 +8,7 @@ import { isIndex, rootBlocks, tagOf, unmanagedText, type RootBlock } from "./old
 import { routeOf } from "./route";
 
 export const SHARED_STATE =
-  "This cluster stayed in a Terraform state that may hold other resources. Do not copy these files over that root, and do not apply them alone to that state: either can destroy those resources. To give the cluster a root of its own, import that state again and export with `--adopt`.";
+  "This cluster stayed in a Terraform state that may hold other resources. Do not copy these files over that root, and do not apply them alone to that state: either can destroy those resources. If `terraform state list` there shows this bundle's addresses, copy only the changed resource blocks into that root, and plan and apply there. Otherwise, or to give the cluster a root of its own, import that state again and export with `--adopt`.";
 
 /** Each step is its paragraphs, which are indented to stay inside their list item. */
 const numbered = (...steps: string[][]) =>
@@ -53,7 +53,7 @@ function toNewRoot(adopted: Adopted, signIn: string): string[] {
         sh("terraform plan -detailed-exitcode && terraform state pull > before-slipway.tfstate"),
       ],
       [
-        `In the old root's own files, find each reference to ${listOf(leaving, Infinity)}, including those in outputs, providers and \`for_each\`. Replace it with its present value, which \`terraform console\` prints. In \`depends_on\`, delete it.`,
+        `In the old root's own files, find each reference to ${listOf(leaving, Infinity)}, including those in outputs and providers, and those that read every instance of the block, as a \`for_each\` can. Replace it with its present value, which \`terraform console\` prints. In \`depends_on\`, delete it.`,
       ],
       [
         "Make these edits in the old root's own files. Do not edit the source of a module, which other clusters may share.",

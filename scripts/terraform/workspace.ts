@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { mkdir, readdir, rm, symlink, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { text } from "node:stream/consumers";
+import { shellWord } from "../../lib/terraform/quote";
 import { describeDiagnostic, type Diagnostic, type Plan, type Schemas } from "./formats";
 import { stateFile, type State } from "./state";
 import type { Program, Toolchain } from "./toolchain";
@@ -137,6 +138,20 @@ export class Workspace {
     }));
   }
 
+  /** Runs shell commands as an operator would type them, and gives their output. Terraform stays isolated. */
+  async shell(commands: string, variables: Record<string, string> = {}): Promise<string> {
+    const terraform = `terraform() { PATH=${shellWord(this.env.PATH ?? "")} ${shellWord(this.toolchain.program(this.engine))} "$@"; }`;
+    const script = `${terraform}\n${commands}`;
+    const { ok, stdout, stderr } = await this.spawn("/bin/sh", ["-ec", script], {
+      ...variables,
+      ...this.env,
+      PATH: "/usr/bin:/bin",
+      TF_CLI_ARGS_init: `-plugin-dir=${shellWord(this.toolchain.pluginDir)}`,
+    });
+    if (!ok) throw new Error(`These commands failed:\n${commands}\n${stdout}${stderr}`);
+    return stdout;
+  }
+
   /** OpenTofu files the same providers under another host name, and does not follow a linked folder. */
   private async tofuPlugins(): Promise<string> {
     const mirror = `${this.dir}-plugins`;
@@ -178,11 +193,15 @@ export class Workspace {
     return stdout;
   }
 
-  private async run(program: Program, args: string[]): Promise<Finished> {
-    const child = spawn(this.toolchain.program(program), args, {
+  private run(program: Program, args: string[]): Promise<Finished> {
+    return this.spawn(this.toolchain.program(program), args, this.env);
+  }
+
+  private async spawn(program: string, args: string[], env: Record<string, string>): Promise<Finished> {
+    const child = spawn(program, args, {
       cwd: this.dir,
       // Next.js declares NODE_ENV as always present, which is not so for this child.
-      env: this.env as NodeJS.ProcessEnv,
+      env: env as NodeJS.ProcessEnv,
       stdio: ["ignore", "pipe", "pipe"],
       timeout: TIMEOUT_MS,
     });
