@@ -48,6 +48,7 @@ for (const cloud of ["gke", "aks", "eks"])
     page.context().on("request", (request) => sent.push(request.url() + request.postData()));
     await page.goto("/import");
     await new ImportPage(page).give(state);
+    await expect(page.getByText("The cluster moves to a new Terraform root.")).toBeVisible();
     await change.button(/^Import \w/).click();
     const files = await change.downloadBundle();
     const places = [sent.join(), await server.everything(), Object.values(files).join()];

@@ -11,8 +11,10 @@ import { readDocuments } from "../import/documents";
 import { clustersIn } from "../import/read";
 import { baselineFrom } from "../plan/predict";
 import { review } from "../review";
+import { requireNoErrors } from "../server/services/guards";
 import { bundleFiles } from "../terraform/bundle";
 import { digestOf, hashOf } from "../terraform/manifest";
+import { planUpgrade } from "../upgrade/planner";
 import { adoptedBaseline, forImport } from "./baseline";
 import { oldRootFile, othersInState } from "./old-root";
 import { routeOf } from "./route";
@@ -153,6 +155,16 @@ describe.each(["gke", "aks", "eks"])("on %s", (id) => {
     const file = { gke: "describe.json", aks: "cluster.json", eks: "described.txt" }[id];
     expect((await slipway("export", (await imported(`${id}/${file}`)).design)).code).toBe(0);
     expect(await written("imports.tf")).toContain("import {");
+  });
+
+  test("a stored cluster that was to stay in a shared state is neither submitted nor upgraded", async () => {
+    const { cloud, design } = await imported(`${id}/state.json`);
+    const baseline = adoptedBaseline(cloud, design);
+    const advice = /would destroy.*import it again/;
+    expect(() => requireNoErrors(review(cloud, design, baseline, TODAY), "submitted")).toThrow(advice);
+    expect(planUpgrade({ cloud, baseline, today: TODAY }, { target: "1.36", pools: {} }).obstacle).toMatch(
+      advice,
+    );
   });
 
   async function adoption() {

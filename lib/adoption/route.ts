@@ -48,10 +48,10 @@ function whyUnreadable({ from }: Adopted): string | undefined {
   return `Slipway cannot write a moved or removed block for the address ${JSON.stringify(address)}. Give that resource a plainer address, and import the state again.`;
 }
 
-/** Nothing once a bundle has been applied. `instead` says how to choose a new root where the caller's user is. */
+/** Nothing once a bundle has been applied. `instead` tells the user how to choose a new root. */
 export function routeOf(
   baseline: Baseline | undefined,
-  instead = "Import the cluster again, and move it to a new Terraform root.",
+  instead = "Remove the cluster from the fleet and import it again, to move it to a new Terraform root.",
 ): Route | undefined {
   const adopted = baseline?.state.found && baseline.design.adopted;
   if (!adopted) return undefined;

@@ -1,4 +1,5 @@
 /** The fewest safe steps to a version, each planned against the one before. */
+import { routeOf } from "../adoption/route";
 import { blocking, review, type Review } from "../review";
 import type { Cloud } from "../clouds/cloud";
 import { versionOf, type Design, type Pool } from "../design/envelope";
@@ -91,6 +92,8 @@ function obstacleBefore(situation: Situation, request: UpgradeRequest): string |
   );
   if (design.retired) return "This cluster is retired.";
   if (!runningDesign(situation.baseline)) return "A failed apply left this cluster with no control plane.";
+  const unsafe = routeOf(situation.baseline)?.obstacle;
+  if (unsafe) return unsafe;
   if (strangers.length > 0) return `This cluster has no ${cloud.poolNoun} named ${listOf(strangers)}.`;
   if (compareVersions(target, design.cluster.version) < 0)
     return `The control plane is on ${design.cluster.version}, and does not go back to ${target}.`;

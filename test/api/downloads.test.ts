@@ -1,7 +1,10 @@
+import { readFileSync } from "node:fs";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, it } from "vitest";
 import { marked } from "../../lib/approval/frozen";
 import { parseDesign } from "../../lib/design/read";
+import { readDocuments } from "../../lib/import/documents";
+import { clustersIn } from "../../lib/import/read";
 import { baselineAfter } from "../../lib/plan/predict";
 import { review } from "../../lib/review";
 import { bundleFiles } from "../../lib/terraform/bundle";
@@ -27,6 +30,16 @@ it("exports from the database the very files that the designs give without one",
   const baseline = baselineAfter(cloud, (await parseDesign(before)).design);
   const planned = review(cloud, design, baseline, new Date().toISOString().slice(0, 10));
   expect(await bundleOf(draft)).toEqual(marked(bundleFiles(planned, { change: draft.id }), { as: "draft" }));
+});
+
+it("moves a cluster out of a shared state, and freezes the old root's blocks for review", async () => {
+  const [found] = await clustersIn(readDocuments(readFileSync("test/fixtures/import/eks/state.json")));
+  const change = await api.submit(await api.create(found.read().design));
+  const files = await bundleOf(change);
+  expect(files["imports.tf"]).toContain("import {");
+  expect(files["old-root.tf.txt"]).toContain("removed {");
+  const submission = await api.get(`/submissions/${change.submissionId}`);
+  expect(submission.files["old-root.tf.txt"]).toBe(files["old-root.tf.txt"]);
 });
 
 it("gives the same zip after the change is applied", async () => {

@@ -1,4 +1,4 @@
-import { adoptedBaseline } from "../../adoption/baseline";
+import { adoptedBaseline, onSafeRoute } from "../../adoption/baseline";
 import type { Change, CreateChangeBody, RebaseChangeBody, UpdateChangeBody } from "../../api/changes";
 import type { CreatedCluster } from "../../api/clusters";
 import { inDesign } from "../../api/design";
@@ -118,13 +118,13 @@ export function createChange(caller: Caller, clusterId: string, body: CreateChan
 }
 
 /** A cluster begins as the draft of its first change. An imported one is there already, and that change adopts it. */
-export function createCluster(caller: Caller, design: Design): Promise<CreatedCluster> {
+export function createCluster(caller: Caller, given: Design): Promise<CreatedCluster> {
   return db().$transaction(async (tx) => {
-    const loaded = await parseDesign(design);
-    const { cloud } = loaded;
+    const { cloud, design: parsed } = await parseDesign(given);
+    const design = onSafeRoute(cloud, parsed);
     refuseRetired(design);
     await lockTeam(tx, caller.teamId);
-    const cluster = await insertCluster(tx, caller, loaded);
+    const cluster = await insertCluster(tx, caller, { cloud, design });
     if (design.adopted)
       await moveBaseline(tx, caller, cluster, {
         cloud,

@@ -50,9 +50,7 @@ export function requireCurrent({ row }: LoadedChange): void {
 }
 
 export function requireNoErrors({ findings, baseline }: Review, verb: "exported" | "submitted"): void {
-  const instead =
-    "Remove the cluster from the fleet and import it again, to move it to a new Terraform root.";
-  const obstacle = routeOf(baseline, instead)?.obstacle;
+  const obstacle = routeOf(baseline)?.obstacle;
   if (obstacle) throw new ApiError("conflict", `This change cannot be ${verb}. ${obstacle}`);
   const errors = blocking(findings);
   if (errors.length > 0)
