@@ -78,10 +78,11 @@ const inSameState = (signIn: string, hasBackend: boolean) => [
   `The cluster's Terraform state holds nothing else, so this bundle replaces the files of that root and keeps its state. The \`moved\` blocks in \`imports.tf\` give each resource its new address. If the root has gained other resources since the import into Slipway, stop and import the state again. ${ONE_STATE}`,
   ...numbered(
     [
-      "In that root, with `BUNDLE` set to this bundle's folder, back up the state, move the old files aside, and copy the bundle in. The backup can hold secrets, so keep it out of git.",
+      "In that root, with `BUNDLE` set to this bundle's folder, back up the state, move the old files aside, and copy the bundle in. If the root already holds a bundle, these commands do nothing: unpack this bundle over that one. The backup can hold secrets, so keep it out of git.",
       sh(
         signIn,
-        "mkdir before-slipway &&",
+        'test -f "$BUNDLE/slipway.manifest.json" && test ! -e slipway.manifest.json &&',
+        "  mkdir before-slipway &&",
         "  terraform state pull > before-slipway/backup.tfstate &&",
         "  find . -maxdepth 1 \\( -name '*.tf' -o -name '*.tf.json' -o -name '*.tofu' -o -name README.md \\) -exec mv {} before-slipway \\; &&",
         '  cp "$BUNDLE"/* .',
