@@ -44,7 +44,7 @@ function toNewRoot(adopted: Adopted, signIn: string): string[] {
   );
   const unmanaged = unmanagedText(adopted);
   return [
-    `Another Terraform root manages this cluster today. These steps move the cluster to a root of its own. The old root needs Terraform 1.7 or OpenTofu 1.10, or later. Pause its automatic applies until you finish. If it has already forgotten the cluster, do only step 1. ${ONE_STATE}`,
+    `Another Terraform root manages this cluster today. These steps move the cluster to a root of its own. The old root needs Terraform 1.7 or OpenTofu 1.11, or later. Pause its automatic applies until you finish. If it has already forgotten the cluster, do only step 1. ${ONE_STATE}`,
     ...(unmanaged ? [markdownText(unmanaged)] : []),
     ...numbered(
       newFolder(signIn),
