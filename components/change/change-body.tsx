@@ -4,6 +4,7 @@ import { queryString } from "@/components/data/api";
 import { Pending } from "@/components/data/pending";
 import { useCan } from "@/components/data/session";
 import { EstimateSummary } from "@/components/estimate/estimate-view";
+import { ImportNotes } from "@/components/import/notes";
 import { DiscussContext, type Topic } from "@/components/plan/discuss";
 import { FindingsView } from "@/components/plan/findings-view";
 import type { Go } from "@/components/plan/go";
@@ -19,6 +20,7 @@ import { SinceLastLook } from "@/components/review/since";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { StepDetails } from "@/components/upgrades/step-details";
+import { importNotes } from "@/lib/adoption/notes";
 import { isOpen, type Change } from "@/lib/api/changes";
 import { appliedPart, partialHeadline } from "@/lib/approval/partial";
 import type { Cloud } from "@/lib/clouds/cloud";
@@ -105,6 +107,7 @@ export function ChangeBody({ cloud, change, designer }: { cloud: Cloud; change: 
             </Card>
           )}
           <PlanCard review={review} go={go} />
+          <ImportNotes {...importNotes(review.design, review.baseline)} />
           {!outcomes && (
             <>
               <TerraformDiff change={change} />

@@ -9,6 +9,7 @@ import { Paged, Pending, PendingPage } from "@/components/data/pending";
 import { useChanges, useCloud, useCluster } from "@/components/data/queries";
 import { useCan } from "@/components/data/session";
 import { useUrlState } from "@/components/data/use-url-state";
+import { ImportNotes } from "@/components/import/notes";
 import { Page, PageHeading } from "@/components/shell/page";
 import { Badge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -18,6 +19,7 @@ import { Empty, Nothing } from "@/components/ui/states";
 import type { Cluster } from "@/lib/api/clusters";
 import { scopeText } from "@/lib/design/identity";
 import { plural } from "@/lib/design/words";
+import { assumedValues } from "@/lib/design/assumed";
 import { costText } from "@/lib/estimate/words";
 import { ClusterMenu } from "./cluster-menu";
 import { History } from "./history";
@@ -152,6 +154,7 @@ export function ClusterScreen({ id }: { id: string }) {
           >
             <Baseline cluster={cluster} />
           </Section>
+          {design && <ImportNotes assumed={assumedValues(design)} />}
         </div>
         <div className="space-y-6">
           <History cluster={cluster} />

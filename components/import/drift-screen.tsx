@@ -1,7 +1,7 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
-import { CircleCheck } from "lucide-react";
+import { CircleCheck, CircleHelp } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { api, messageOf, route } from "@/components/data/api";
@@ -13,21 +13,52 @@ import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { Segmented } from "@/components/ui/segmented";
 import { Empty } from "@/components/ui/states";
-import { driftOf, type Choices, type Drift } from "@/lib/adoption/drift";
+import { findDrift, type Choices, type Drift, type NotChecked } from "@/lib/adoption/drift";
 import type { SettledDrift } from "@/lib/api/drift";
 import type { Design } from "@/lib/design/envelope";
-import type { Imported } from "@/lib/import/read";
+import { isSameCluster } from "@/lib/design/identity";
+import { NotesCard } from "./notes";
 import { ImportSource, Refusals } from "./source";
+import type { Result } from "./worker";
 
 interface Comparison {
   design: Design;
   revisionId: string;
   drifts: Drift[];
+  notChecked: NotChecked[];
+}
+
+const REASONS = {
+  undescribed: "The files do not describe it.",
+  unreported: "The cloud's description does not report it.",
+  variable: "Its value is a Terraform variable, which Slipway cannot compare.",
+};
+
+function NoDifferences({ design, notChecked }: Pick<Comparison, "design" | "notChecked">) {
+  const otherPools = design.adopted?.allPools
+    ? ""
+    : " These files would not show a pool that was added elsewhere.";
+  if (notChecked.some(({ reason }) => reason === "undescribed"))
+    return (
+      <Empty icon={CircleHelp} title="Only partly checked">
+        What the files describe matches the baseline. To check the rest, make the files again with all of the
+        commands.
+      </Empty>
+    );
+  return notChecked.length > 0 ? (
+    <Empty icon={CircleHelp} title="No drift in what can be compared">
+      Terraform&apos;s own plan compares the values below.{otherPools}
+    </Empty>
+  ) : (
+    <Empty icon={CircleCheck} title="No drift">
+      The cluster and its pools match the baseline.{otherPools}
+    </Empty>
+  );
 }
 
 function Differences({
   clusterId,
-  comparison: { drifts, ...body },
+  comparison: { drifts, notChecked, ...body },
 }: {
   clusterId: string;
   comparison: Comparison;
@@ -41,9 +72,7 @@ function Differences({
   if (drifts.length === 0)
     return (
       <div className="card">
-        <Empty icon={CircleCheck} title="No drift">
-          The cluster and its pools are as the baseline has them.
-        </Empty>
+        <NoDifferences design={body.design} notChecked={notChecked} />
       </div>
     );
   return (
@@ -99,17 +128,21 @@ export function DriftScreen({ id }: { id: string }) {
   const cloud = useCloud(cluster.data?.cloud);
   const [comparison, setComparison] = useState<Comparison>();
   const [refusal, setRefusal] = useState<string[]>([]);
+  const [ignored, setIgnored] = useState<string[]>([]);
   if (!cluster.data || !cloud.data) return <PendingPage title="Drift" queries={[cluster, cloud]} />;
-  const { name, region, baseline } = cluster.data;
+  const { name, baseline } = cluster.data;
 
-  function compare(found: Imported[]) {
-    const { design } =
-      found.find((own) => own.design.name === name && own.design.cluster.region === region) ??
-      (found[0] as Imported);
+  function compare({ found, ignored }: Result) {
+    const own = cloud.data;
     try {
-      if (!baseline || !cloud.data || !design.adopted)
-        throw new Error("Drift takes a live cluster, and a file that says what exists.");
-      setComparison({ design, revisionId: baseline.id, drifts: driftOf(cloud.data, baseline, design) });
+      if (!baseline || !own) throw new Error("This cluster has no baseline to compare with yet.");
+      const designs = found.map(({ design }) => design);
+      const isThis = (design: Design) =>
+        design.cloud === own.id && isSameCluster(own.identity(design), own.identity(baseline.design));
+      const design = designs.find((one) => one.adopted && isThis(one)) ?? (designs[0] as Design);
+      const { found: drifts, notChecked } = findDrift(own, baseline, design);
+      setComparison({ design, revisionId: baseline.id, drifts, notChecked });
+      setIgnored(ignored);
       setRefusal([]);
     } catch (error) {
       setRefusal([messageOf(error)]);
@@ -125,9 +158,20 @@ export function DriftScreen({ id }: { id: string }) {
       </PageHeading>
       <Refusals lines={refusal} />
       {comparison ? (
-        <Differences clusterId={id} comparison={comparison} />
+        <>
+          <Refusals tone="warn" lines={ignored} />
+          <Differences clusterId={id} comparison={comparison} />
+          <NotesCard
+            title="Not checked"
+            notes={comparison.notChecked.map(({ pool = "Cluster", label, reason }) => ({
+              owner: pool,
+              subject: label,
+              text: REASONS[reason],
+            }))}
+          />
+        </>
       ) : (
-        <ImportSource cloud={cloud.data.id} onFound={compare} />
+        <ImportSource cloud={cloud.data.id} baseline={baseline ?? undefined} onFound={compare} />
       )}
     </Page>
   );

@@ -13,48 +13,77 @@ import { Select } from "@/components/ui/select";
 import { forImport } from "@/lib/adoption/baseline";
 import type { CreatedCluster } from "@/lib/api/clusters";
 import { loadCloud, type CloudId } from "@/lib/clouds/registry";
-import type { Imported } from "@/lib/import/read";
 import { Preview } from "./preview";
+import { readInWorker } from "./read-files";
 import { RouteChoice } from "./route-choice";
 import { ImportSource, Refusals } from "./source";
+import { WithheldValues } from "./withheld";
+import type { Result } from "./worker";
 
 const CRUMBS = [{ label: "Import" }];
 
-function Found({ found, refusals, onBack }: { found: Imported[]; refusals: string[]; onBack(): void }) {
+type Imported = Result["found"][number];
+
+const lacksConsent = ({ withheld }: Imported) => withheld.some(({ required, kept }) => required && !kept);
+
+function Found({ result, files, onBack }: { result: Result; files: File[]; onBack(): void }) {
   const router = useRouter();
+  const [found, setFound] = useState(result.found);
   const [index, setIndex] = useState(0);
   const [adopt, setAdopt] = useState(true);
   // So that trying again after a failure imports none twice.
-  const [done, setDone] = useState<Imported[]>([]);
+  const [done, setDone] = useState<number[]>([]);
   const imported = found[index] as Imported;
   const { name, adopted, cloud: cloudId } = imported.design;
   const cloud = useCloud(cloudId);
   const create = useMutation({
     async mutationFn(chosen: Imported[]) {
       let path = "/";
-      for (const one of chosen.filter((own) => !done.includes(own))) {
+      for (const one of chosen.filter((own) => !done.includes(own.place))) {
         const design =
           one.design.adopted && adopt
             ? forImport(await loadCloud(one.design.cloud as CloudId), one.design)
             : one.design;
         const { change } = await api<CreatedCluster>("POST", "/clusters", { design });
-        setDone((earlier) => [...earlier, one]);
+        setDone((earlier) => [...earlier, one.place]);
         if (chosen.length === 1) path = `/changes/${change.id}${design.adopted ? "" : "/design"}`;
       }
       return path;
     },
     onSuccess: (path) => router.push(path),
   });
+  // The page never holds a withheld value, so keeping one reads the files again.
+  const reread = useMutation({
+    scope: { id: "import" },
+    async mutationFn({ place, keep }: { place: number; keep: string[] }) {
+      const again = await readInWorker({ files, place, keep });
+      const [read] = again.found;
+      if (!read) throw new Error(again.refusals.join(" "));
+      setFound((all) => all.map((own) => (own.place === place ? read : own)));
+    },
+  });
+  const keep =
+    reread.isPending && reread.variables.place === imported.place
+      ? reread.variables.keep
+      : imported.withheld.flatMap(({ name, kept }) => (kept ? name : []));
   const busy = create.isPending || create.isSuccess;
   const actions = (
     <>
       <Button onClick={onBack}>Other files</Button>
       {found.length > 1 && (
-        <Button disabled={busy} onClick={() => create.mutate(found)}>
+        <Button
+          disabled={busy || reread.isPending || found.some(lacksConsent)}
+          onClick={() => create.mutate(found)}
+        >
           {busy ? `${done.length} imported` : `Import all ${found.length}`}
         </Button>
       )}
-      <Button variant="primary" busy={busy} onClick={() => create.mutate([imported])}>
+      <Button
+        variant="primary"
+        disabled={reread.isPending || lacksConsent(imported)}
+        busy={busy}
+        onClick={() => create.mutate([imported])}
+      >
         Import {name}
       </Button>
     </>
@@ -66,7 +95,8 @@ function Found({ found, refusals, onBack }: { found: Imported[]; refusals: strin
           ? "It becomes a baseline, so its first plan is empty."
           : "The file says what is wanted and not what exists, so it becomes a draft."}
       </PageHeading>
-      <Refusals lines={refusals} />
+      <Refusals lines={reread.error ? [reread.error.message] : result.refusals} />
+      <Refusals tone="warn" lines={result.ignored} />
       {create.error && <Notice tone="bad">{messageOf(create.error)}</Notice>}
       {found.length > 1 && (
         <Select
@@ -81,6 +111,11 @@ function Found({ found, refusals, onBack }: { found: Imported[]; refusals: strin
         />
       )}
       {adopted?.by === "state" && <RouteChoice adopted={adopted} newRoot={adopt} onChange={setAdopt} />}
+      <WithheldValues
+        values={imported.withheld}
+        keep={keep}
+        onChange={(next) => reread.mutate({ place: imported.place, keep: next })}
+      />
       {cloud.data ? (
         <Preview key={index} cloud={cloud.data} imported={imported} />
       ) : (
@@ -91,14 +126,14 @@ function Found({ found, refusals, onBack }: { found: Imported[]; refusals: strin
 }
 
 export function ImportScreen() {
-  const [result, setResult] = useState<{ found: Imported[]; refusals: string[] }>();
-  if (result) return <Found {...result} onBack={() => setResult(undefined)} />;
+  const [read, setRead] = useState<{ result: Result; files: File[] }>();
+  if (read) return <Found {...read} onBack={() => setRead(undefined)} />;
   return (
     <Page crumbs={CRUMBS}>
       <PageHeading title="Import a cluster">
         Bring in one that you already run. Nothing in the cloud is touched.
       </PageHeading>
-      <ImportSource onFound={(found, refusals) => setResult({ found, refusals })} />
+      <ImportSource onFound={(result, files) => setRead({ result, files })} />
     </Page>
   );
 }

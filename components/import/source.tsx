@@ -9,8 +9,9 @@ import { Section } from "@/components/ui/section";
 import { Segmented } from "@/components/ui/segmented";
 import { TextField } from "@/components/ui/text-field";
 import { CLOUD_IDS, CLOUDS, type CloudId } from "@/lib/clouds/registry";
-import type { Imported } from "@/lib/import/read";
-import type { Message } from "./worker";
+import type { Baseline } from "@/lib/terraform/state";
+import { readInWorker } from "./read-files";
+import type { Result } from "./worker";
 
 const STATE = [{ title: "In the root that holds the cluster", lines: ["terraform show -json > state.json"] }];
 const SOURCES = [
@@ -42,21 +43,10 @@ function HowTo({ cloud }: { cloud?: string }) {
   );
 }
 
-function readInWorker(files: File[], onProgress: (text: string) => void) {
-  const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-  worker.postMessage(files);
-  return new Promise<Exclude<Message, { progress: string }>>((done, failed) => {
-    worker.onmessage = ({ data }: MessageEvent<Message>) =>
-      "progress" in data ? onProgress(data.progress) : done(data);
-    worker.onerror = () =>
-      failed(new Error("The importer could not be loaded. Reload the page, and try again."));
-  }).finally(() => worker.terminate());
-}
-
-export function Refusals({ lines }: { lines: string[] }) {
+export function Refusals({ lines, tone = "bad" }: { lines: string[]; tone?: "bad" | "warn" }) {
   if (lines.length === 0) return null;
   return (
-    <Notice tone="bad">
+    <Notice tone={tone}>
       {lines.slice(0, 10).map((line, i) => (
         <p key={i}>{line}</p>
       ))}
@@ -67,18 +57,21 @@ export function Refusals({ lines }: { lines: string[] }) {
 /** Takes dropped, chosen or pasted files. `cloud` is whose commands to show first. */
 export function ImportSource({
   cloud,
+  baseline,
   onFound,
 }: {
   cloud?: string;
-  onFound(found: Imported[], refusals: string[]): void;
+  /** The baseline to be checked for drift. */
+  baseline?: Baseline;
+  onFound(result: Result, files: File[]): void;
 }) {
   const input = useRef<HTMLInputElement>(null);
   const [over, setOver] = useState(false);
   const [progress, setProgress] = useState("");
   const [text, setText] = useState("");
   const read = useMutation({
-    mutationFn: (files: File[]) => readInWorker(files, setProgress),
-    onSuccess: ({ found, refusals }) => found.length > 0 && onFound(found, refusals),
+    mutationFn: (files: File[]) => readInWorker({ files, baseline }, setProgress),
+    onSuccess: (result, files) => result.found.length > 0 && onFound(result, files),
   });
   function take(files: FileList | File[] | null) {
     if (files?.length) read.mutate([...files]);
@@ -109,7 +102,7 @@ export function ImportSource({
                   : "Drop a state, a cloud's description or an eksctl file"}
               </p>
               <p className="text-xs text-faint">
-                It is read in your browser. Only the design is sent, with no key, certificate or password.
+                It is read in your browser. Only the design is sent, without the values that may be secret.
               </p>
               <Button className="mt-1" disabled={read.isPending} onClick={() => input.current?.click()}>
                 Choose files

@@ -2,11 +2,25 @@
 import { refuseOverSize } from "@/lib/design/json";
 import { LIMITS } from "@/lib/design/limits";
 import { describeProblem, InputError } from "@/lib/design/problems";
+import type { Imported, ImportOptions } from "@/lib/import/design";
 import { readDocuments } from "@/lib/import/documents";
 import type { JsonObject } from "@/lib/import/importer";
-import { clustersIn, type Imported } from "@/lib/import/read";
+import { clustersIn, ignoredIn } from "@/lib/import/read";
 
-export type Message = { progress: string } | { found: Imported[]; refusals: string[] };
+export interface Request extends ImportOptions {
+  files: File[];
+  /** Reads only the cluster at this place in the files. */
+  place?: number;
+}
+
+export interface Result {
+  found: (Imported & { place: number })[];
+  refusals: string[];
+  /** A sentence for each file that was not used. */
+  ignored: string[];
+}
+
+export type Message = { progress: string } | Result;
 
 const tell = (message: Message) => postMessage(message);
 
@@ -18,14 +32,14 @@ function linesOf(error: unknown, place?: string): string[] {
   return lines.map((line) => (place ? `${place}: ${line}` : line));
 }
 
-addEventListener("message", async ({ data: files }: MessageEvent<File[]>) => {
-  const [found, refusals]: [Imported[], string[]] = [[], []];
-  let documents: JsonObject[] = [];
+addEventListener("message", async ({ data: { files, place, ...options } }: MessageEvent<Request>) => {
+  const [found, refusals]: [Result["found"], string[]] = [[], []];
+  const opened: { name: string; documents: JsonObject[] }[] = [];
   for (const file of files)
     try {
       tell({ progress: `Reading ${file.name}` });
       refuseOverSize(file.size, LIMITS.fileBytes);
-      documents = documents.concat(readDocuments(new Uint8Array(await file.arrayBuffer())));
+      opened.push({ name: file.name, documents: readDocuments(new Uint8Array(await file.arrayBuffer())) });
     } catch (error) {
       refusals.push(...linesOf(error, file.name));
     }
@@ -33,13 +47,16 @@ addEventListener("message", async ({ data: files }: MessageEvent<File[]>) => {
   const candidates =
     refusals.length > 0
       ? []
-      : await clustersIn(documents).catch((error: unknown) => (refusals.push(...linesOf(error)), []));
+      : await clustersIn(opened.flatMap(({ documents }) => documents)).catch(
+          (error: unknown) => (refusals.push(...linesOf(error)), []),
+        );
   for (const [i, { name, read }] of candidates.entries())
     try {
+      if (place !== undefined && place !== i) continue;
       tell({ progress: `Importing ${name}, ${i + 1} of ${candidates.length}` });
-      found.push(read());
+      found.push({ ...read(options), place: i });
     } catch (error) {
       refusals.push(...linesOf(error, name));
     }
-  tell({ found, refusals });
+  tell({ found, refusals, ignored: ignoredIn(opened, candidates) });
 });

@@ -15,6 +15,8 @@ export interface Adoption<D extends Design = Design> {
   unread: KeysByType;
   /** Those of `unread` that the cloud's own description does show, so that they can drift. */
   described?: KeysByType;
+  /** What the cloud describes only through a command of its own, so that an import may never have been told of it. */
+  describedApart?: KeysByType;
   /** The id that an import block takes. Nothing for a resource that is not imported. */
   importId(design: D, resource: StoredResource): string | undefined;
   /** Whether two values that are spelt differently mean the same to the provider. */

@@ -9,6 +9,7 @@ import type { Baseline, StoredResource } from "../terraform/state";
 import { entriesOf } from "../terraform/table";
 import { withKept } from "./kept";
 import { isUnread } from "./keeping";
+import { namesVariable } from "./variables";
 import { whyNotSameState } from "./route";
 
 /** The resources that a design describes as already being there. */
@@ -86,7 +87,7 @@ export function forImport(cloud: Cloud, design: Design): Design {
   if (design.adopted.by === "import") return design;
   const kept = Object.entries(design.kept ?? {}).map(([address, all]) => {
     const entries = Object.entries(all).flatMap(([key, own]): [string, Kept][] => {
-      if (!isUnread(cloud, address, key)) return [[key, own]];
+      if (!isUnread(cloud, address, key) || namesVariable(own.real)) return [[key, own]];
       // An import spells a required argument in its own way, which is the design's.
       const isRequired = cloud.behaviour.table.resources[address.split(".")[0] ?? ""]?.[key]?.required;
       return isRequired || own.designed === undefined ? [] : [[key, { designed: own.designed }]];

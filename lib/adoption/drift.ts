@@ -1,21 +1,22 @@
 /** How a cluster, imported again, differs from its baseline. */
 import type { Cloud } from "../clouds/cloud";
 import { argumentName, valuePath } from "../design/arguments";
-import type { Design } from "../design/envelope";
-import { applyEdits, startsWith, valueAt, type Edit, type Path } from "../design/path";
+import { isAssumed } from "../design/assumed";
+import { versionOf, type Design } from "../design/envelope";
+import { identityText, isSameCluster } from "../design/identity";
+import { applyEdits, formatPath, valueAt, type Path } from "../design/path";
 import { InputError } from "../design/problems";
-import { compareVersions } from "../design/versions";
+import { compareVersions, minorOf } from "../design/versions";
+import { listOf } from "../design/words";
 import { valuesByAddress } from "../plan/changes";
-import { leavesOf, kindsIn, spelt } from "../plan/leaves";
-import { compile } from "../plan/predict";
-import { shapeOf, type Shape } from "../plan/shape";
+import { compileBare } from "../plan/predict";
 import { inline } from "../plan/text-values";
-import { blocksIn, holds, namesIn, sameValue } from "../plan/values";
-import type { Baseline, StoredResource, Value, Values } from "../terraform/state";
-import { entriesOf } from "../terraform/table";
-import { versionField } from "../upgrade/versions";
+import type { Baseline, StoredResource, Value } from "../terraform/state";
+import { laggingPools, ownedPools, versionField } from "../upgrade/versions";
 import { isAmong } from "./adoption";
 import { existing } from "./baseline";
+import { compareValues } from "./compare";
+import { namesVariable } from "./variables";
 
 export interface Drift {
   key: string;
@@ -30,14 +31,24 @@ export interface Drift {
 
 export interface Found extends Drift {
   resource: StoredResource;
-  /** An argument's. Without one, the whole pool came or went, or the version moved. */
+  kind: "argument" | "pool-gone" | "pool-added" | "version" | "pool-version";
+  /** The argument's, where the bundle writes one. */
   path?: Path;
   value?: Value;
 }
 
+/** Something that the comparison says nothing about. */
+export interface NotChecked {
+  /** The pool's name, or none for the cluster. */
+  pool?: string;
+  label: string;
+  /** A file that describes it is missing, this kind of file never reports it, or Slipway does not hold its value. */
+  reason: "undescribed" | "unreported" | "variable";
+}
+
 export type Choices = Record<string, "accept" | "revert">;
 
-export const VERSION = "version";
+const VERSION = "version";
 
 /** As the cloud has it, with what its description shows and an import does not read. */
 function actualOf(cloud: Cloud, imported: Design, before?: StoredResource[]): StoredResource[] {
@@ -45,11 +56,13 @@ function actualOf(cloud: Cloud, imported: Design, before?: StoredResource[]): St
     address,
     Object.fromEntries(
       Object.entries(all).filter(
-        ([key]) => !isAmong(cloud.adoption.described, address.split(".")[0] ?? "", key),
+        ([key, { real }]) =>
+          namesVariable(real) || !isAmong(cloud.adoption.described, address.split(".")[0] ?? "", key),
       ),
     ),
   ]);
-  return existing(cloud, { ...imported, kept: Object.fromEntries(kept) as Design["kept"] }, before);
+  const adopted = imported.adopted && { ...imported.adopted, by: "state" as const };
+  return existing(cloud, { ...imported, adopted, kept: Object.fromEntries(kept) as Design["kept"] }, before);
 }
 
 /** The baseline's resources, with what its own description showed and Terraform has not written yet. */
@@ -64,123 +77,190 @@ function believedOf(cloud: Cloud, { design, state }: Baseline): StoredResource[]
   });
 }
 
-interface Sight {
-  /** What the imported design writes. */
-  values: Values;
-  /** The same over the baseline, where it spells out the defaults that leaving out would not bring back. */
-  resets?: Values;
-  ignored?: Path[];
-  /** Whether the baseline was read from the cloud too, so that a switch which it lacks was off. */
-  again: boolean;
-}
-
-const isOn = (value: Value | undefined): boolean =>
-  typeof value === "object" && value !== null ? Object.values(value).some(isOn) : value === true;
-
-function movedIn(
-  cloud: Cloud,
-  believed: StoredResource,
-  { values, resets, ignored = [], again }: Sight,
-): Edit[] {
-  const { adoption, behaviour } = cloud;
-  const { type } = believed;
-  const flat = (key: string, value?: Value) =>
-    JSON.stringify(
-      Object.values(leavesOf({ [key]: spelt(value) }, kindsIn(entriesOf(behaviour.table, type)))),
+function refuseOtherCluster(cloud: Cloud, design: Design, imported: Design): void {
+  const refuse = (message: string) => new InputError([{ path: "design", message }]);
+  if (imported.cloud !== design.cloud)
+    throw refuse(
+      `This describes a cluster on ${imported.cloud.toUpperCase()}, and ${design.name} is on ${cloud.label}.`,
     );
-  const walk = (shape: Shape, at: Path, was: Values, is: Values): Edit[] =>
-    namesIn(was, is).flatMap((name) => {
-      const [member, path, old] = [shape.members.get(name), [...at, name], was[name]];
-      if (!member || ignored.some((own) => startsWith(path, own))) return [];
-      const { key } = member;
-      const unread = [adoption.unread, adoption.creationOnly].some((keys) => isAmong(keys, type, key));
-      if (unread && !isAmong(adoption.described, type, key)) return [];
-      const { computed } = member.entry;
-      const value = is[name] ?? (computed ? (valueAt(resets, path) as Value | undefined) : undefined);
-      // What only one side states of the cloud's own choices is no difference.
-      if (computed && (value === undefined || (old === undefined && !(again && isOn(value))))) return [];
-      if (member.kind === "block") {
-        const [olds, news] = [blocksIn(was, name), blocksIn(is, name)];
-        if (olds.length === news.length && member.entry.block !== "set")
-          return olds.flatMap((block, i) => walk(member.shape, [...path, i], block, news[i] ?? {}));
-      }
-      if (holds("cloud", old) || holds("external", old) || holds("cloud", value)) return [];
-      if (member.kind === "block") return flat(key, old) === flat(key, value) ? [] : { path, value };
-      if (member.entry.readOnly || name === "tags_all" || sameValue(old, value, member.entry.type)) return [];
-      return old !== undefined && value !== undefined && adoption.same?.(type, key, old, value)
-        ? []
-        : { path, value };
-    });
-  return walk(shapeOf(behaviour.table, type), [], believed.values, values);
+  const [ours, theirs] = [cloud.identity(design), cloud.identity(imported)];
+  if (!isSameCluster(ours, theirs))
+    throw refuse(`This describes ${identityText(theirs)}, and not ${identityText(ours)}.`);
+  if (!imported.adopted)
+    throw refuse(
+      "This design says what is wanted and not what exists, so it cannot show drift. Import Terraform's state or the cloud's own description of the cluster.",
+    );
 }
 
-export function findDrift(cloud: Cloud, baseline: Baseline, imported: Design): Found[] {
-  const { design, state } = baseline;
-  if (
-    imported.cloud !== design.cloud ||
-    imported.name !== design.name ||
-    imported.cluster.region !== design.cluster.region
-  )
-    throw new InputError([
+/** What the files do not say about a resource: its arguments, and their names as the user knows them. */
+function undescribedIn(cloud: Cloud, imported: Design, { address, type, source }: StoredResource) {
+  const { by, undescribed } = imported.adopted ?? {};
+  // A design with no record of what was described proves nothing about what takes a command of its own.
+  const keys = undescribed
+    ? undescribed[address]
+    : by === "import"
+      ? cloud.adoption.describedApart?.[type]
+      : [];
+  const pool = imported.pools.find(({ name }) => name === source.pool);
+  const assumed = (pool ? cloud.poolFields : cloud.fields).filter(
+    ({ path }) => path[0] !== "network" && isAssumed(imported, path, pool),
+  );
+  return {
+    keys: [...(keys ?? []), ...assumed.flatMap(({ sets = [] }) => sets)],
+    gaps: [
+      ...(keys?.length ? [{ label: listOf(keys), reason: "undescribed" as const }] : []),
+      // Where a pool's description lacks its size, no further file gives it.
+      ...assumed.map(({ label, path }): NotChecked => ({
+        label,
+        reason: path[0] === "size" ? "unreported" : "undescribed",
+      })),
+    ],
+  };
+}
+
+/** Pools whose version the cloud moves. No argument holds it, but the fleet and the upgrade planner go by it. */
+export function autoUpgradedPools(cloud: Cloud, design: Design, imported: Design) {
+  const [owned, lagging] = [new Set(ownedPools(cloud, design)), laggingPools(cloud, design)];
+  const running = new Map(imported.pools.map((pool) => [pool.name, versionOf(imported, pool)]));
+  return design.pools.flatMap((pool) => {
+    const is = owned.has(pool) ? undefined : running.get(pool.name);
+    return is ? { name: pool.name, was: lagging.get(pool), is } : [];
+  });
+}
+
+function versionDrift(cloud: Cloud, design: Design, imported: Design, resources: StoredResource[]): Found[] {
+  const cluster = resources.find(({ source }) => source.part === "cluster");
+  const [control, running] = [design.cluster.version, imported.cluster.version];
+  if (!cluster || isAssumed(imported, ["cluster", "version"])) return [];
+  const ofPools = new Map(resources.map((resource) => [resource.source.pool, resource]));
+  const pools = autoUpgradedPools(cloud, design, imported).flatMap(({ name, was, is }): Found[] => {
+    // A pool that was level with its control plane, and still is, has not drifted.
+    if ((was ? [was] : [control, running]).some((own) => minorOf(own) === minorOf(is))) return [];
+    const resource = ofPools.get(name) ?? cluster;
+    const key = `${resource.address} ${name} ${VERSION}`;
+    return [
       {
-        path: "design",
-        message: `This describes ${imported.name} in ${imported.cluster.region}, and not ${design.name} in ${design.cluster.region}.`,
+        key,
+        kind: "pool-version",
+        resource,
+        pool: name,
+        label: "Node version",
+        was: was ?? control,
+        is,
+        revertible: false,
       },
-    ]);
+    ];
+  });
+  const order = compareVersions(running, control);
+  if (order === 0) return pools;
+  // An upgrade restores a version that the bundle writes. Nothing restores an older one.
+  const revertible = order < 0 && !cloud.upgrades.floor;
+  return [
+    {
+      key: VERSION,
+      kind: "version",
+      resource: cluster,
+      label: "Control plane version",
+      was: control,
+      is: running,
+      revertible,
+    },
+    ...pools,
+  ];
+}
+
+const show = (value: unknown) => (value === undefined ? "not set" : inline(value as Value));
+
+/** Throws InputError when the imported design is not of the baseline's cluster. */
+export function findDrift(cloud: Cloud, baseline: Baseline, imported: Design) {
+  const { design, state } = baseline;
+  refuseOtherCluster(cloud, design, imported);
   const mains = (resources: StoredResource[]) =>
     new Map(resources.filter(({ source }) => source.main).map((own) => [own.address, own]));
   const [believed, actual] = [mains(believedOf(cloud, baseline)), mains(actualOf(cloud, imported))];
   const resets = valuesByAddress(actualOf(cloud, imported, state.resources));
+  const stored = valuesByAddress(state.resources);
   const ignored = new Map(
-    compile(cloud, design, baseline).resources.map(({ address, lifecycle }) => [
+    compileBare(cloud, design, (address) => stored.get(address)).resources.map(({ address, lifecycle }) => [
       address,
       lifecycle?.ignoreChanges,
     ]),
   );
-  const show = (value: unknown) => (value === undefined ? "not set" : inline(value as Value));
-  const found = [...believed.values()].flatMap((resource): Found[] => {
+  const { allPools, undescribed = {} } = imported.adopted ?? {};
+  const controlKeys = versionField(cloud)?.sets ?? [];
+  const poolKeys = cloud.poolFields.find(({ path }) => path.join() === "version")?.sets ?? [];
+  const found = versionDrift(cloud, design, imported, [...believed.values()]);
+  const notChecked: NotChecked[] = [];
+  const wholePool = (pool?: string) =>
+    notChecked.push({ pool, label: `The whole ${cloud.poolNoun}`, reason: "undescribed" });
+
+  for (const resource of believed.values()) {
     const { address, source, values } = resource;
     const there = actual.get(address);
-    if (!there)
-      return [
-        { key: address, resource, pool: source.pool, label: "Is gone from the cloud", revertible: true },
-      ];
-    const again = design.adopted !== undefined && source.part === "cluster";
-    const sight = { values: there.values, resets: resets.get(address), ignored: ignored.get(address), again };
-    return movedIn(cloud, resource, sight).map(({ path, value }) => ({
-      key: `${address} ${argumentName(path)}`,
-      resource,
-      path,
-      value: value as Value | undefined,
-      pool: path[0] === source.inner?.block ? source.inner?.pool : source.pool,
-      label: argumentName(path),
-      was: show(valueAt(values, path)),
-      is: show(value),
-      revertible: true,
-    }));
-  });
+    if (!there) {
+      if (!allPools || allPools.includes(source.pool ?? "")) wholePool(source.pool);
+      else
+        found.push({
+          key: address,
+          kind: "pool-gone",
+          resource,
+          pool: source.pool,
+          label: "Is gone from the cloud",
+          revertible: true,
+        });
+      continue;
+    }
+    const { keys, gaps } = undescribedIn(cloud, imported, resource);
+    const { moved, hidden } = compareValues(cloud, resource, {
+      values: there.values,
+      resets: resets.get(address),
+      ignored: [
+        ...(ignored.get(address) ?? []),
+        ...[...keys, ...(source.part === "cluster" ? controlKeys : [])].map(valuePath),
+      ],
+      again: design.adopted !== undefined && source.part === "cluster",
+    });
+    for (const gap of gaps) notChecked.push({ pool: source.pool, ...gap });
+    for (const path of hidden)
+      notChecked.push({
+        pool: source.pool,
+        label: formatPath(path).replaceAll("[0]", ""),
+        reason: "variable",
+      });
+    for (const { path, value } of moved) {
+      const isInner = path[0] === source.inner?.block;
+      const pool = isInner ? source.inner?.pool : source.pool;
+      const isVersion = pool !== undefined && poolKeys.includes(argumentName(isInner ? path.slice(2) : path));
+      found.push({
+        key: `${address} ${argumentName(path)}`,
+        kind: isVersion ? "pool-version" : "argument",
+        resource,
+        path,
+        value: value as Value | undefined,
+        pool,
+        label: argumentName(path),
+        was: show(valueAt(values, path)),
+        is: show(value),
+        revertible: true,
+      });
+    }
+  }
   for (const resource of actual.values())
     if (!believed.has(resource.address))
       found.push({
         key: resource.address,
+        kind: "pool-added",
         resource,
         pool: resource.source.pool,
         label: "Is in the cloud, and not in the baseline",
         revertible: false,
       });
-
-  const cluster = [...believed.values()].find(({ source }) => source.part === "cluster");
-  const versionKeys = versionField(cloud)?.sets ?? [];
-  const others = found.filter(({ resource, label }) => resource !== cluster || !versionKeys.includes(label));
-  const [was, is] = [design.cluster.version, imported.cluster.version];
-  if (!cluster || compareVersions(is, was) <= 0) return others;
-  return [
-    { key: VERSION, resource: cluster, label: "Control plane version", was, is, revertible: false },
-    ...others,
-  ];
+  for (const [address, keys] of Object.entries(undescribed))
+    if (keys.length === 0 && !believed.has(address)) wholePool(address.split(".")[1]);
+  return { found, notChecked };
 }
 
 export const driftOf = (cloud: Cloud, baseline: Baseline, imported: Design): Drift[] =>
-  findDrift(cloud, baseline, imported).map(
-    ({ resource: _resource, path: _path, value: _value, ...drift }) => drift,
+  findDrift(cloud, baseline, imported).found.map(
+    ({ resource: _resource, kind: _kind, path: _path, value: _value, ...drift }) => drift,
   );

@@ -7,11 +7,11 @@ import { sortedKeys } from "../design/order";
 import { valueAt, type Path } from "../design/path";
 import { valuesByAddress } from "../plan/changes";
 import { compileBare } from "../plan/predict";
-import { plain } from "../plan/values";
 import type { StoredResource, Value } from "../terraform/state";
 import type { Json } from "../terraform/table";
 import { isAmong } from "./adoption";
 import { printOf } from "./values";
+import { keptJson } from "./variables";
 
 export interface Place {
   address: string;
@@ -36,7 +36,7 @@ export function keeping(cloud: Cloud, design: Design, resources: StoredResource[
     keep(
       address,
       argumentName(path),
-      plain(valueAt(stored.get(address), path) as Value | undefined) ?? undefined,
+      keptJson(valueAt(stored.get(address), path) as Value | undefined) ?? undefined,
     );
 
   const [first, later] = [new Map<string, undefined>(), stored].map((prior) => {

@@ -1,24 +1,26 @@
 /** Writes what a design keeps of the cloud's own into its resources. */
 import { dequal as equal } from "dequal";
 import type { Cloud, Prior } from "../clouds/cloud";
-import type { Kept } from "../design/adoption";
+import type { Adopted, Kept } from "../design/adoption";
 import { tableKey, valuePath } from "../design/arguments";
 import type { Design } from "../design/envelope";
 import { valueAt } from "../design/path";
 import { cloudValue, evaluate, evaluateBody } from "../plan/evaluate";
 import { holdsMark, isObject, UNSEEN } from "../plan/leaves";
 import { shapeOf, type Member } from "../plan/shape";
-import { isZero, plain } from "../plan/values";
+import { isZero } from "../plan/values";
 import { hashOf } from "../terraform/manifest";
 import type { Body, Module, Reference, Resource } from "../terraform/resources";
 import type { Value } from "../terraform/state";
 import type { Json } from "../terraform/table";
 import { isAmong } from "./adoption";
+import { leavingAlone } from "./undescribed";
 import { memberAt, printOf, valueFrom, withEntry } from "./values";
+import { keptJson, namesVariable, variableIn, variablesUsed } from "./variables";
 
 /** Carries an edit of a list or a map over to the cloud's own, so that the plan shows that edit alone. */
 function withEdit({ real, designed }: Kept, now: Json | undefined): Json | undefined {
-  if (holdsMark(UNSEEN, [designed ?? null, now ?? null])) return undefined;
+  if (holdsMark(UNSEEN, [designed ?? null, now ?? null]) || variableIn(real)) return undefined;
   if (Array.isArray(real)) {
     const [old, wanted] = [designed, now].map((list) => (Array.isArray(list) ? list : [])) as [
       Json[],
@@ -50,6 +52,7 @@ function keptBody(
   all: Record<string, Kept>,
   prior: Prior,
   occasion: Occasion,
+  by: Adopted["by"] | undefined,
 ): Body {
   const { type, address } = resource;
   const shape = shapeOf(cloud.behaviour.table, type);
@@ -60,19 +63,29 @@ function keptBody(
     const member = memberAt(shape, path);
     if (!member) continue;
     const write = (json?: Json) => (body = withEntry(body, path, valueFrom(member, json) as Body[string]));
-    if (occasion !== "existing" && isAmong(cloud.adoption.creationOnly, type, tableKey(key))) {
+    // No field can give a variable's value, so a new resource needs the variable too.
+    const isVariable = namesVariable(kept.real);
+    const now = valueAt(print, path) as Json | undefined;
+    const isUnwritten =
+      by === "import" &&
+      isAmong(cloud.adoption.unread, type, tableKey(key)) &&
+      valueAt(before, path) === undefined;
+    if (isVariable && isUnwritten && occasion !== "anew" && equal(now, kept.designed)) {
+      write(undefined);
+      continue;
+    }
+    if (!isVariable && occasion !== "existing" && isAmong(cloud.adoption.creationOnly, type, tableKey(key))) {
       // Once it has been made anew, its state no longer holds what was kept.
       const [held, real] = [valueAt(before, path) as Value | undefined, valueFrom(member, kept.real)];
       const holds =
         member.kind === "block"
           ? isZero(held) === isZero(real)
-          : (isZero(held) && isZero(real)) || equal(plain(held), kept.real);
+          : (isZero(held) && isZero(real)) || equal(keptJson(held), kept.real);
       const needed = occasion === "remade" && isAmong(cloud.adoption.remaking?.needs, type, tableKey(key));
       if (occasion === "anew" || needed || !before || !holds) continue;
     }
     // Where the cloud's own was never seen, a new resource gets what the form shows, as an edit could give it.
     if (occasion === "anew" && kept.real === undefined && path.length === 1 && isEditable(member)) continue;
-    const now = valueAt(print, path) as Json | undefined;
     if (occasion === "existing" || equal(now, kept.designed)) write(kept.real);
     else if (member.kind === "attribute") {
       // A list that the cloud does not fill in is known to be empty.
@@ -139,18 +152,28 @@ function isGrantOf(
 
 export function withKept(
   cloud: Cloud,
-  { kept, adopted }: Design,
+  { kept, adopted, variables }: Design,
   compiled: Module,
   prior: Prior,
   occasionOf: (address: string) => Occasion,
 ): Module {
-  if (!kept && !adopted) return compiled;
+  if (!kept && !adopted && !variables) return compiled;
   const resources = compiled.resources.map((resource) => {
     const own = kept?.[resource.address];
     if (!own) return resource;
-    const body = keptBody(cloud, resource, own, prior, occasionOf(resource.address));
+    const body = keptBody(cloud, resource, own, prior, occasionOf(resource.address), adopted?.by);
     // A comment speaks of what the design's fields write.
     return { ...resource, body, comment: adopted ? undefined : resource.comment };
   });
-  return withoutOutside({ ...compiled, resources }, adopted?.outside ?? {}, occasionOf("") === "existing");
+  const written = adopted ? resources.map((own) => leavingAlone(cloud, adopted, own, prior)) : resources;
+  const result = withoutOutside(
+    { ...compiled, resources: written },
+    adopted?.outside ?? {},
+    occasionOf("") === "existing",
+  );
+  const declared = compiled.variables ?? [];
+  const imported = variablesUsed(variables, result.resources)
+    .map(([name, variable]) => ({ name, ...variable }))
+    .filter(({ name }) => !declared.some((own) => own.name === name));
+  return { ...result, variables: [...declared, ...imported] };
 }

@@ -7,11 +7,11 @@ import type { Member, Shape } from "../plan/shape";
 import { blocksOf, type Body } from "../terraform/resources";
 import type { Value, Values } from "../terraform/state";
 import type { Json } from "../terraform/table";
+import { variableIn } from "./variables";
 
-const isScalar = (json: unknown): json is string | number | boolean =>
-  typeof json !== "object" && json !== undefined;
+const elementFrom = (json: Json) => (typeof json === "object" ? variableIn(json) : json);
 
-/** Only literals, under names that the provider has. Nothing read-only or sensitive comes through. */
+/** Only literals and variables, under names that the provider has. Nothing read-only or sensitive comes through. */
 export function valueFrom(member: Member, json: Json | undefined): Value | undefined {
   if (json === undefined || json === null) return undefined;
   if (member.kind === "block") {
@@ -19,11 +19,12 @@ export function valueFrom(member: Member, json: Json | undefined): Value | undef
     return blocks.length > 0 ? blocks : undefined;
   }
   if (member.entry.readOnly || member.entry.sensitive) return undefined;
-  if (Array.isArray(json)) return json.filter(isScalar);
-  if (!isObject(json)) return json;
-  const entries = Object.entries(json).flatMap(([key, inner]) =>
-    isScalar(inner) ? [[key, inner] as const] : [],
-  );
+  if (Array.isArray(json)) return json.flatMap((item) => elementFrom(item) ?? []);
+  if (!isObject(json) || variableIn(json)) return elementFrom(json);
+  const entries = Object.entries(json).flatMap(([key, inner]) => {
+    const element = elementFrom(inner);
+    return element === undefined ? [] : [[key, element] as const];
+  });
   return { $: "map", entries: sortedKeys(Object.fromEntries(entries)) };
 }
 

@@ -14,6 +14,15 @@ export type DriftBody = z.infer<typeof driftBody>;
 const settled = z.object({
   cluster,
   change: change.nullable().describe("It puts back what was not accepted."),
+  notChecked: z
+    .array(
+      z.object({
+        pool: z.string().optional(),
+        label: z.string(),
+        reason: z.enum(["undescribed", "unreported", "variable"]),
+      }),
+    )
+    .describe("What could not be compared. It stays in the baseline as it was."),
 });
 export type SettledDrift = z.infer<typeof settled>;
 

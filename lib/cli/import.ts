@@ -3,14 +3,29 @@ import { LIMITS } from "../design/limits";
 import { listOf, plural } from "../design/words";
 import { readDocuments } from "../import/documents";
 import type { Note } from "../import/importer";
-import { clustersIn } from "../import/read";
+import { clustersIn, ignoredIn } from "../import/read";
+import type { Withheld } from "../import/variables";
 import { printable, type Terminal } from "./commands";
 import { inFile, readUpTo, UsageError } from "./inputs";
+
+function refuseChoices(place: string, withheld: Withheld[], keep: string[]): void {
+  const names = withheld.map(({ name }) => name);
+  const unknown = keep.find((name) => !names.includes(name));
+  if (unknown !== undefined)
+    throw new UsageError(
+      `--keep ${unknown}: No value has that name. ${names.length > 0 ? `Choose from ${names.join(", ")}.` : "These files have no value that becomes a variable."}`,
+    );
+  const required = withheld.filter(({ required, kept }) => required && !kept).map(({ name }) => name);
+  if (required.length > 0)
+    throw new UsageError(
+      `${place}: The state marks ${listOf(required)} as sensitive, and Slipway needs the value to identify and check the cluster. To store it in the design, add ${required.map((name) => `--keep ${name}`).join(" ")}.`,
+    );
+}
 
 export async function importFiles(
   terminal: Terminal,
   files: string[],
-  { cluster }: { cluster?: string },
+  { cluster, keep = [] }: { cluster?: string; keep?: string[] },
 ): Promise<number> {
   const documents = await Promise.all(
     files.map((file) => inFile(file, async () => readDocuments(await readUpTo(file, LIMITS.fileBytes)))),
@@ -30,11 +45,32 @@ export async function importFiles(
       : `It has no cluster named ${cluster}`;
     throw new UsageError(`${place}: ${what}. Choose one with --cluster: ${names.join(", ")}.`);
   }
-  const { design, taken, assumed, leftOut } = await inFile(place, one.read);
+  const { design, taken, assumed, leftOut, withheld } = await inFile(place, () => one.read({ keep }));
+  refuseChoices(place, withheld, keep);
+  const ignored = ignoredIn(
+    files.map((name, i) => ({ name, documents: documents[i] ?? [] })),
+    all,
+  );
+  const variables = withheld
+    .filter(({ kept }) => !kept)
+    .map(({ name, text, ...note }) => ({
+      ...note,
+      text: `${text} Give it to Terraform as the variable ${name}, or store it in the design with --keep ${name}.`,
+    }));
   const lines = (kind: string, notes: Note[]) =>
     notes.map(({ owner, subject, text }) => `${kind}: ${owner}: ${subject}: ${text.replaceAll("\n", " ")}\n`);
   const summary = `${design.name}, as ${design.adopted ? "a baseline" : "a draft"}: ${plural(taken.length, "setting")} taken, ${assumed.length} assumed, ${leftOut.length} left out.\n`;
-  terminal.error(printable([...lines("assumed", assumed), ...lines("left out", leftOut), summary].join("")));
+  terminal.error(
+    printable(
+      [
+        ...lines("assumed", assumed),
+        ...lines("left out", leftOut),
+        ...lines("variable", variables),
+        ...ignored.map((text) => `warning: ${text}\n`),
+        summary,
+      ].join(""),
+    ),
+  );
   terminal.out(writeJson(design));
   return 0;
 }

@@ -64,6 +64,11 @@ function commands(program: Command, terminal: Terminal, end: (code: number) => v
 
   command("import <FILE...>", "print the design of a cluster, from its state or its description")
     .option("--cluster <name>", "which one, where the files describe several")
+    .option(
+      "--keep <name>",
+      "store this value in the design, rather than make it a Terraform variable",
+      several,
+    )
     .action(async (files, options) =>
       end(await (await import("./import")).importFiles(terminal, files, options)),
     );

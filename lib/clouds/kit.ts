@@ -1,7 +1,9 @@
 import type * as z from "zod";
-import { FORMAT_VERSION, type Design } from "../design/envelope";
+import { isAssumed, knownRange } from "../design/assumed";
+import { FORMAT_VERSION, type Design, type Pool } from "../design/envelope";
 import { idText, type Id } from "../design/ids";
 import { covers } from "../design/ranges";
+import type { AddressRange } from "../estimate/ranges";
 import type { Occasion } from "../impact/rule";
 import { hashOf } from "../terraform/manifest";
 import { codeSpan } from "../terraform/markdown";
@@ -13,6 +15,28 @@ export const IN_CLUSTER = { file: "cluster.tf", source: { part: "cluster" } } as
 /** Those that have a value. */
 export const facts = (values: Record<string, string | undefined>): Fact[] =>
   Object.entries(values).flatMap(([label, value]) => (value ? [{ label, value }] : []));
+
+/** Stands for a fact that an import was not told. */
+export const UNKNOWN = "Unknown";
+
+/** Says on a pool's card which of its figures an import assumed. */
+export const assumedBadges = (design: Design, pool: Pool) => [
+  ...(isAssumed(design, ["machineType"], pool) ? ["Type assumed"] : []),
+  ...(isAssumed(design, ["size", "count"], pool) ? ["Size assumed"] : []),
+];
+
+/** A range in brackets, to follow its subnet's name. Nothing for one that an import assumed. */
+export function rangeInBrackets<F extends string>(
+  design: Design & { network: Record<F, string> },
+  field: F,
+): string {
+  const range = knownRange(design, field);
+  return range ? ` (${range})` : "";
+}
+
+/** A range that an import assumed is neither drawn nor checked. */
+export const withoutAssumed = (design: Design, ranges: AddressRange[]) =>
+  ranges.filter(({ path }) => !isAssumed(design, path));
 
 export const present = <T>(items: (T | undefined)[]): T[] => items.filter((item) => item !== undefined);
 

@@ -28,6 +28,42 @@ export const keptSchema = z
   )
   .optional();
 
+export const [MOST_NOTES, NOTE_LENGTH] = [10_000, 1000];
+
+const noteSchema = z.strictObject({
+  /** Such as `Cluster` or a pool's name. */
+  owner: freeText(NOTE_LENGTH),
+  subject: freeText(NOTE_LENGTH),
+  text: freeText(NOTE_LENGTH),
+  /** The path of a field that holds only a placeholder, because the files did not give its real value. */
+  field: freeText(NOTE_LENGTH).optional(),
+  /** The path starts at the pool that `owner` names. */
+  ofPool: z.boolean().optional(),
+  /** The placeholder. Once the field holds another value, the note no longer applies. */
+  value: anyJson.optional(),
+});
+
+export type ImportNote = z.infer<typeof noteSchema>;
+
+const notes = {
+  assumed: z.array(noteSchema).max(MOST_NOTES).optional(),
+  leftOut: z.array(noteSchema).max(MOST_NOTES).optional(),
+};
+
+/** For a new cluster that was drafted from a file. */
+export const draftedSchema = z.strictObject(notes).optional();
+
+/** By name, the Terraform variables that stand for values which an import did not store. */
+export const variablesSchema = z
+  .record(
+    z.string().regex(/^[A-Za-z_]\w*$/, "Must be a Terraform variable's name."),
+    z.strictObject({
+      type: z.enum(["string", "number", "bool", "list(string)", "list(number)", "map(string)"]),
+      description: freeText(NOTE_LENGTH),
+    }),
+  )
+  .optional();
+
 export const adoptedSchema = z
   .strictObject({
     /** How Terraform comes to hold the cluster: through import blocks, or from the state that it is already in. */
@@ -47,6 +83,11 @@ export const adoptedSchema = z
       .optional(),
     /** What the bundle would make and the cluster already does without. Each stays out while it has this hash. */
     outside: z.record(address, word(100)).default({}),
+    /** Every pool that the cluster had, where the files prove that it had no others. */
+    allPools: z.array(freeText()).optional(),
+    /** By address, the arguments that the files did not describe. An empty list stands for the whole resource. */
+    undescribed: z.record(address, z.array(word(500))).optional(),
+    ...notes,
   })
   .optional();
 

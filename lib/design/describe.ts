@@ -6,6 +6,8 @@ import { valueAt } from "./path";
 export function describeValue(field: Field | undefined, value: unknown): string {
   if (value === undefined || value === null || value === "") return "not set";
   if (typeof value === "boolean") return value ? "on" : "off";
+  const expression = valueAt(value, ["$expression"]);
+  if (typeof expression === "string") return `the value of ${/var\.\w+/.exec(expression)?.[0] ?? expression}`;
   if (field?.referable && isRef(value)) return `the value of ${value.ref}`;
   if (Array.isArray(value)) return value.map((item) => describeValue(field, item)).join(", ") || "none";
   if (field?.kind === "rows")
@@ -16,7 +18,10 @@ export function describeValue(field: Field | undefined, value: unknown): string 
   if (typeof value === "object")
     return (
       Object.entries(value)
-        .map(([key, inner]) => `${key}=${typeof inner === "string" ? inner : JSON.stringify(inner)}`)
+        .map(
+          ([key, inner]) =>
+            `${key}=${typeof inner === "string" ? inner : valueAt(inner, ["$expression"]) ? describeValue(undefined, inner) : JSON.stringify(inner)}`,
+        )
         .join(", ") || "none"
     );
   const option = field && "options" in field && field.options.find((option) => option.value === value);

@@ -1,5 +1,12 @@
 import * as z from "zod";
-import { adoptedSchema, keptSchema, type Adopted, type Kept } from "./adoption";
+import {
+  adoptedSchema,
+  draftedSchema,
+  keptSchema,
+  variablesSchema,
+  type Adopted,
+  type Kept,
+} from "./adoption";
 import type { Arguments } from "./arguments";
 import { fieldKit, type Scope } from "./fields";
 import { LIMITS } from "./limits";
@@ -38,6 +45,8 @@ export interface Design {
   waivers: Waiver[];
   /** There when the cluster was imported. */
   adopted?: Adopted | undefined;
+  drafted?: z.infer<typeof draftedSchema>;
+  variables?: z.infer<typeof variablesSchema>;
   kept?: Record<string, Record<string, Kept>> | undefined;
 }
 
@@ -65,6 +74,8 @@ export function envelope<const C extends string>(cloud: C) {
     retired: z.boolean().default(false),
     waivers: waiverList,
     adopted: adoptedSchema,
+    drafted: draftedSchema,
+    variables: variablesSchema,
     kept: keptSchema,
   };
 }

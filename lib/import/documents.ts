@@ -128,13 +128,24 @@ function refuseOtherOutput(text: string): void {
     refuse(`This is a table. ${AS_JSON}`);
 }
 
+const listed = new WeakSet<JsonObject>();
+
+/** Whether a document was an item of a list. A list has all that there is, and a lone document may be one of many. */
+export const wasListed = (document: JsonObject) => listed.has(document);
+
 /** JSON or YAML, as one document or several. A list stands for its items. Throws InputError. */
 export function readDocuments(bytes: Uint8Array): JsonObject[] {
   refuseOverSize(bytes.length, LIMITS.fileBytes);
   const text = legacyHookDecode(bytes, "utf-8");
   refuseOtherOutput(text);
   const values = /^\s*[{[]/.test(text) ? readJsonValues(text) : readYaml(text.replace(/\r\n?/g, "\n"));
-  const documents = values.flat().filter(isObject);
+  const documents = values.flatMap((value): JsonObject[] => {
+    if (!Array.isArray(value)) return isObject(value) ? [value] : [];
+    // An empty list says that there are none of something, so it stays, in the form that Azure's API gives it.
+    const items = value.length > 0 ? value.filter(isObject) : [{ value: [] }];
+    for (const item of items) listed.add(item);
+    return items;
+  });
   holdTo(LIMITS.documents, documents.length, "documents");
   return documents;
 }

@@ -1,31 +1,37 @@
+import type { Adopted, ImportNote } from "../design/adoption";
+import type { Path } from "../design/path";
 import type { Json } from "../terraform/table";
 
 export type JsonObject = Record<string, Json>;
 
+/** How much of a cluster the files describe. */
+export type Coverage = Pick<Adopted, "allPools" | "undescribed">;
+
 /** A resource with its attributes as Terraform's state has them. */
-export interface RealResource {
+export interface RealResource extends Coverage {
   type: string;
   /** Where it is in a state. One made from the cloud's own description has none. */
   address?: string;
   values: JsonObject;
+  /** Shaped like `values`, with `true` wherever the state marks a value as sensitive. */
+  marks?: Json;
+  /** Marked attributes that could not be withheld. */
+  required?: string[];
 }
 
 /** A line of the preview. It never holds a secret. */
-export interface Note {
-  /** Such as `Cluster` or a pool's name. */
-  owner: string;
-  subject: string;
-  text: string;
-}
+export type Note = Omit<ImportNote, "value">;
 
 export interface Reading {
   /** The design's fields, not yet validated. What they cannot say is found afterwards, and kept. */
   fields: JsonObject;
   assumed: Note[];
   leftOut: Note[];
+  /** A draft's fields that hold free-form text, each with the argument that it sets. */
+  freeForm?: { path: Path; address: string; key: string }[];
 }
 
-export interface ClusterReading extends Reading {
+export interface ClusterReading extends Reading, Coverage {
   /** By the bundle's address, what it takes over, with attributes as the present provider names them. */
   adopts: Record<string, RealResource>;
 }
@@ -42,6 +48,8 @@ export interface Importer {
   read(cluster: RealResource, all: RealResource[]): ClusterReading;
   /** Reads a document that says what is wanted rather than what exists. */
   draft?(document: JsonObject): Reading | undefined;
+  /** The block in which a state lists whole pools inside their cluster. */
+  inlinePools?: string;
   /** By resource type, what is never written though the provider would take it, and why. */
   noise: Record<string, Record<string, string>>;
 }

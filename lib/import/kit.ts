@@ -5,13 +5,20 @@ export function refuse(message: string): never {
   throw new InputError([{ path: "", message }]);
 }
 
-export type Noting = (subject: string, text: string) => void;
+/** `field` is the path of a field that holds only a placeholder, from the design's root or from its pool. */
+export type Noting = (subject: string, text: string, field?: string) => void;
 
 /** Adds one owner's notes to a list. */
 export const noting =
   (notes: Note[], owner: string): Noting =>
-  (subject, text) =>
-    void notes.push({ owner, subject, text });
+  (subject, text, field) =>
+    void notes.push({
+      owner,
+      subject,
+      text,
+      ...(field && { field }),
+      ...(field && !/^(cluster|network)\./.test(field) && { ofPool: true }),
+    });
 
 /** Of several that are as common, the first. */
 export function commonest<T>(values: T[]): T | undefined {

@@ -1,156 +1,11 @@
 /** From the files that describe clusters to their designs, each with an account of what became of it. */
-import { dequal as equal } from "dequal";
-import { othersInState } from "../adoption/old-root";
-import type { Cloud } from "../clouds/cloud";
 import { CLOUD_IDS, CLOUDS } from "../clouds/registry";
-import { describeValue } from "../design/describe";
-import { FORMAT_VERSION, type Design } from "../design/envelope";
-import type { Field } from "../design/fields";
-import { applyEdits, parsePath, valueAt } from "../design/path";
-import { InputError, parseOrThrow, validate } from "../design/problems";
 import { plural } from "../design/words";
-import type { Importer, JsonObject, Note, Reading, RealResource } from "./importer";
-import { refuse } from "./kit";
-import { reconcile } from "./reconcile";
-import { resourcesInState } from "./state";
+import { adopt, draft, type Imported, type ImportOptions } from "./design";
+import type { JsonObject } from "./importer";
 import { asText } from "./json";
-
-export interface Imported {
-  /** With no `adopted`, it is a draft of what is wanted. */
-  design: Design;
-  taken: Note[];
-  assumed: Note[];
-  leftOut: Note[];
-}
-
-const MOST_ROUNDS = 5;
-
-/** A field that cannot hold the cloud's value falls back to its default. The value itself is kept later. */
-function designOf(cloud: Cloud, { fields, assumed }: Reading): Design {
-  let input: object = { formatVersion: FORMAT_VERSION, cloud: cloud.id, ...fields };
-  for (let round = 0; ; round++) {
-    const result = validate(cloud.schema, input, false);
-    if (result.ok) return result.value;
-    const paths = result.problems.map(({ path }) => parsePath(path));
-    const stuck = paths.some((path) => path.length < 2) || round === MOST_ROUNDS;
-    if (stuck)
-      throw new InputError(
-        result.problems.map(({ path, message }) => ({
-          path: "",
-          message: `${asText(fields.name)} cannot be imported: ${path}: ${message}`,
-        })),
-      );
-    for (const [i, path] of paths.entries())
-      if (valueAt(input, path) !== undefined)
-        assumed.push({
-          owner: path[0] === "pools" ? asText(valueAt(input, ["pools", path[1] ?? 0, "name"])) : "Cluster",
-          subject: path.slice(path[0] === "pools" ? 2 : 1).join("."),
-          text: `The form cannot hold its value, and shows the default. ${result.problems[i]?.message}`,
-        });
-    // From the last, so that taking an item out of a list does not move the next.
-    const removable = paths.map((path) =>
-      valueAt(input, path) === undefined && typeof path.at(-2) === "number" && path.length > 3
-        ? path.slice(0, -1)
-        : path,
-    );
-    input = applyEdits(
-      input,
-      removable
-        .toReversed()
-        .filter((path) => valueAt(input, path) !== undefined)
-        .map((path) => ({ path })),
-    );
-  }
-}
-
-function takenInto(cloud: Cloud, design: Design, { fields }: Reading): Note[] {
-  const from = (own: Field[], given: unknown, held: object, owner: (field: Field) => string): Note[] =>
-    own
-      .filter(
-        ({ path }) =>
-          valueAt(given, path) !== undefined &&
-          !equal(valueAt(held, path), []) &&
-          !equal(valueAt(held, path), {}) &&
-          valueAt(held, path) !== undefined,
-      )
-      .map((field) => ({
-        owner: owner(field),
-        subject: field.label,
-        text: describeValue(field, valueAt(held, field.path)),
-      }));
-  const given = (owner: string, all: object): Note[] =>
-    Object.entries(all).map(([subject, value]) => ({
-      owner,
-      subject,
-      text: describeValue(undefined, value),
-    }));
-  return [
-    ...from(cloud.fields, fields, design, ({ path }) => (path[0] === "network" ? "Network" : "Cluster")),
-    ...given("Cluster", design.cluster.arguments),
-    ...design.pools.flatMap((pool, i) => [
-      ...from(cloud.poolFields, valueAt(fields, ["pools", i]), pool, () => pool.name),
-      ...given(pool.name, pool.arguments),
-    ]),
-    ...Object.entries(design.kept ?? {}).flatMap(([address, all]) =>
-      Object.entries(all).flatMap(([subject, { real, designed }]) =>
-        real === undefined || equal(real, designed)
-          ? []
-          : {
-              owner: address.endsWith(".this") ? "Cluster" : (address.split(".")[1] ?? ""),
-              subject,
-              text: `Kept as it is: ${describeValue(undefined, real)}`,
-            },
-      ),
-    ),
-  ];
-}
-
-function othersIn(resources: RealResource[], adopted: Set<string | undefined>): Note[] {
-  const counts = new Map<string, number>();
-  for (const { type, address } of resources)
-    if (address && !adopted.has(address)) counts.set(type, (counts.get(type) ?? 0) + 1);
-  return [...counts].map(([subject, count]) => ({
-    owner: "State",
-    subject,
-    text: `${plural(count, "resource")}, left with the root that holds ${count === 1 ? "it" : "them"} now.`,
-  }));
-}
-
-function adopt(
-  cloud: Cloud,
-  importer: Importer,
-  cluster: RealResource,
-  all: RealResource[],
-  unread: Note[],
-): Imported {
-  const reading = importer.read(cluster, all);
-  const from = Object.entries(reading.adopts).flatMap(([to, { address }]) =>
-    address ? [[to, address] as const] : [],
-  );
-  const adopted = {
-    by: cluster.address ? "state" : "import",
-    from: Object.fromEntries(from),
-    ...(cluster.address && {
-      others: othersInState(
-        all,
-        from.map(([, address]) => address),
-      ),
-    }),
-    outside: {},
-  } as const;
-  const { design, leftOut } = reconcile(cloud, importer, { ...designOf(cloud, reading), adopted }, reading);
-  return {
-    design: parseOrThrow(cloud.schema, design),
-    taken: takenInto(cloud, design, reading),
-    assumed: reading.assumed,
-    leftOut: [
-      ...reading.leftOut,
-      ...unread,
-      ...leftOut,
-      ...othersIn(all, new Set(from.map(([, address]) => address))),
-    ],
-  };
-}
+import { refuse } from "./kit";
+import { resourcesInState } from "./state";
 
 export const loadImporters = () =>
   Promise.all(
@@ -162,8 +17,10 @@ export interface Candidate {
   cloud: string;
   /** Its address in a state, which tells two of one name apart. */
   address?: string;
+  /** The documents that it is read from. */
+  documents: JsonObject[];
   /** Throws InputError. */
-  read(): Imported;
+  read(options?: ImportOptions): Imported;
 }
 
 /** A design file could not hold them. Elsewhere in a state, they do no harm. */
@@ -181,43 +38,54 @@ export async function clustersIn(documents: JsonObject[]): Promise<Candidate[]> 
   const candidates = (await loadImporters()).flatMap(({ cloud, importer }): Candidate[] => {
     const own = others.filter((document) => importer.recognises(document));
     const drafts = own.map((document) => importer.draft?.(document));
-    const described = importer.describe(own.filter((_, i) => !drafts[i]));
-    const existing = [inStates, described.resources].flatMap((all) =>
-      all
-        .filter(({ type }) => type === cloud.behaviour.types.cluster)
-        .map((cluster): Candidate => {
-          const name = asText(cluster.values.name);
-          const unread = described.leftOut.flatMap(({ cluster: of, ...note }) =>
-            of === name && !cluster.address ? note : [],
-          );
-          return {
-            name,
-            cloud: cloud.id,
-            address: cluster.address,
-            read: () => adopt(cloud, importer, cluster, all, unread),
-          };
-        }),
+    const descriptions = own.filter((_, i) => !drafts[i]);
+    const described = importer.describe(descriptions);
+    const sources = [
+      { all: inStates, documents: documents.filter((_, i) => states[i]) },
+      { all: described.resources, documents: descriptions },
+    ];
+    const existing = sources.flatMap(({ all, documents }) =>
+      all.flatMap(({ type, address, values }, cluster): Candidate[] => {
+        if (type !== cloud.behaviour.types.cluster) return [];
+        const name = asText(values.name);
+        const unread = described.leftOut.flatMap(({ cluster: of, ...note }) =>
+          of === name && !address ? note : [],
+        );
+        const read = (options = {}) => adopt(cloud, importer, { all, cluster, unread }, options);
+        return [{ name, cloud: cloud.id, address, documents, read }];
+      }),
     );
-    const wanted = drafts.flatMap((reading): Candidate[] => {
+    const wanted = drafts.flatMap((reading, i): Candidate[] => {
       if (!reading) return [];
-      const read = () => {
-        const design = designOf(cloud, reading);
-        return {
-          design,
-          taken: takenInto(cloud, design, reading),
-          assumed: reading.assumed,
-          leftOut: reading.leftOut,
-        };
-      };
-      return [{ name: asText(reading.fields.name), cloud: cloud.id, read }];
+      const read = (options = {}) => draft(cloud, reading, options);
+      return [{ name: asText(reading.fields.name), cloud: cloud.id, documents: own.slice(i, i + 1), read }];
     });
     return [...existing, ...wanted];
   });
-  if (candidates.length > 0) return candidates.map((own) => ({ ...own, read: () => legible(own.read()) }));
+  if (candidates.length > 0)
+    return candidates.map((own) => ({ ...own, read: (options) => legible(own.read(options)) }));
   const message = states.some(Boolean)
     ? `This state has ${plural(inStates.length, "resource")}, and no GKE, AKS or EKS cluster. In the root and workspace that hold the cluster, run: terraform show -json > state.json`
     : documents.some((document) => "formatVersion" in document)
       ? "This is a Slipway design already. Upload it under New cluster, or give it to slipway plan."
       : "No cluster is described here. Give the output of terraform show -json, gcloud container clusters describe, az aks show or aws eks describe-cluster, or an eksctl ClusterConfig.";
   refuse(message);
+}
+
+/** A sentence for each file that holds something which none of these clusters is read from. */
+export function ignoredIn(
+  files: { name: string; documents: JsonObject[] }[],
+  clusters: Candidate[],
+): string[] {
+  const used = new Set([...new Set(clusters.map(({ documents }) => documents))].flat());
+  const why = clusters.every(({ address }) => address)
+    ? "The cluster is read from its Terraform state alone."
+    : "It is not the output of any command that Slipway reads for this cluster.";
+  return files.flatMap(({ name, documents }) => {
+    const ignored = documents.filter((document) => !used.has(document)).length;
+    if (ignored === documents.length) return `${name} was ignored. ${why}`;
+    return ignored > 0
+      ? `${name}: ${ignored} of its ${documents.length} documents ${ignored === 1 ? "was" : "were"} not recognised, and ignored.`
+      : [];
+  });
 }

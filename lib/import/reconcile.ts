@@ -15,7 +15,7 @@ import { cloudValue, evaluateBody } from "../plan/evaluate";
 import { kindsIn, leavesOf, spelt } from "../plan/leaves";
 import { compileBare, predict } from "../plan/predict";
 import { shapeOf, type Member, type Shape } from "../plan/shape";
-import { blocksIn, plain, sameValue } from "../plan/values";
+import { blocksIn, holds, plain, sameValue } from "../plan/values";
 import type { Resource } from "../terraform/resources";
 import type { StoredResource, Value, Values } from "../terraform/state";
 import { entriesOf } from "../terraform/table";
@@ -145,10 +145,11 @@ export function reconcile(cloud: Cloud, importer: Importer, start: Design, { ado
         ? [...member.shape.members].filter(([, own]) => "sensitive" in own.entry && own.entry.required)
         : [];
     const edits: Edit[] = [
-      ...argumentsIn(member, value, path).map(([own, held]) => ({
-        path: [...at, name(own)],
-        value: plain(held),
-      })),
+      ...argumentsIn(member, value, path).flatMap(([own, held]): Edit[] => {
+        if (!holds("external", held)) return [{ path: [...at, name(own)], value: plain(held) }];
+        // A variable is kept later, which takes the block around it.
+        return own.length > path.length ? [{ path: [...at, name(own.slice(0, -1))], value: true }] : [];
+      }),
       ...secrets.map(([secret]) => ({ path: [...at, name([...path, 0, secret])], value: VARIABLE })),
     ];
     const isFree = (key: string) => catalogue.has(key) && !catalogue.get(key)?.owner;
@@ -184,9 +185,10 @@ export function reconcile(cloud: Cloud, importer: Importer, start: Design, { ado
   for (const withPrior of [false, true]) {
     const prior = new Map(withPrior ? resources.map(({ address, values }) => [address, values]) : []);
     const gaps = survey(design, (address) => prior.get(address)).filter(
-      ({ member, unwritten, path, pruning }) => {
-        if (unwritten && member.entry.computed) pruning.leave(path, CLOUDS_OWN);
-        return !unwritten || !member.entry.computed;
+      ({ member, unwritten, path, value, pruning }) => {
+        const isCloudsOwn = unwritten && member.entry.computed && !holds("external", value);
+        if (isCloudsOwn) pruning.leave(path, CLOUDS_OWN);
+        return !isCloudsOwn;
       },
     );
     const places: Place[] = gaps.map(({ resource, path }) => ({ address: resource.address, path }));

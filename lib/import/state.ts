@@ -1,4 +1,5 @@
 /** The managed resources of a Terraform or OpenTofu state, as the file or as `terraform show -json` prints it. */
+import { applyEdits, valueAt } from "../design/path";
 import { isObject } from "../plan/leaves";
 import type { Json } from "../terraform/table";
 import type { JsonObject, RealResource } from "./importer";
@@ -7,23 +8,40 @@ import { refuse } from "./kit";
 
 const objectsIn = (list: Json | undefined) => itemsOf(list).filter(isObject);
 
+/** A state file lists the paths of its sensitive values. This gives them the shape that `terraform show` prints. */
+function marksFrom(paths: Json | undefined): Json | undefined {
+  if (itemsOf(paths).length === 0) return undefined;
+  return itemsOf(paths).reduce<Json>((marks, steps) => {
+    const all = objectsIn(steps).map(({ value }) => (isObject(value) ? value.value : value));
+    // A set's member is named by its whole value, so then all of the set is marked.
+    const end = all.findIndex((step) => typeof step !== "string" && typeof step !== "number");
+    const path = (end < 0 ? all : all.slice(0, end)).map(asText);
+    const isInsideMark = path.some((_, i) => valueAt(marks, path.slice(0, i)) === true);
+    return isInsideMark || path.length === 0 ? marks : applyEdits(marks, [{ path, value: true }]);
+  }, {});
+}
+
 function fromFile(state: JsonObject): RealResource[] {
   return objectsIn(state.resources).flatMap(({ mode, module: within, type, name, instances }) =>
-    objectsIn(mode === "managed" ? instances : []).flatMap(({ index_key: index, attributes, deposed }) => {
+    objectsIn(mode === "managed" ? instances : []).flatMap((instance) => {
+      const { index_key: index, attributes, deposed, sensitive_attributes: sensitive } = instance;
       const address =
         [within, type, name].filter(Boolean).map(asText).join(".") +
         (index === undefined ? "" : `[${JSON.stringify(index)}]`);
-      return isObject(attributes) && !deposed ? { type: asText(type), address, values: attributes } : [];
+      return isObject(attributes) && !deposed
+        ? { type: asText(type), address, values: attributes, marks: marksFrom(sensitive) }
+        : [];
     }),
   );
 }
 
 function fromModule(shown: Json | undefined): RealResource[] {
   if (!isObject(shown)) return [];
-  const own = objectsIn(shown.resources).flatMap(({ mode, type, address, values, deposed_key: deposed }) =>
-    mode === "managed" && isObject(values) && !deposed
-      ? { type: asText(type), address: asText(address), values }
-      : [],
+  const own = objectsIn(shown.resources).flatMap(
+    ({ mode, type, address, values, deposed_key: deposed, sensitive_values: marks }) =>
+      mode === "managed" && isObject(values) && !deposed
+        ? { type: asText(type), address: asText(address), values, marks }
+        : [],
   );
   return [...own, ...objectsIn(shown.child_modules).flatMap(fromModule)];
 }

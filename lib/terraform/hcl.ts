@@ -148,8 +148,8 @@ export function outputBlock({ name, description, value, sensitive }: Output): Li
   return block("output", [name], { description, value, sensitive });
 }
 
-export function variableBlock({ name, description }: Variable): Lines {
-  return block("variable", [name], { description, type: external("string"), sensitive: true });
+export function variableBlock({ name, type = "string", description }: Variable): Lines {
+  return block("variable", [name], { description, type: external(type), sensitive: true });
 }
 
 export const movedBlock = (from: string, to: string) =>

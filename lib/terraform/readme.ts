@@ -1,4 +1,5 @@
 import { handover } from "../adoption/handover";
+import { importNotesMarkdown, variableSteps } from "../adoption/notes";
 import { unreviewedText } from "../approval/unreviewed";
 import { impactText } from "../impact/words";
 import type { StateMove } from "../plan/state-move";
@@ -28,14 +29,14 @@ const stateMoveSteps = ({ from, to }: StateMove) => [
 export function readme(review: Review, step?: StepFacts): string {
   const { cloud, design, module, plan } = review;
   const guide = cloud.guide(design, review.baseline?.design);
-  const variables = (module.variables ?? []).map(
-    ({ name }) =>
-      `A value for the sensitive variable ${codeSpan(name)}, such as in ${codeSpan(`TF_VAR_${name}`)}.`,
-  );
   const felt = review.impacts
     .filter(({ level }) => level !== "none")
     .map((impact) => `- ${markdownText(impactText(impact))}`);
-  const prerequisites = [...guide.prerequisites, ...variables, ...(module.backend ? [] : [LOCAL_STATE])];
+  const prerequisites = [
+    ...guide.prerequisites,
+    ...variableSteps(review),
+    ...(module.backend ? [] : [LOCAL_STATE]),
+  ];
   const waived = review.findings
     .filter(({ waived }) => waived !== undefined)
     .map(
@@ -61,6 +62,7 @@ export function readme(review: Review, step?: StepFacts): string {
     ...(recorded ? section("Changes to the baseline", codeBlock("text", [recorded])) : []),
     ...(step ? section(`Step ${step.number} of an upgrade`, ...stepParagraphs(step)) : []),
     ...(takingOver.length > 0 ? section("Taking the cluster over", ...takingOver) : []),
+    ...importNotesMarkdown(design, review.baseline),
     ...(felt.length > 0 ? section("What workloads will feel", felt.join("\n")) : []),
     ...(prerequisites.length > 0 && !design.retired
       ? section("Before you apply", prerequisites.map((item) => `- ${item}`).join("\n"))

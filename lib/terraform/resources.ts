@@ -84,9 +84,11 @@ export interface Output {
   sensitive?: boolean;
 }
 
-/** Sensitive text that Terraform is given, and Slipway never sees. */
+/** A sensitive value that Terraform is given, and Slipway never sees. */
 export interface Variable {
   name: string;
+  /** Left out, it is a string. */
+  type?: string;
   description: string;
 }
 

@@ -32,10 +32,17 @@ const caseless = (value: Value) =>
       .sort(),
   );
 
+export const WINDOWS = [
+  "maintenance_window",
+  "maintenance_window_auto_upgrade",
+  "maintenance_window_node_os",
+];
+
 export const adoption: Adoption<AksDesign> = {
   creationOnly: { [CLUSTER]: IN_CLUSTER, [POOL]: [SPARE] },
   remaking: { is: lacksSpare, needs: { [CLUSTER]: [DEFAULT_SPARE], [POOL]: [SPARE] } },
   unread: { [CLUSTER]: [...IN_CLUSTER, "timeouts"], [POOL]: [SPARE, "timeouts"] },
+  describedApart: { [CLUSTER]: WINDOWS },
   importId(design, { type, values }) {
     const group = `/subscriptions/${design.cluster.subscription}/resourceGroups/${groupName(design)}`;
     const cluster = `${group}/providers/Microsoft.ContainerService/managedClusters/${design.name}`;

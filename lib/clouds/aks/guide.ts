@@ -1,6 +1,6 @@
 import { only } from "../../terraform/resources";
 import type { Guide } from "../cloud";
-import { code, present } from "../kit";
+import { code, present, rangeInBrackets } from "../kit";
 import { hasGpu } from "./machines";
 import { authorizedRanges, groupName, ownDnsZone } from "./resolve";
 import type { AksDesign } from "./schema";
@@ -11,10 +11,13 @@ function networkNeeds(design: AksDesign): (string | undefined)[] {
   const existing = network.mode === "existing";
   const routed = network.outbound === "userDefinedRouting";
   return [
-    only(existing, `The subnet ${code(network.subnetId)} (${network.nodeRange}), in the cluster's location.`),
+    only(
+      existing,
+      `The subnet ${code(network.subnetId)}${rangeInBrackets(design, "nodeRange")}, in the cluster's location.`,
+    ),
     only(
       existing && hasPodSubnet({ design }),
-      `The pod subnet ${code(network.podSubnetId)} (${network.podSubnetRange}).`,
+      `The pod subnet ${code(network.podSubnetId)}${rangeInBrackets(design, "podSubnetRange")}.`,
     ),
     only(existing && network.outbound === "natGateway", "A NAT gateway on the subnet."),
     only(

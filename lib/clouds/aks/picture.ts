@@ -1,9 +1,10 @@
+import { isAssumed, knownRange } from "../../design/assumed";
 import { idText } from "../../design/ids";
 import { plural } from "../../design/words";
 import { only } from "../../terraform/resources";
 import { byPool } from "../by-pool";
 import type { Picture, PoolPicture } from "../cloud";
-import { facts, present } from "../kit";
+import { assumedBadges, facts, present, UNKNOWN } from "../kit";
 import { isArm, machineNamed } from "./machines";
 import { zonesIn } from "./regions";
 import {
@@ -45,6 +46,7 @@ const poolPicture = byPool((design: AksDesign, pool: AksPool): PoolPicture => {
     accelerator: accelerator && `${accelerator.count} × ${accelerator.model}`,
     taints: taintsOf(pool),
     badges: present([
+      ...assumedBadges(design, pool),
       pool.name === design.cluster.defaultPool ? "Default pool" : only(isSystem(design, pool), "System"),
       only(isWindows(pool), "Windows"),
       only(isArm(pool.machineType), "Arm"),
@@ -70,12 +72,12 @@ export function picture(design: AksDesign): Picture {
       title: networkTitle(design),
       kind: NETWORKS[network.mode],
       facts: facts({
-        Nodes: nodeRange(design),
+        Nodes: isAssumed(design, ["network", "nodeRange"]) ? UNKNOWN : nodeRange(design),
         Pods: hasPodRange({ design })
-          ? network.podRange
-          : only(hasPodSubnet({ design }), network.podSubnetRange),
-        Services: network.serviceRange,
-        Plugin: PLUGINS[network.plugin],
+          ? (knownRange(design, "podRange") ?? UNKNOWN)
+          : only(hasPodSubnet({ design }), knownRange(design, "podSubnetRange") ?? UNKNOWN),
+        Services: knownRange(design, "serviceRange") ?? UNKNOWN,
+        Plugin: isAssumed(design, ["network", "plugin"]) ? UNKNOWN : PLUGINS[network.plugin],
         Outbound: OUTBOUND[network.outbound],
       }),
     },

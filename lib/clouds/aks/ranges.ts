@@ -3,7 +3,7 @@ import { idText } from "../../design/ids";
 import { remembered } from "../../design/remember";
 import type { AddressRange, Need } from "../../estimate/ranges";
 import { only } from "../../terraform/resources";
-import { present } from "../kit";
+import { present, withoutAssumed } from "../kit";
 import { groupName, maxPodsOf, networkName, nodeCounts, nodeRange, surgeOf } from "./resolve";
 import type { AksDesign, AksPool } from "./schema";
 import { hasPodRange, hasPodSubnet } from "./schema/kit";
@@ -55,7 +55,7 @@ export const ranges = remembered((design: AksDesign): AddressRange[] => {
   });
   // AKS itself counts a flat network at the autoscalers' maximum.
   const podsBeside = network.plugin === "flat" && !hasPodSubnet({ design });
-  return present<AddressRange>([
+  const all = present<AddressRange>([
     only(isNew, {
       path: inNetwork("addressSpace"),
       label: SPACE,
@@ -90,6 +90,7 @@ export const ranges = remembered((design: AksDesign): AddressRange[] => {
       prefixes: only(!network.dnsAddress, [13, 24]),
     },
   ]);
+  return withoutAssumed(design, all);
 });
 
 /** The network's resource group and name, which a subnet's ID holds too. */

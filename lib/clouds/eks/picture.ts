@@ -1,10 +1,11 @@
+import { isAssumed, knownRange } from "../../design/assumed";
 import { isRef, spelt } from "../../design/ids";
 import { taintText } from "../../design/pool-fields";
 import { listOf, plural } from "../../design/words";
 import { only } from "../../terraform/resources";
 import { byPool } from "../by-pool";
 import type { Picture, PoolPicture } from "../cloud";
-import { facts, present } from "../kit";
+import { assumedBadges, facts, present, UNKNOWN } from "../kit";
 import { isArm, machineNamed } from "./machines";
 import {
   addonsOf,
@@ -38,6 +39,7 @@ const poolPicture = byPool((design: EksDesign, pool: EksPool): PoolPicture => {
     accelerator: accelerator && `${accelerator.count} × ${accelerator.model}`,
     taints: pool.taints.map(taintText),
     badges: present([
+      ...assumedBadges(design, pool),
       only(others > 0, `+${plural(others, "type")}`),
       only(isArm(pool.machineType), "Arm"),
       only(isWindows(pool), "Windows"),
@@ -73,12 +75,16 @@ export function picture(design: EksDesign): Picture {
       kind: isNew ? "New VPC" : "Existing VPC",
       facts: facts({
         VPC: only(isNew, network.vpcRange),
-        Services: network.serviceRange,
+        Services: knownRange(design, "serviceRange") ?? UNKNOWN,
         NAT: only(isNew, NAT[network.nat]),
       }),
     },
     controlPlane: {
-      kind: cluster.supportPolicy === "EXTENDED" ? "Extended support allowed" : "Standard support",
+      kind: isAssumed(design, ["cluster", "supportPolicy"])
+        ? "Support policy unknown"
+        : cluster.supportPolicy === "EXTENDED"
+          ? "Extended support allowed"
+          : "Standard support",
       version: cluster.version,
       zones: clusterZones(design),
       facts: facts({ Endpoint: endpoint(design), "Add-ons": String(addonsOf(design).length) }),

@@ -3,6 +3,7 @@ import { idText, isRef } from "../../design/ids";
 import { remembered } from "../../design/remember";
 import type { AddressRange, Need } from "../../estimate/ranges";
 import { only } from "../../terraform/resources";
+import { withoutAssumed } from "../kit";
 import { maxPodsOf } from "./estimator";
 import {
   isOnOutpost,
@@ -94,10 +95,12 @@ function serviceRange(design: EksDesign): AddressRange[] {
   ];
 }
 
-export const ranges = remembered((design: EksDesign): AddressRange[] => [
-  ...(hasNewVpc({ design }) ? newVpc(design) : existing(design)),
-  ...serviceRange(design),
-]);
+export const ranges = remembered((design: EksDesign): AddressRange[] =>
+  withoutAssumed(design, [
+    ...(hasNewVpc({ design }) ? newVpc(design) : existing(design)),
+    ...serviceRange(design),
+  ]),
+);
 
 /** Subnets do not say which VPC they are in, so the design may. Otherwise the same subnets are the same network. */
 export function networkOf(design: EksDesign): string | undefined {

@@ -1,6 +1,7 @@
+import { knownRange } from "../../design/assumed";
 import { only } from "../../terraform/resources";
 import type { Guide } from "../cloud";
-import { code, present } from "../kit";
+import { code, present, rangeInBrackets } from "../kit";
 import { ALLOW_PRIORITY, neededEgress } from "./compile/firewall";
 import { NODE_ROLE } from "./compile/identity";
 import {
@@ -26,7 +27,7 @@ function existingNetwork(design: GkeDesign): Lines {
   if (network.mode === "new") return [];
   const host = code(networkProject(design));
   return [
-    `The VPC ${code(networkName(design))} in ${host}, with the subnet ${code(subnetName(design))} (${network.nodeRange}) in ${code(cluster.region)} and its secondary ranges ${code(network.podRangeName)} (${network.podRange}) and ${code(network.serviceRangeName)} (${network.serviceRange}).`,
+    `The VPC ${code(networkName(design))} in ${host}, with the subnet ${code(subnetName(design))}${rangeInBrackets(design, "nodeRange")} in ${code(cluster.region)} and its secondary ranges ${code(network.podRangeName)}${rangeInBrackets(design, "podRange")} and ${code(network.serviceRangeName)}${rangeInBrackets(design, "serviceRange")}.`,
     only(
       network.mode === "shared",
       `The project attached to the host ${host}, with the Kubernetes Engine API on in both. Its GKE service agent needs \`roles/container.hostServiceAgentUser\` on the host; that agent and its Google APIs service agent need \`roles/compute.networkUser\` on the subnet.`,
@@ -49,10 +50,15 @@ function existingNetwork(design: GkeDesign): Lines {
 function othersFirewall(design: GkeDesign): Lines {
   const { manageFirewall, denyEgress } = design.network;
   if (manageFirewall || !denyEgress) return [];
+  const assumed = new Map(
+    (["node", "pod"] as const)
+      .filter((kind) => !knownRange(design, `${kind}Range`))
+      .map((kind) => [design.network[`${kind}Range`], `the ${kind} range`]),
+  );
   return [
     ...neededEgress(design).map(
       ({ to, ranges, ports }) =>
-        `Egress from nodes tagged ${code(nodeTag(design))} to ${to}, before the cluster is created: ${ranges.join(" and ")}${ports ? `, TCP ${ports.join(" and ")}` : ""}.`,
+        `Egress from nodes tagged ${code(nodeTag(design))} to ${to}, before the cluster is created: ${ranges.map((range) => assumed.get(range) ?? range).join(" and ")}${ports ? `, TCP ${ports.join(" and ")}` : ""}.`,
     ),
     only(hasLegacyTpu(design), "Egress to the cluster's `tpu_ipv4_cidr_block`, once it is created."),
   ];

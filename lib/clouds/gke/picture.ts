@@ -1,9 +1,10 @@
+import { isAssumed, knownRange } from "../../design/assumed";
 import { taintText } from "../../design/pool-fields";
 import { plural } from "../../design/words";
 import { only } from "../../terraform/resources";
 import { byPool } from "../by-pool";
 import type { Picture, PoolPicture } from "../cloud";
-import { facts, present } from "../kit";
+import { assumedBadges, facts, present, UNKNOWN } from "../kit";
 import { machineNamed } from "./machines";
 import { zonesIn } from "./regions";
 import {
@@ -49,6 +50,7 @@ const poolPicture = byPool((design: GkeDesign, pool: GkePool): PoolPicture => {
     accelerator: accelerator && `${accelerator.count} × ${accelerator.model}`,
     taints: pool.taints.map(taintText),
     badges: present([
+      ...assumedBadges(design, pool),
       only(machine?.arch === "arm", "Arm"),
       only(pool.imageType === "UBUNTU_CONTAINERD", "Ubuntu"),
       only(sliceNodes(pool), `${pool.tpu.topology} slice`),
@@ -63,9 +65,11 @@ function endpoint(design: GkeDesign): string {
   return length > 0 ? `Public, ${plural(length, "network")}` : "Public";
 }
 
-function egress({ cluster, network }: GkeDesign): string {
+function egress(design: GkeDesign): string {
+  const { cluster, network } = design;
   if (network.denyEgress) return "Denied";
   if (!cluster.privateNodes) return "Public nodes";
+  if (isAssumed(design, ["network", "nat"])) return UNKNOWN;
   return network.nat ? "Cloud NAT" : "Google APIs only";
 }
 
@@ -90,9 +94,9 @@ export function picture(design: GkeDesign): Picture {
       kind: NETWORKS[network.mode],
       facts: facts({
         Host: only(network.mode === "shared", network.hostProject),
-        Nodes: network.nodeRange,
-        Pods: network.podRange,
-        Services: network.serviceRange,
+        Nodes: knownRange(design, "nodeRange") ?? UNKNOWN,
+        Pods: knownRange(design, "podRange") ?? UNKNOWN,
+        Services: knownRange(design, "serviceRange") ?? UNKNOWN,
         Egress: egress(design),
       }),
     },

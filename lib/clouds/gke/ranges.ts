@@ -4,7 +4,7 @@ import { remembered } from "../../design/remember";
 import { plural } from "../../design/words";
 import type { AddressRange, Need } from "../../estimate/ranges";
 import { only } from "../../terraform/resources";
-import { present } from "../kit";
+import { present, withoutAssumed } from "../kit";
 import {
   clusterZones,
   controlPlaneRange,
@@ -85,7 +85,7 @@ export const ranges = remembered((design: GkeDesign): AddressRange[] => {
     prefixes: only(isNew, prefixes),
   });
   const control = controlPlaneRange(design);
-  return present<AddressRange>([
+  const all = present<AddressRange>([
     {
       ...ofSubnet("nodeRange", "the node range", "", [9, 29]),
       // A subnet loses four addresses, and one more to a private endpoint that has no other home.
@@ -108,6 +108,7 @@ export const ranges = remembered((design: GkeDesign): AddressRange[] => {
           prefixes: [0, 28],
         },
   ]);
+  return withoutAssumed(design, all);
 });
 
 export const networkOf = (design: GkeDesign) => `gke/${networkProject(design)}/${networkName(design)}`;

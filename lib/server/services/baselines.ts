@@ -101,11 +101,16 @@ export function recordDrift(
     const { cluster, baseline, cloud } = await liveBaseline(tx, id);
     if (cluster.baselineRevisionId !== revisionId)
       throw new ApiError("stale", "The baseline has moved since you compared. Import the file again.");
-    const { baseline: next, undo, count } = settleDrift(cloud, baseline, design, choices, today());
+    const {
+      baseline: next,
+      undo,
+      count,
+      accepted,
+      notChecked,
+    } = settleDrift(cloud, baseline, design, choices, today());
     if (count > 0) {
       const title = `Found ${plural(count, "difference")} in the cloud`;
       await moveBaseline(tx, caller, cluster, { cloud, title, baseline: next });
-      const accepted = Object.keys(choices).filter((key) => choices[key] === "accept");
       await record(
         tx,
         caller,
@@ -117,6 +122,6 @@ export function recordDrift(
     const change = undo
       ? await openChange(tx, caller, id, { design: undo, title: "Put back what has drifted" })
       : null;
-    return { cluster: await readCluster(tx, id), change };
+    return { cluster: await readCluster(tx, id), change, notChecked };
   });
 }

@@ -1,8 +1,11 @@
 /** From what az and ARM print to the resources that `terraform import` would make of it. */
+import { wasListed } from "../../../import/documents";
 import type { Importer, JsonObject, Note, RealResource } from "../../../import/importer";
 import { refuse } from "../../../import/kit";
 import { isObject } from "../../../plan/leaves";
+import { WINDOWS } from "../adoption";
 import { CLUSTER, POOL } from "../behaviour";
+import { CLUSTER_ADDRESS } from "../compile/cluster";
 import { clusterValues } from "./api/cluster";
 import { maintenanceValues } from "./api/maintenance";
 import { Api } from "./api/object";
@@ -25,7 +28,10 @@ const idOf = ({ id }: JsonObject) => (typeof id === "string" ? id : "");
 const listedIn = (document: JsonObject) =>
   Array.isArray(document.value) ? document.value.filter(isObject) : [document];
 
+const isEmptyList = ({ value }: JsonObject) => Array.isArray(value) && value.length === 0;
+
 export const recognises = (document: JsonObject) =>
+  isEmptyList(document) ||
   listedIn(document).some(
     (item) =>
       Object.values(KINDS).some((form) => form.test(idOf(item))) ||
@@ -41,7 +47,7 @@ const parentOf = (child: JsonObject) => idOf(child).split("/").slice(0, -2).join
 /** Of several with one name, the last. */
 const byName = (all: Api[]) => [...new Map(all.map((api) => [api.text("name"), api])).values()];
 
-function describeCluster(document: JsonObject, listed: Api[], windows: Api[]) {
+function describeCluster(document: JsonObject, listed: Api[], windows: Api[], allWindows: boolean) {
   const api = Api.resource(document);
   const values = clusterValues(api);
   const pools = byName([...api.each("agentPoolProfiles"), ...listed]);
@@ -55,7 +61,7 @@ function describeCluster(document: JsonObject, listed: Api[], windows: Api[]) {
     for (const path of own.unread())
       leftOut.push({ owner, subject: prefix + path, text: "The provider has no argument for it." });
   };
-  const resources: RealResource[] = [{ type: CLUSTER, values }];
+  const resources: RealResource[] = [];
   for (const pool of pools) {
     const [name, type, mode] = [pool.text("name"), poolType(pool), pool.text("mode") || "User"];
     const odd = !sameId(type, SCALE_SETS) ? `type ${type}` : !/^(system|user)$/i.test(mode) && `mode ${mode}`;
@@ -78,7 +84,17 @@ function describeCluster(document: JsonObject, listed: Api[], windows: Api[]) {
       values: { id, principal_id: new Api(assigned).text("principalId") },
     });
   account("Cluster", api);
-  return { resources, leftOut: leftOut.map((note) => ({ ...note, cluster: asText(values.name) })) };
+  const untold = allWindows ? [] : WINDOWS.filter((name) => !(name in values));
+  const cluster: RealResource = {
+    type: CLUSTER,
+    values,
+    allPools: api.has("agentPoolProfiles") ? pools.map((pool) => pool.text("name")) : undefined,
+    undescribed: untold.length > 0 ? { [CLUSTER_ADDRESS]: untold } : {},
+  };
+  return {
+    resources: [cluster, ...resources],
+    leftOut: leftOut.map((note) => ({ ...note, cluster: asText(values.name) })),
+  };
 }
 
 function describeSubnet(document: JsonObject): RealResource {
@@ -106,7 +122,16 @@ export const describe: Importer["describe"] = (documents) => {
       all(kind)
         .filter((item) => sameId(parentOf(item), idOf(cluster)))
         .map((item) => Api.resource(item));
-    return describeCluster(cluster, own("pool"), own("maintenance"));
+    // Only the output of the list command shows that there are no other windows. An empty one names no cluster.
+    const allWindows = documents.some((document) =>
+      isEmptyList(document)
+        ? clusters.length === 1
+        : (wasListed(document) || Array.isArray(document.value)) &&
+          listedIn(document).some(
+            (item) => KINDS.maintenance.test(idOf(item)) && sameId(parentOf(item), idOf(cluster)),
+          ),
+    );
+    return describeCluster(cluster, own("pool"), own("maintenance"), allWindows);
   });
   return {
     resources: [...described.flatMap(({ resources }) => resources), ...all("subnet").map(describeSubnet)],

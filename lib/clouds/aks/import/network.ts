@@ -35,19 +35,21 @@ export function networkFields(cluster: JsonObject, all: RealResource[], assume: 
     assume(
       "Network plugin",
       "The cluster brings its own CNI. The form shows a flat network, and the bundle keeps none.",
+      "network.plugin",
     );
   const [podRange, serviceRange] = [textOf(profile.pod_cidr), textOf(profile.service_cidr)];
   const taken = [podRange, serviceRange]
     .filter((range) => range !== undefined)
     .filter((range) => !rangeProblem(range));
-  const rangeFor = (label: string, id: string | undefined) => {
+  const rangeFor = (label: string, field: string, id: string | undefined) => {
     if (id === undefined) return undefined;
     const known = rangeOf(id, all);
     const range = known ?? STAND_INS.find((own) => !taken.some((other) => overlaps(own, other)));
     if (!known)
       assume(
         label,
-        `The files do not give it, so ${range} stands in. Enter the real one: only the checks use it.`,
+        "The files do not give this range, so it is not checked. Enter the real range in the designer.",
+        `network.${field}`,
       );
     if (range) taken.push(range);
     return range;
@@ -55,14 +57,14 @@ export function networkFields(cluster: JsonObject, all: RealResource[], assume: 
   return stated({
     mode: subnetId ? "existing" : "managed",
     subnetId,
-    nodeRange: rangeFor("Node subnet range", subnetId),
+    nodeRange: rangeFor("Node subnet range", "nodeRange", subnetId),
     plugin: plugin === "kubenet" ? plugin : profile.network_plugin_mode === "overlay" ? "overlay" : "flat",
     dataPlane: textOf(profile.network_data_plane) ?? "azure",
     policy: textOf(profile.network_policy) ?? "none",
     podRange,
     podSubnet: podSubnetId !== undefined,
     podSubnetId,
-    podSubnetRange: rangeFor("Pod subnet range", podSubnetId),
+    podSubnetRange: rangeFor("Pod subnet range", "podSubnetRange", podSubnetId),
     serviceRange,
     dnsAddress: textOf(profile.dns_service_ip),
     outbound: textOf(profile.outbound_type)?.replace(/.*NATGateway$/, "natGateway"),

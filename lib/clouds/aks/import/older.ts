@@ -1,7 +1,11 @@
 /** Gives the attributes of azurerm 2 and 3 their present names. */
-import type { JsonObject } from "../../../import/importer";
+import { isAmong } from "../../../adoption/adoption";
+import type { JsonObject, RealResource } from "../../../import/importer";
 import { blockOf, inBlocks, itemsOf, omit, stated, textOf } from "../../../import/json";
+import { shapeOf, type Shape } from "../../../plan/shape";
 import type { Json } from "../../../terraform/table";
+import { adoption } from "../adoption";
+import { behaviour } from "../behaviour";
 
 const isUnset = (json: Json | undefined) => !json || (Array.isArray(json) && json.length === 0);
 
@@ -84,3 +88,17 @@ export function presentCluster(values: JsonObject): JsonObject {
 
 export const isOlder = (cluster: JsonObject) =>
   "enable_auto_scaling" in (blockOf(cluster.default_node_pool) ?? {});
+
+/** The arguments that an older state lacks, and that the present provider would reset if the bundle left them out. */
+export function newerKeys({ type, values }: RealResource): string[] {
+  const missingIn = (shape: Shape, block: JsonObject): string[] =>
+    [...shape.members].flatMap(([name, member]) => {
+      const { key, entry } = member;
+      const inner = blockOf(block[name]);
+      if (member.kind === "block" && member.entry.max === 1 && inner) return missingIn(member.shape, inner);
+      const isSafe =
+        entry.computed || entry.deprecated || "readOnly" in entry || isAmong(adoption.unread, type, key);
+      return name in block || isSafe ? [] : key;
+    });
+  return missingIn(shapeOf(behaviour.table, type), values);
+}

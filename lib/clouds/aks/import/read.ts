@@ -8,7 +8,7 @@ import { CLUSTER_ADDRESS } from "../compile/cluster";
 import { clusterFields } from "./cluster";
 import { sameId } from "./ids";
 import { networkFields } from "./network";
-import { isOlder, presentCluster, presentPool } from "./older";
+import { isOlder, newerKeys, presentCluster, presentPool } from "./older";
 import { poolFields } from "./pools";
 import { tidyCluster, tidyPool } from "./tidy";
 
@@ -32,7 +32,7 @@ function caveats(found: RealResource, cluster: JsonObject, pools: JsonObject[], 
   if (isOlder(found.values))
     assume(
       "Provider",
-      "An azurerm before 4 wrote this state, so newer settings are taken to be the defaults. The output of az aks show has them all.",
+      "An azurerm before 4 wrote this state, so it lacks the newer settings. The bundle leaves those as they are, until you set them. The output of az aks show has them all.",
     );
   if (blockOf(cluster.service_principal))
     assume(
@@ -46,10 +46,10 @@ function caveats(found: RealResource, cluster: JsonObject, pools: JsonObject[], 
       `The bundle keeps ${version}, though Azure moves patches. When it has, import again before you apply.`,
     );
   if (found.address) return;
-  if (!Object.keys(cluster).some((name) => name.startsWith("maintenance_window")))
+  if (found.undescribed?.[CLUSTER_ADDRESS])
     assume(
       "Maintenance",
-      "No window is in these files. If the cluster has one, the first apply removes it: add the output of az aks maintenanceconfiguration list.",
+      "The files do not list the maintenance windows. The bundle leaves each window that the design lacks as it is, until you set it. To import them, add the output of az aks maintenanceconfiguration list.",
     );
   if (pools.some(({ mode }) => mode === "System"))
     assume(
@@ -85,6 +85,13 @@ export function read(found: RealResource, all: RealResource[]): ClusterReading {
   const pools = [first, ...others.map(({ values }) => values)];
   const { pins, ...versions } = versionsOf(cluster, pools);
   caveats(found, cluster, pools, notes.assume);
+  const adopts: ClusterReading["adopts"] = {
+    [CLUSTER_ADDRESS]: { ...found, type: CLUSTER, values: cluster },
+    ...Object.fromEntries(others.map((pool) => [`${POOL}.${identifier(asText(pool.values.name))}`, pool])),
+  };
+  const newer = Object.entries(isOlder(found.values) ? adopts : {})
+    .map(([address, resource]) => [address, newerKeys(resource)] as const)
+    .filter(([, keys]) => keys.length > 0);
   return {
     fields: {
       name: cluster.name ?? null,
@@ -103,9 +110,7 @@ export function read(found: RealResource, all: RealResource[]): ClusterReading {
     },
     assumed,
     leftOut,
-    adopts: {
-      [CLUSTER_ADDRESS]: { ...found, type: CLUSTER, values: cluster },
-      ...Object.fromEntries(others.map((pool) => [`${POOL}.${identifier(asText(pool.values.name))}`, pool])),
-    },
+    adopts,
+    undescribed: Object.fromEntries(newer),
   };
 }

@@ -61,21 +61,6 @@ function leanNetwork(profile: JsonObject, { leave }: Notes): JsonObject {
   return omit(profile, ...repeats, ...untimed);
 }
 
-/** Neither the design nor the bundle may hold a password, and a proxy's URL can. */
-function withoutLogin(proxy: JsonObject, { assume }: Notes): JsonObject {
-  const clean = { ...proxy };
-  for (const name of ["http_proxy", "https_proxy"]) {
-    const url = textOf(proxy[name]);
-    if (!url?.includes("@")) continue;
-    clean[name] = url.replace(/^(\w+:\/\/)?.*@/s, "$1");
-    assume(
-      `http_proxy_config.${name}`,
-      "Its user and password are left out, since Slipway stores no secret. Put them back in the bundle, or its first apply takes them from the cluster.",
-    );
-  }
-  return clean;
-}
-
 export function tidyCluster(values: JsonObject, notes: Notes): JsonObject {
   const kubelet = textOf(blockOf(values.kubelet_identity)?.user_assigned_identity_id) ?? "";
   const group = nameIn(kubelet, "resourceGroups");
@@ -84,7 +69,6 @@ export function tidyCluster(values: JsonObject, notes: Notes): JsonObject {
   let cluster = isOwn ? values : omit(values, "kubelet_identity");
   cluster = inBlocks(cluster, "default_node_pool", leanPool);
   cluster = inBlocks(cluster, "network_profile", (own) => leanNetwork(own, notes));
-  cluster = inBlocks(cluster, "http_proxy_config", (own) => withoutLogin(own, notes));
   return withValidChoices(shapeOf(behaviour.table, CLUSTER), cluster, notes);
 }
 

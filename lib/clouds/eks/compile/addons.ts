@@ -1,3 +1,4 @@
+import { variableIn } from "../../../adoption/variables";
 import { addressesOf, given, identifier, only, type Resource } from "../../../terraform/resources";
 import type { Prior } from "../../cloud";
 import { ADDONS, CORE_ADDONS } from "../addons";
@@ -31,13 +32,14 @@ export function compileAddon(
     design.cluster.podIdentity && !addon.role && !cameWithRole(design, addon.name),
     ADDONS.get(addon.name)?.identity,
   );
+  const isVariable = variableIn(design.kept?.[addonAddress(addon.name)]?.configuration_values?.real);
   const label = addon.name.replace(/^(aws|amazon)-/, "").replaceAll("-", "_");
   const role = identity && newRole(design, label, "pods.eks", { policy: identity.policy });
   const own = ofCluster(design, cluster, ADDON, addon.name, {
     addon_name: addon.name,
     addon_version: addon.version,
     // Leaving it out would keep the old one.
-    configuration_values: addon.configuration ?? only(before?.configuration_values, "{}"),
+    configuration_values: addon.configuration ?? only(before?.configuration_values && !isVariable, "{}"),
     service_account_role_arn: given(addon.role),
     resolve_conflicts_on_create: "OVERWRITE",
     resolve_conflicts_on_update: "OVERWRITE",

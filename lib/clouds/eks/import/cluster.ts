@@ -17,9 +17,19 @@ export function clusterFields(values: JsonObject, groups: RealResource[], assume
     .at(-1);
   const likely = newest ?? DEFAULT_VERSION;
   if (!version)
-    assume("Kubernetes version", `Shown as ${likely} and not written, since the file does not say.`);
-  if (!authentication) assume("Authentication", "Shown as aws-auth alone, since the file does not say.");
-  if (!supportPolicy) assume("Support policy", "Shown as extended, since the file does not say.");
+    assume(
+      "Kubernetes version",
+      `Shown as ${likely} and not written, since the file does not say.`,
+      "cluster.version",
+    );
+  if (!authentication)
+    assume(
+      "Authentication",
+      "Shown as aws-auth alone, since the file does not say.",
+      "cluster.authentication",
+    );
+  if (!supportPolicy)
+    assume("Support policy", "Shown as extended, since the file does not say.", "cluster.supportPolicy");
   assume("Its creator is an admin", "Shown as on. It counts only if the cluster is made anew.");
   if (logs.length > 0) assume("Keep logs for", "The log group stays with its present owner.");
   return {

@@ -1,8 +1,9 @@
 /** From what the AWS CLI prints to the resources that the provider would import. */
-import type { Importer, JsonObject, Note, RealResource } from "../../../import/importer";
+import type { Coverage, Importer, JsonObject, Note, RealResource } from "../../../import/importer";
 import { asText, compact, objectOf, objectsAt, textAt, textOf, textsAt, textsOf } from "../../../import/json";
 import { refuse } from "../../../import/kit";
-import { TEMPLATE } from "../behaviour";
+import { identifier, only } from "../../../terraform/resources";
+import { GROUP, TEMPLATE } from "../behaviour";
 import { ASSOCIATION, ENTRY } from "../compile/access";
 import { PROFILE } from "../compile/fargate";
 import { attributesOf, enabledLogs, OF_ADDON, OF_CLUSTER, OF_GROUP, subnetOf, templateOf } from "./api";
@@ -39,6 +40,26 @@ export function isDescription(document: JsonObject): boolean {
 
 const describeCluster = (name = "CLUSTER") => `aws eks describe-cluster --name ${name} --output json`;
 
+/** What the output of list-nodegroups proves. One page of it, or a list that lacks a described group, proves nothing. */
+function coverageOf(documents: JsonObject[], groups: JsonObject[]): Coverage {
+  const lists = documents.filter(({ nodegroups }) => Array.isArray(nodegroups));
+  const listed = new Set(lists.flatMap((list) => textsAt(list, "nodegroups")));
+  const described = new Set(groups.map(({ nodegroupName }) => asText(nodegroupName)));
+  const isWhole =
+    lists.some((list) => !list.nextToken && !list.NextToken) &&
+    [...described].every((name) => listed.has(name));
+  const shortName = (name: string) => designNames([{ name }])[0] ?? name;
+  return {
+    // A design knows a group by its real name, or by that name without Terraform's suffix.
+    allPools: only(isWhole, [...new Set([...listed].flatMap((name) => [name, shortName(name)]))]),
+    undescribed: Object.fromEntries(
+      [...listed]
+        .filter((name) => !described.has(name))
+        .map((name) => [`${GROUP}.${identifier(shortName(name))}`, []]),
+    ),
+  };
+}
+
 export const describe: Importer["describe"] = (documents) => {
   const resources: RealResource[] = [];
   const leftOut: (Note & { cluster: string })[] = [];
@@ -54,7 +75,8 @@ export const describe: Importer["describe"] = (documents) => {
   function add(mapping: typeof OF_CLUSTER, answer: JsonObject, owner: string, more: JsonObject = {}) {
     const { values, unmapped } = attributesOf(mapping, answer);
     const cluster = asText(answer.clusterName ?? answer.name);
-    resources.push({ type: mapping.type, values: { ...values, ...more } });
+    const resource = { type: mapping.type, values: { ...values, ...more } };
+    resources.push(resource);
     for (const subject of unmapped)
       leftOut.push({
         cluster,
@@ -62,6 +84,7 @@ export const describe: Importer["describe"] = (documents) => {
         subject,
         text: "The provider has no argument for it. It stays as it is.",
       });
+    return resource;
   }
 
   const clusters = all("cluster", "arn", "name");
@@ -81,14 +104,18 @@ export const describe: Importer["describe"] = (documents) => {
       refuse(
         `${name} runs elsewhere, and is only registered through EKS Connector. Slipway cannot import it.`,
       );
-    add(OF_CLUSTER, cluster, "Cluster", { enabled_cluster_log_types: enabledLogs(logging) });
+    const own = groups.filter(({ clusterName }) => clusterName === name);
+    const coverage = clusters.length === 1 ? coverageOf(documents, own) : {};
+    Object.assign(
+      add(OF_CLUSTER, cluster, "Cluster", { enabled_cluster_log_types: enabledLogs(logging) }),
+      coverage,
+    );
     leftOut.push({
       cluster: name,
       owner: "Cluster",
       subject: "Other nodes",
       text: "EKS does not describe self-managed groups or Karpenter's nodes. Any that it has stay as they are.",
     });
-    const own = groups.filter(({ clusterName }) => clusterName === name);
     const names = designNames(own.map(({ nodegroupName }) => ({ name: asText(nodegroupName) })));
     for (const [i, group] of own.entries()) add(OF_GROUP, group, names[i] ?? "");
   }

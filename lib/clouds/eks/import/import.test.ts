@@ -34,7 +34,10 @@ const hcl = (reviewed: ReturnType<typeof review>) => Object.values(terraformFile
 describe("a described cluster", () => {
   it("has the same design as its state", () => {
     const design = forImport(eks, fromState.design);
-    expect(fromApi.design).toEqual(edited(design, { "adopted.from": {}, "adopted.others": undefined }));
+    expect(fromApi.design).toEqual({
+      ...design,
+      adopted: { ...fromApi.design.adopted, outside: design.adopted?.outside },
+    });
   });
 
   it("fills the fields from its groups, their launch template and its subnets", () => {
@@ -68,7 +71,7 @@ describe("a described cluster", () => {
 
   it("names a field that the provider lacks, without its value", async () => {
     const { design, leftOut } = await imported(answers("cluster", { "resourcesVpcConfig.newer": "PLANTED" }));
-    expect(design).toEqual(fromApi.design);
+    expect(design).toEqual(edited(fromApi.design, { "adopted.leftOut": leftOut }));
     expect(leftOut.filter((note) => !subjects(fromApi.leftOut).includes(note.subject))).toEqual([
       { owner: "Cluster", subject: "resourcesVpcConfig.newer", text: expect.not.stringContaining("PLANTED") },
     ]);
@@ -83,7 +86,7 @@ describe("a described cluster", () => {
 
   it("leaves alone an add-on whose Pod Identity role is not described", async () => {
     const { design, leftOut } = await imported(described.filter((document) => !document.association));
-    expect(JSON.stringify(design)).not.toContain("aws-ebs-csi-driver");
+    expect(hcl(reviewOf(design))).not.toContain("aws-ebs-csi-driver");
     expect(leftOut.find(({ owner }) => owner === "aws-ebs-csi-driver")?.text).toContain(
       "describe-pod-identity-association --cluster-name shop --association-id a-0123456789abcdefg",
     );

@@ -17,6 +17,7 @@ export const importer: Importer = {
       title: "EKS: the cluster, its node groups and its add-ons, in bash or zsh",
       lines: [
         `aws eks describe-cluster --name CLUSTER ${JSON_IN} > cluster.json`,
+        `aws eks list-nodegroups --cluster-name CLUSTER ${JSON_IN} >> cluster.json`,
         each("nodegroup", "nodegroups", "nodegroups", "nodegroup-name"),
         each("addon", "addons", "addons", "addon-name"),
         each(

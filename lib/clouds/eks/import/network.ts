@@ -33,7 +33,8 @@ export function readNetwork(cluster: JsonObject, groups: JsonObject[], { all, as
   if (!given)
     assume(
       "Service range",
-      `Shown as ${serviceRange} and not written, since ${config.ip_family === "ipv6" ? "services have IPv6 addresses" : "the file does not say"}.`,
+      `The bundle does not write an IPv4 range, since ${config.ip_family === "ipv6" ? "services have IPv6 addresses" : "the file does not give one"}.`,
+      "network.serviceRange",
     );
   return {
     mode: "existing",

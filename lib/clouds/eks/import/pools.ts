@@ -98,9 +98,16 @@ function readGroup(name: string, group: RealResource, shared: Shared, account: A
       used && !template
         ? `Shown as ${DEFAULT_TYPE}, since the file lacks the launch template that names it. Add the output of: aws ec2 describe-launch-template-versions --launch-template-id ${templateName} --versions ${shellWord(asText(used.version))}`
         : `${DEFAULT_TYPE}, which is EKS's default.`,
+      "machineType",
+    );
+  if (used && !template)
+    assume(
+      "Disk size",
+      "The form shows the default, since the files lack the launch template that sets it.",
+      "diskSizeGb",
     );
   const image = textAt(values, "ami_type") ?? only(textAt(template, "image_id"), "CUSTOM");
-  if (!image) assume("Image", "Shown as Amazon Linux 2023, since the file does not say.");
+  if (!image) assume("Image", "Shown as Amazon Linux 2023, since the file does not say.", "amiType");
 
   const scaling = objectAt(values, "scaling_config");
   const [min, max, desired] = ["min", "max", "desired"].map((key) => numberAt(scaling, `${key}_size`));

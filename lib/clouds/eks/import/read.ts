@@ -3,6 +3,7 @@ import { listOf } from "../../../design/words";
 import type { ClusterReading, JsonObject, Note, RealResource } from "../../../import/importer";
 import { asText, compact, objectsAt, textAt, textMapAt } from "../../../import/json";
 import { noting, refuse } from "../../../import/kit";
+import { only } from "../../../terraform/resources";
 import { GROUP } from "../behaviour";
 import { ASSOCIATION, ENTRY } from "../compile/access";
 import { ADDON } from "../compile/addons";
@@ -61,7 +62,7 @@ function notTaken(cluster: JsonObject, all: RealResource[]): Note[] {
 export function read(found: RealResource, all: RealResource[]): ClusterReading {
   const cluster = withAllTags(found);
   const { values } = cluster;
-  const { region } = placeOf(values);
+  const { region, account: accountId } = placeOf(values);
   if (!region) refuse(`${asText(values.name)} has no ARN, so its region is not known. Give the whole file.`);
   const adopts: ClusterReading["adopts"] = {};
   const kept: Record<string, object> = {};
@@ -100,7 +101,7 @@ export function read(found: RealResource, all: RealResource[]): ClusterReading {
   const { pools, ...nodes } = readGroups(groups, { version, subnetIds: network.subnetIds }, account);
 
   const designed = clusterFields(values, groups, assume);
-  if (groups.length === 0 && !found.address)
+  if (groups.length === 0 && !found.address && !found.allPools)
     assume(
       "Node groups",
       "None, since none is described. If it has any, add aws eks describe-nodegroup for each.",
@@ -110,6 +111,7 @@ export function read(found: RealResource, all: RealResource[]): ClusterReading {
     name: values.name,
     cluster: {
       region,
+      account: only(/^\d{12}$/.test(accountId ?? ""), accountId),
       ...designed,
       ...nodes,
       ...readAddons(own(ADDON), account),

@@ -101,7 +101,11 @@ export const describe: Importer["describe"] = (documents) => {
       const unset = at(pool, "autoscaling.enabled") ? "autoscaling.enabled" : "autoscaling";
       return made(POOL, owner, { management: {}, ...without(moved(pool, POOL_MOVES), unset), cluster: name });
     });
-    return [made(CLUSTER, "Cluster", reshaped(cluster)), ...pools];
+    // A description can be cut down to some of its fields, so one with no list of pools proves nothing.
+    const allPools = Array.isArray(cluster.nodePools)
+      ? objectsAt(cluster, "nodePools").map((pool) => asText(pool.name))
+      : undefined;
+    return [{ ...made(CLUSTER, "Cluster", reshaped(cluster)), allPools }, ...pools];
   });
   return { resources, leftOut };
 };

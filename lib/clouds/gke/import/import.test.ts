@@ -105,7 +105,6 @@ describe("a description", () => {
   test("names what it leaves out", async () => {
     const { leftOut } = await imported(description);
     expect(leftOut.map(({ owner, subject }) => `${owner}: ${subject}`)).toEqual([
-      "system: node_config.metadata",
       "nap-e2-medium-1abc: Node pool",
       "Cluster: teleportConfig",
     ]);

@@ -18,6 +18,7 @@ export const importer: Importer = {
   recognises,
   describe,
   read,
+  inlinePools: "node_pool",
   noise: {
     [CLUSTER]: repeats(
       "cluster_ipv4_cidr",

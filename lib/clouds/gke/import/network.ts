@@ -42,7 +42,7 @@ export function networkFields(cluster: JsonObject, all: RealResource[], assumed:
   const taken = [nodeRange, pods.range, services.range, controlPlane].flatMap((range) =>
     range && !rangeProblem(range) ? range : [],
   );
-  const orSpare = (range: string | undefined, subject: string, size: number) => {
+  const orSpare = (range: string | undefined, subject: string, size: number, field: string) => {
     if (range) return range;
     const spare = SPARE.map((start) => `${start}/${size}`).find(
       (own) => !taken.some((other) => overlaps(own, other)),
@@ -50,7 +50,8 @@ export function networkFields(cluster: JsonObject, all: RealResource[], assumed:
     if (spare) taken.push(spare);
     assume(
       subject,
-      `The file does not give it, so the checks use ${spare ?? "the default"}. Enter the real one.`,
+      "The files do not give this range, so it is not checked. Enter the real range in the designer.",
+      `network.${field}`,
     );
     return spare;
   };
@@ -79,16 +80,20 @@ export function networkFields(cluster: JsonObject, all: RealResource[], assumed:
       );
     });
   if (!hasNat && !denyEgress)
-    assume("Egress", "The file does not say how nodes get out. The checks take it that they can.");
+    assume(
+      "Egress",
+      "The files do not say how nodes get out of the network. The checks assume that they can.",
+      "network.nat",
+    );
   return {
     mode: host === cluster.project ? "existing" : "shared",
     hostProject: host === cluster.project ? undefined : host,
     name,
     subnet: subnetName,
-    nodeRange: orSpare(nodeRange, "Node range", 20),
-    podRange: orSpare(pods.range, "Pod range", 14),
+    nodeRange: orSpare(nodeRange, "Node range", 20, "nodeRange"),
+    podRange: orSpare(pods.range, "Pod range", 14, "podRange"),
     podRangeName: pods.rangeName,
-    serviceRange: orSpare(services.range, "Service range", 20),
+    serviceRange: orSpare(services.range, "Service range", 20, "serviceRange"),
     serviceRangeName: services.rangeName,
     nat: hasNat || !denyEgress,
     privateGoogleAccess: subnet?.private_ip_google_access ?? undefined,

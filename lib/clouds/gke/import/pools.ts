@@ -1,6 +1,7 @@
 /** Finds a cluster's pools, and reads each into the fields of a pool. */
 import type { JsonObject, Note, RealResource } from "../../../import/importer";
 import { asText, at, objectAt, objectsAt, put, textAt, textsAt, without } from "../../../import/json";
+import { noting } from "../../../import/kit";
 import { POOL } from "../behaviour";
 import { builtInGpu } from "../machines";
 import { lastOf, projectIn } from "./ids";
@@ -49,6 +50,14 @@ export function poolsIn(cluster: RealResource, all: RealResource[], assumed: Not
   return [...separate, ...inline];
 }
 
+/** A cluster's own list of pools is complete only after a refresh, which then also lists the state's other pools. */
+export function allPoolsOf(cluster: JsonObject, pools: RealResource[]): string[] | undefined {
+  const listed = new Set(objectsAt(cluster, "node_pool").map(({ name }) => asText(name)));
+  return listed.size > 0 && pools.every(({ values }) => listed.has(asText(values.name)))
+    ? [...listed]
+    : undefined;
+}
+
 /** GKE adds these itself, and refuses some of them from anyone else. */
 const GKE_TAINTS = new Set([
   "cloud.google.com/gke-quick-remove",
@@ -90,6 +99,8 @@ function sizeOf(pool: JsonObject, assumed: Note[]) {
       owner: asText(pool.name),
       subject: "Nodes a zone",
       text: `The file does not give the present number, so the form shows ${asText(count)}. The bundle leaves it alone until you edit it.`,
+      field: "size.count",
+      ofPool: true,
     });
   return { mode: "fixed", count };
 }
@@ -139,7 +150,7 @@ export function poolFields(resource: RealResource, defaults: PoolDefaults, assum
   const config = objectAt(pool, "node_config");
   const machineType = textAt(config, "machine_type") ?? "e2-medium";
   if (!config.machine_type)
-    assumed.push({ owner: asText(pool.name), subject: "Machine type", text: "e2-medium, GKE's default." });
+    noting(assumed, asText(pool.name))("Machine type", "e2-medium, GKE's default.", "machineType");
   const unlike = <T>(own: T, usual: unknown) => (asText(own) === asText(usual) ? undefined : own);
   return {
     name: pool.name,

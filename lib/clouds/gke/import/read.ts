@@ -1,4 +1,5 @@
 /** From a cluster as the provider holds it to a design's fields, and what the bundle takes over. */
+import { minorOf } from "../../../design/versions";
 import type { Importer, JsonObject, Note } from "../../../import/importer";
 import { asText, compact, objectAt, textAt, textsAt } from "../../../import/json";
 import { commonest, refuse } from "../../../import/kit";
@@ -10,7 +11,7 @@ import { HOLDS_NODES } from "../schema/kit";
 import { templates } from "../templates";
 import { clusterFields, regionOf } from "./cluster";
 import { networkFields } from "./network";
-import { poolFields, poolsIn } from "./pools";
+import { allPoolsOf, poolFields, poolsIn } from "./pools";
 import { tidyCluster, tidyPool } from "./tidy";
 
 function versionOf(cluster: JsonObject, ofPools: string | undefined, assumed: Note[]): string | undefined {
@@ -24,6 +25,7 @@ function versionOf(cluster: JsonObject, ofPools: string | undefined, assumed: No
     owner: "Cluster",
     subject: "Control plane version",
     text: `The file does not give it, so the form shows ${version}. The bundle leaves it alone until you edit it.`,
+    field: "cluster.version",
   });
   return version;
 }
@@ -51,7 +53,7 @@ export const read: Importer["read"] = (cluster, all) => {
   const leftOut = defaultLabels(values);
   const pools = poolsIn(cluster, all, assumed, leftOut).map((pool) => ({
     ...pool,
-    values: tidyPool(pool.values, values, leftOut),
+    values: tidyPool(pool.values, values),
   }));
   const usual = (key: string) => commonest(pools.flatMap((pool) => textAt(pool.values, key) ?? []));
   const version = versionOf(values, usual("version"), assumed);
@@ -68,10 +70,13 @@ export const read: Importer["read"] = (cluster, all) => {
   const tidied = tidyCluster(values);
   const own = clusterFields(tidied, defaults.nodeTag);
   const ofPools = pools.map((pool) => poolFields(pool, defaults, assumed));
+  const isHeld = own.maintenance.exclusions.some(({ scope }) => scope === HOLDS_NODES);
   // Left to follow the control plane, these pools would be upgraded by an edit of its version.
-  const holdsPools =
-    ofPools.some(({ autoUpgrade }) => autoUpgrade === false) ||
-    own.maintenance.exclusions.some(({ scope }) => scope === HOLDS_NODES);
+  const holdsPools = isHeld || ofPools.some(({ autoUpgrade }) => autoUpgrade === false);
+  // Where Terraform gives the default version to some pools, one that GKE upgrades records its own.
+  const sharesDefault = ofPools.some((pool) => pool.autoUpgrade === false && !pool.version);
+  if (sharesDefault && !isHeld && minorOf(defaults.version ?? "") < minorOf(version ?? ""))
+    for (const pool of ofPools) if (pool.autoUpgrade !== false) pool.version ??= defaults.version;
   return {
     fields: compact({
       name,
@@ -86,6 +91,7 @@ export const read: Importer["read"] = (cluster, all) => {
     }),
     assumed,
     leftOut,
+    allPools: allPoolsOf(values, pools),
     adopts: {
       [CLUSTER_ADDRESS]: { ...cluster, values: tidied },
       ...Object.fromEntries(pools.map((pool) => [`${POOL}.${identifier(asText(pool.values.name))}`, pool])),

@@ -1,6 +1,6 @@
 /** Brings attributes to the present provider's names, less what it reads back and takes no notice of. */
-import type { JsonObject, Note } from "../../../import/importer";
-import { asText, at, objectAt, objectsAt, put, textAt, without } from "../../../import/json";
+import type { JsonObject } from "../../../import/importer";
+import { at, objectAt, objectsAt, put, textAt, without } from "../../../import/json";
 
 const RANGES = "ip_allocation_policy";
 const METADATA = "node_config.workload_metadata_config";
@@ -50,10 +50,7 @@ export function tidyCluster(cluster: JsonObject): JsonObject {
   );
 }
 
-/** Instance metadata is free text, and these names are where people put keys and passwords. */
-const MAY_BE_SECRET = /key|secret|token|passw|credential|cert|script|user-data|kube-?(env|config)/i;
-
-export function tidyPool(pool: JsonObject, cluster: JsonObject, leftOut: Note[]): JsonObject {
+export function tidyPool(pool: JsonObject, cluster: JsonObject): JsonObject {
   let own = pool;
   const mode = MODES.get(textAt(own, `${METADATA}.node_metadata`) ?? "");
   if (mode) own = without(put(own, `${METADATA}.mode`, mode), `${METADATA}.node_metadata`);
@@ -62,14 +59,6 @@ export function tidyPool(pool: JsonObject, cluster: JsonObject, leftOut: Note[])
   if (labels.length > 0) {
     const chosen = labels.filter(([key]) => !key.startsWith("goog-gke"));
     own = put(own, "node_config.resource_labels", Object.fromEntries(chosen));
-  }
-  if (Object.keys(objectAt(own, "node_config.metadata")).some((key) => MAY_BE_SECRET.test(key))) {
-    own = without(own, "node_config.metadata");
-    leftOut.push({
-      owner: asText(pool.name),
-      subject: "node_config.metadata",
-      text: "It may hold a secret, and Slipway stores none. It stays as it is, but a pool made anew lacks it.",
-    });
   }
   // The autoscaler moves the count, and the rest only repeats the cluster's.
   if (objectsAt(own, "autoscaling").length > 0) own = without(own, "node_count");

@@ -2,9 +2,7 @@ import { listOf } from "../../../../design/words";
 import { listIfAny, only } from "../../../../terraform/resources";
 import { CORE_ADDONS, POD_IDENTITY_AGENT } from "../../addons";
 import { AUTO_MODE_SWITCHES } from "../../checks/kit";
-import { mayHoldSecret, SECRET_CONFIGURATION } from "../addons";
 import type { Assume, Source } from "./source";
-import { asText } from "../../../../import/json";
 
 const LOGS = ["api", "audit", "authenticator", "controllerManager", "scheduler"];
 const POLICY = /\/AmazonEKS(ClusterAdmin|Admin|AdminView|Edit|View)Policy$/;
@@ -117,12 +115,11 @@ export function draftAddons(config: Source, hasNodes: boolean, assume: Assume) {
     .flatMap((addon) => {
       const name = addon.at("name").text();
       if (!name) return [];
-      const given = addon.at("configurationValues");
       addon.at("resolveConflicts").choice({ overwrite: true });
       return {
         name,
         version: addon.at("version").text(/^v\d+\.\d+\.\d+-\S+$/),
-        configuration: mayHoldSecret(asText(given.value)) ? given.leave(SECRET_CONFIGURATION) : given.text(),
+        configuration: addon.at("configurationValues").text(),
         role: addon.at("serviceAccountRoleARN").text(),
       };
     });

@@ -54,7 +54,6 @@ it("lists every key that it does not take, and none of their values", () => {
     "Cluster: iam.serviceAccounts",
     "Cluster: cloudWatch.clusterLogging.logRetentionInDays",
     "Cluster: addons[0].version",
-    "Cluster: addons[1].configurationValues",
     "legacy: nodeGroups[0]",
     "general: desiredCapacity",
     "general: preBootstrapCommands",

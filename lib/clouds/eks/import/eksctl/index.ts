@@ -5,6 +5,7 @@ import { asText, compact, textAt, textOf } from "../../../../import/json";
 import { refuse } from "../../../../import/kit";
 import { identifier } from "../../../../terraform/resources";
 import { GROUP } from "../../behaviour";
+import { addonAddress } from "../../compile/addons";
 import { RELEASES } from "../../releases";
 import { hostsAddons } from "../../resolve";
 import { poolSchema } from "../../schema";
@@ -94,5 +95,14 @@ export function draft(document: JsonObject): Reading | undefined {
       ? Object.fromEntries(groups.map(({ pool, kept }) => [`${GROUP}.${identifier(pool.name)}`, kept]))
       : undefined,
   };
-  return { fields: compact(fields), assumed, leftOut: leftOutOf(config) };
+  const freeForm = fields.cluster.addons.flatMap((addon, i) =>
+    "configuration" in addon && addon.configuration
+      ? {
+          path: ["cluster", "addons", i, "configuration"],
+          address: addonAddress(addon.name),
+          key: "configuration_values",
+        }
+      : [],
+  );
+  return { fields: compact(fields), assumed, leftOut: leftOutOf(config), freeForm };
 }

@@ -1,0 +1,36 @@
+/** Has the bundle leave alone what the imported files did not describe. */
+import type { Cloud, Prior } from "../clouds/cloud";
+import { valuePath } from "../design/arguments";
+import type { Adopted } from "../design/adoption";
+import { valueAt } from "../design/path";
+import { cloudValue, evaluateBody } from "../plan/evaluate";
+import { shapeOf } from "../plan/shape";
+import { isZero } from "../plan/values";
+import type { Resource } from "../terraform/resources";
+import type { Value } from "../terraform/state";
+import { memberAt } from "./values";
+
+/**
+ * Terraform removes a setting that its configuration lacks, so each of these goes under `ignore_changes`. That ends
+ * once the design sets it. While the baseline holds it, it is not ignored either, so that removing it is planned.
+ */
+export function leavingAlone(cloud: Cloud, adopted: Adopted, resource: Resource, prior: Prior): Resource {
+  const { address, type, body, lifecycle } = resource;
+  const keys = new Set([
+    ...(adopted.by === "import" ? (cloud.adoption.describedApart?.[type] ?? []) : []),
+    ...(adopted.undescribed?.[address] ?? []),
+  ]);
+  if (keys.size === 0) return resource;
+  const written = evaluateBody(body, cloudValue);
+  const ignored = [...keys].map(valuePath).filter((path) => {
+    const member = memberAt(shapeOf(cloud.behaviour.table, type), path);
+    if (!member || valueAt(written, path) !== undefined || !valueAt(written, path.slice(0, -1))) return false;
+    const held = valueAt(prior(address), path) as Value | undefined;
+    const initial = member.kind === "attribute" ? member.entry.default : undefined;
+    return held === undefined || (initial ? held === initial : isZero(held));
+  });
+  return {
+    ...resource,
+    lifecycle: { ...lifecycle, ignoreChanges: [...(lifecycle?.ignoreChanges ?? []), ...ignored] },
+  };
+}

@@ -1,0 +1,37 @@
+/** Which of an imported design's values are placeholders, because the files did not give the real ones. */
+import { dequal as equal } from "dequal";
+import type { ImportNote } from "./adoption";
+import type { Design, Pool } from "./envelope";
+import { formatPath, parsePath, valueAt, type Path } from "./path";
+
+export const importNotesOf = ({ adopted, drafted }: Design) => adopted ?? drafted;
+
+/** The value of the field that a note is about. */
+export function fieldValue(design: Design, { field = "", owner, ofPool }: ImportNote): unknown {
+  return valueAt(ofPool ? design.pools.find(({ name }) => name === owner) : design, parsePath(field));
+}
+
+/** Whether the note is about a field that still holds the value that the import assumed. */
+export const isStillAssumed = (design: Design, note: ImportNote) =>
+  note.field !== undefined && equal(fieldValue(design, note), note.value);
+
+/** `path` is from the pool when one is given, and otherwise from the design's root. */
+export function isAssumed(design: Design, path: Path, pool?: Pool): boolean {
+  const notes = design.adopted?.assumed;
+  if (!notes) return false;
+  const field = formatPath(path);
+  return notes.some(
+    (note) =>
+      note.field === field &&
+      (note.ofPool ? note.owner : undefined) === pool?.name &&
+      equal(valueAt(pool ?? design, path), note.value),
+  );
+}
+
+/** A range of the design's network, unless it is only a placeholder. */
+export const knownRange = <F extends string>(design: Design & { network: Record<F, string> }, field: F) =>
+  isAssumed(design, ["network", field]) ? undefined : design.network[field];
+
+/** The notes on fields that still hold a placeholder. */
+export const assumedValues = (design: Design) =>
+  design.retired ? [] : (design.adopted?.assumed ?? []).filter((note) => isStillAssumed(design, note));
