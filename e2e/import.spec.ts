@@ -65,3 +65,46 @@ test("a file that is not a cluster's gets its cause, and the command to run inst
   await expect(page.getByRole("main").getByRole("alert")).toContainText(/table.*json/is);
   await expect(page.getByLabel("Or paste it")).toHaveValue(/^NAME/);
 });
+
+test("a value is stored only when it is kept, and the reviewer sees what was assumed", async ({
+  page,
+  change,
+}) => {
+  const described = JSON.parse(
+    readFileSync(fixture("gke/describe.json"), "utf8").replaceAll("orders", "billing"),
+  );
+  described.nodePools[0].config.metadata.team = "payments";
+  await page.goto("/import");
+  await new ImportPage(page).give(described);
+  await page.getByRole("checkbox", { name: /Keep.*team/ }).check();
+  await change.button("Import billing").click();
+  await expect(page.getByRole("list", { name: "What the import assumed" })).toContainText("Node range");
+  const pools = (await change.downloadBundle())["node_pools.tf"];
+  expect(pools).toMatch(/ssh-keys += nonsensitive\(var\.\w+\)\n +team += "payments"/);
+});
+
+test("drift names a file that it ignores, and the node groups that it did not check", async ({
+  page,
+  change,
+  cluster,
+}) => {
+  const text = readFileSync(fixture("eks/described.txt"), "utf8").replaceAll("shop", "partial");
+  const file = (name: string, content: string) => ({
+    name,
+    mimeType: "application/json",
+    buffer: Buffer.from(content),
+  });
+  await page.goto("/import");
+  await page.getByLabel("Files to import").setInputFiles(file("cluster.json", text));
+  await change.button("Import partial").click();
+  await expect(change.summary).toBeVisible();
+  await page.getByRole("link", { name: "partial", exact: true }).click();
+  await cluster.fromMenu("Check for drift");
+  const alone = text.slice(0, text.indexOf("\n}\n") + 2);
+  await page
+    .getByLabel("Files to import")
+    .setInputFiles([file("cluster.json", alone), file("other.json", '{"a":1}')]);
+  await expect(page.getByRole("list", { name: "Not checked" })).toContainText("jobs › The whole node group");
+  await expect(page.getByRole("main")).toContainText("other.json was ignored");
+  await expect(page.getByRole("main")).not.toContainText("No drift");
+});
