@@ -35,7 +35,7 @@ const REASONS = {
 };
 
 function NoDifferences({ design, notChecked }: Pick<Comparison, "design" | "notChecked">) {
-  const otherPools = design.adopted?.allPools
+  const otherPools = design.adopted?.otherPools
     ? ""
     : " These files would not show a pool that was added elsewhere.";
   if (notChecked.some(({ reason }) => reason === "undescribed"))

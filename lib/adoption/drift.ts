@@ -86,7 +86,7 @@ function refuseOtherCluster(cloud: Cloud, design: Design, imported: Design): voi
   const [ours, theirs] = [cloud.identity(design), cloud.identity(imported)];
   if (!isSameCluster(ours, theirs))
     throw refuse(`This describes ${identityText(theirs)}, and not ${identityText(ours)}.`);
-  if (!imported.adopted)
+  if (imported.drafted)
     throw refuse(
       "This design says what is wanted and not what exists, so it cannot show drift. Import Terraform's state or the cloud's own description of the cluster.",
     );
@@ -186,7 +186,9 @@ export function findDrift(cloud: Cloud, baseline: Baseline, imported: Design) {
       lifecycle?.ignoreChanges,
     ]),
   );
-  const { allPools, undescribed = {} } = imported.adopted ?? {};
+  // A design that no import made is the caller's own account of the whole cluster.
+  const { otherPools, undescribed = {} } = imported.adopted ?? { otherPools: [] as string[] };
+  const allPools = otherPools && [...otherPools, ...imported.pools.map(({ name }) => name)];
   const controlKeys = versionField(cloud)?.sets ?? [];
   const poolKeys = cloud.poolFields.find(({ path }) => path.join() === "version")?.sets ?? [];
   const found = versionDrift(cloud, design, imported, [...believed.values()]);

@@ -191,6 +191,11 @@ describe("drift", () => {
     await expect(drift(files, swapped(files, from, to))).rejects.toThrow(/This describes .*, and not /);
   });
 
+  it("refuses an eksctl file, which says what is wanted", async () => {
+    const { cloud, design } = await importing([EKSCTL]);
+    expect(() => findDrift(cloud, baselineAfter(cloud, design), design)).toThrow("cannot show drift");
+  });
+
   it("compares the rest of a map that holds a variable, and keeps the variable", async () => {
     const later = changed(GKE, { "nodePools[0].config.metadata.registry-auth": "PLANTED-new" });
     expect(await drift([GKE], [GKE])).toMatchObject({

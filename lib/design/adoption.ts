@@ -83,8 +83,8 @@ export const adoptedSchema = z
       .optional(),
     /** What the bundle would make and the cluster already does without. Each stays out while it has this hash. */
     outside: z.record(address, word(100)).default({}),
-    /** Every pool that the cluster had, where the files prove that it had no others. */
-    allPools: z.array(freeText()).optional(),
+    /** The cluster's pools that the design lacks. Left out unless the files prove that it has no others. */
+    otherPools: z.array(freeText()).optional(),
     /** By address, the arguments that the files did not describe. An empty list stands for the whole resource. */
     undescribed: z.record(address, z.array(word(500))).optional(),
     ...notes,

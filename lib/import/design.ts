@@ -136,6 +136,8 @@ export function adopt(
   const from = Object.entries(reading.adopts).flatMap(([to, { address }]) =>
     address ? [[to, address] as const] : [],
   );
+  const start = designOf(cloud, reading);
+  const names = new Set(start.pools.map(({ name }) => name));
   const adopted = {
     by: all[cluster]?.address ? "state" : "import",
     from: Object.fromEntries(from),
@@ -146,15 +148,10 @@ export function adopt(
       ),
     }),
     outside: {},
-    allPools: all[cluster]?.allPools ?? reading.allPools,
+    otherPools: (all[cluster]?.allPools ?? reading.allPools)?.filter((name) => !names.has(name)),
     undescribed: { ...all[cluster]?.undescribed, ...reading.undescribed },
   } as const;
-  const { design, ...reconciled } = reconcile(
-    cloud,
-    importer,
-    { ...designOf(cloud, reading), adopted },
-    reading,
-  );
+  const { design, ...reconciled } = reconcile(cloud, importer, { ...start, adopted }, reading);
   const { assumed } = reading;
   const leftOut = [
     ...reading.leftOut,

@@ -5,7 +5,10 @@ import type { Json } from "../terraform/table";
 export type JsonObject = Record<string, Json>;
 
 /** How much of a cluster the files describe. */
-export type Coverage = Pick<Adopted, "allPools" | "undescribed">;
+export interface Coverage extends Pick<Adopted, "undescribed"> {
+  /** Every pool's name, where the files prove that the cluster has no others. */
+  allPools?: string[] | undefined;
+}
 
 /** A resource with its attributes as Terraform's state has them. */
 export interface RealResource extends Coverage {
