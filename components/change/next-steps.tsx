@@ -155,13 +155,17 @@ export function NextSteps({ change, review, approval }: Props) {
             lines={[
               ...(reviewed ? [`slipway pull --out . ${change.id}`] : []),
               review.plan.stateMove ? "terraform init -migrate-state" : "terraform init",
-              "terraform apply",
+              "terraform plan -out=change.tfplan",
+              "terraform show -json change.tfplan > plan.json",
+              "slipway verify plan.json . && terraform apply change.tfplan",
             ]}
           />
           <p className="text-xs text-faint">
             {change.baseline && !change.baseline.state.found
               ? "Put it over the last bundle, so that it uses the same state."
-              : "Read its README first."}
+              : "Read its README first."}{" "}
+            The slipway command needs SLIPWAY_URL, and a token in SLIPWAY_TOKEN. Delete plan.json afterwards,
+            since it can hold secrets.
           </p>
         </Step>
         {edits && (

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { Paperclip } from "lucide-react";
-import { useRef } from "react";
+import { useMemo, useRef } from "react";
 import { api, route } from "@/components/data/api";
 import { DesignFileInput, ProblemList } from "@/components/data/design-file";
 import { useCan } from "@/components/data/session";
@@ -12,8 +12,8 @@ import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { Time } from "@/components/ui/time";
 import type { Attachment, Submission } from "@/lib/api/reviews";
-import { readRealPlan } from "@/lib/approval/real-plan";
-import { verbOf } from "@/lib/approval/verify";
+import { destroys, readRealPlan } from "@/lib/approval/real-plan";
+import { differencesFrom, verbOf } from "@/lib/approval/verify";
 import type { Cloud } from "@/lib/clouds/cloud";
 import { readJson, refuseOverSize } from "@/lib/design/json";
 import { LIMITS } from "@/lib/design/limits";
@@ -24,24 +24,33 @@ import type { Plan } from "@/lib/plan/plan";
 const MOST_VALUES = 8;
 
 function Beside({
+  cloud,
   predicted,
-  attachment: { plan, differences, by, at },
+  attachment: { plan, by, at },
 }: {
+  cloud: Cloud;
   predicted: Plan;
   attachment: Attachment;
 }) {
+  // The stored differences are those of the release that the plan was attached with, which may have missed some.
+  const differences = useMemo(() => differencesFrom(cloud, predicted, plan), [cloud, predicted, plan]);
+  const outside = plan.resources.filter(({ own, allowed }) => own || allowed);
+  const allowed = outside.filter((resource) => resource.allowed).length;
   const mine = new Map(predicted.changes.map((change) => [change.address, actionsOf(change)]));
   const rows = plan.resources.filter(({ address, actions }) =>
     [actions, mine.get(address)].some((own) => own && own.join() !== "no-op"),
   );
   return (
     <div className="space-y-3">
-      <Notice tone={differences.length > 0 ? "bad" : "good"}>
+      <Notice tone={differences.length > 0 ? "bad" : allowed > 0 ? "warn" : "good"}>
         <p className="font-medium">
           {differences.length > 0
             ? `${plural(differences.length, "difference")} from the prediction`
-            : "It does nothing that the prediction does not."}
+            : outside.length > 0
+              ? `It matches the prediction, and also changes ${plural(outside.length, "resource")} outside the approval.`
+              : "It does nothing that the prediction does not."}
         </p>
+        {allowed > 0 && <p>The pipeline allowed {plural(allowed, "destructive action")} with --allow.</p>}
         <Capped items={differences} step={8}>
           {(shown) => shown.map((text, i) => <p key={i}>{text}</p>)}
         </Capped>
@@ -61,11 +70,15 @@ function Beside({
                 </tr>
               </thead>
               <tbody className="align-top wrap-anywhere [&_td]:py-2">
-                {shown.map(({ address, actions, own, values }) => (
+                {shown.map(({ address, actions, own, allowed, values }) => (
                   <tr key={address}>
                     <td className="font-mono text-xs leading-5">{address}</td>
                     <td>
-                      {own ? (
+                      {allowed ? (
+                        <Badge tone="warn" label="Allowed" />
+                      ) : own && destroys(actions) ? (
+                        <Badge tone="bad" label="Not approved" />
+                      ) : own ? (
                         <Badge label="Yours, not judged" />
                       ) : (
                         capitalise(verbOf(mine.get(address) ?? ["not there"]))
@@ -128,7 +141,7 @@ export function RealPlan({
           </Notice>
         )}
         {realPlan ? (
-          <Beside predicted={review.plan} attachment={realPlan} />
+          <Beside cloud={cloud} predicted={review.plan} attachment={realPlan} />
         ) : (
           <p className="card px-4 py-3 text-faint">
             Attach the output of <code className="font-mono text-xs">terraform show -json</code> to see it

@@ -19,6 +19,10 @@ export const realPlanSchema = z.strictObject({
       address: z.string(),
       actions: z.array(z.string()),
       own: z.boolean().describe("It is the user's, not the bundle's. Nothing but its action is kept."),
+      allowed: z
+        .boolean()
+        .optional()
+        .describe("It is destroyed or replaced, and slipway verify was told to allow that."),
       forces: z.array(z.string()),
       values: z
         .array(z.strictObject({ path: z.string(), before: json, after: json }))
@@ -28,6 +32,8 @@ export const realPlanSchema = z.strictObject({
 });
 export type RealPlan = z.infer<typeof realPlanSchema>;
 export type RealResource = RealPlan["resources"][number];
+
+export const destroys = (actions: string[]) => actions.includes("delete");
 
 const resourceChange = z.looseObject({
   address: z.string(),
@@ -98,7 +104,7 @@ function valuesOf(
 }
 
 /** Reads the output of `terraform show -json` for a plan of the bundle that `approved` predicts. */
-export function readRealPlan(cloud: Cloud, approved: Plan, input: unknown): RealPlan {
+export function readRealPlan(cloud: Cloud, approved: Plan, input: unknown, allow: string[] = []): RealPlan {
   if (typeof input !== "object" || input === null || !("planned_values" in input))
     throw new InputError([
       {
@@ -124,6 +130,7 @@ export function readRealPlan(cloud: Cloud, approved: Plan, input: unknown): Real
       {
         address,
         own,
+        ...(destroys(change.actions) && allow.includes(resource.address) && !moves && { allowed: true }),
         actions: moves ? ["move"] : change.actions,
         forces: own ? [] : (change.replace_paths?.map(formatPath) ?? []),
         values: own || idle ? [] : valuesOf(entriesOf(table, type), resource),

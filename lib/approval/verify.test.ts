@@ -4,6 +4,7 @@ import { stepsOf } from "../../scripts/conformance/steps";
 import { example } from "../../test/fixtures/reviewing";
 import { CLOUD_IDS, loadCloud } from "../clouds/registry";
 import { predictedLeaves, UNKNOWN } from "../plan/leaves";
+import { readRealPlan } from "./real-plan";
 import { differencesFrom } from "./verify";
 
 /** A real plan that makes these updates, by address and path, and nothing else. */
@@ -66,5 +67,39 @@ describe.each(await Promise.all(CLOUD_IDS.map(loadCloud)))("on $label", (cloud) 
       compared += updates.length;
     }
     expect(compared).toBeGreaterThan(50);
+  });
+});
+
+describe("a destructive action outside the approval", async () => {
+  const { cloud, design, reviewed } = await example("gke-research-before");
+  const { plan } = reviewed(design, design);
+  const change = (address, actions, more = {}) => {
+    const [, module_address, type] = /^(?:(module\..*)\.)?(\w+)\.[^.]+$/.exec(address);
+    return { address, module_address, mode: "managed", type, change: { actions }, ...more };
+  };
+  const differences = (extra, allow) => {
+    const idle = plan.changes.map(({ address }) =>
+      change(address, ["no-op"], { previous_address: `module.old.${address}` }),
+    );
+    const shown = { terraform_version: "1.15.5", planned_values: {}, resource_changes: [...idle, ...extra] };
+    return differencesFrom(cloud, plan, readRealPlan(cloud, plan, shown, allow));
+  };
+
+  it.each([
+    ["google_sql_database_instance.db", ["delete"]],
+    ["google_container_cluster.other", ["delete"]],
+    ["module.other.google_container_cluster.this", ["delete"]],
+    ['module.net["a"].module.subnets.google_compute_subnetwork.this[0]', ["delete", "create"]],
+    ["google_compute_instance.bastion", ["create", "delete"]],
+  ])("is a difference for %s, unless exactly that address is allowed", (address, actions) => {
+    const extra = [change(address, actions)];
+    expect(differences(extra, [address.slice(0, -1)])).toEqual([
+      expect.stringContaining(`${address}: Terraform`),
+    ]);
+    expect(differences(extra, [address])).toEqual([]);
+  });
+
+  it.each(["create", "update", "forget"])("does not include %s, nor a move into the bundle", (action) => {
+    expect(differences([change("google_sql_database_instance.db", [action])], [])).toEqual([]);
   });
 });

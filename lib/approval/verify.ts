@@ -1,4 +1,4 @@
-/** What Terraform's own plan does to a bundle's resources that the approved plan did not. */
+/** What Terraform's own plan does that the approved plan did not. */
 import type { Cloud } from "../clouds/cloud";
 import { tableKey } from "../design/arguments";
 import { listOf } from "../design/words";
@@ -6,7 +6,7 @@ import { actionsOf } from "../plan/json";
 import { agree, holdsMark, isLeftToCloud, predictedLeaves, UNKNOWN, UNSEEN } from "../plan/leaves";
 import type { Plan, ResourceChange } from "../plan/plan";
 import { entriesOf, type Entry, type Json } from "../terraform/table";
-import { SENSITIVE, type RealPlan, type RealResource } from "./real-plan";
+import { destroys, SENSITIVE, type RealPlan, type RealResource } from "./real-plan";
 
 const VERBS: Record<string, string> = {
   "no-op": "leaves it alone",
@@ -67,19 +67,20 @@ function valueDifferences(
   ];
 }
 
-/** One sentence for each difference. Values known only after apply are none, and the user's resources are not judged. */
+/** One sentence for each difference. Values known only after apply are none. The user's own resources only count if they are destroyed. */
 export function differencesFrom(cloud: Cloud, approved: Plan, real: RealPlan): string[] {
   const changes = new Map(approved.changes.map((change) => [change.address, change]));
   const seen = new Set(real.resources.map(({ address }) => address));
   const missing = approved.changes.filter(({ address, action }) => action !== "delete" && !seen.has(address));
   return [
     ...real.resources.flatMap((resource) => {
-      const { address, actions, own, forces } = resource;
+      const { address, actions, own, allowed, forces } = resource;
       const change = changes.get(address);
-      if (own || actions.join() === "no-op") return [];
+      if (actions.join() === "no-op" || (own && !destroys(actions))) return [];
       const because = forces.length > 0 ? `, because of ${listOf(forces)}` : "";
-      if (!change || !covers(change, actions.join()))
+      if (!(allowed && destroys(actions)) && !(change && covers(change, actions.join())))
         return `${address}: Terraform ${verbOf(actions)}${because}. The approved plan ${change ? verbOf(actionsOf(change)) : "does not have it"}.`;
+      if (!change) return [];
       const entries = entriesOf(cloud.behaviour.table, change.type);
       return valueDifferences(entries, change, resource).map((text) => `${address}: ${text}.`);
     }),

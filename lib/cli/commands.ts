@@ -1,5 +1,6 @@
-import { withImports } from "../adoption/baseline";
 import { routeOf } from "../adoption/route";
+import { manifestIn } from "../approval/frozen";
+import { lossesOf } from "../approval/losses";
 import type { Finding } from "../checks/rule";
 import { writeJson } from "../design/write";
 import { plural } from "../design/words";
@@ -8,11 +9,14 @@ import { impactText } from "../impact/words";
 import { planJson } from "../plan/json";
 import { countsText, headline } from "../plan/summary";
 import { planText } from "../plan/text";
-import { hasErrors, review as reviewOf, type Review } from "../review";
-import { bundleFiles } from "../terraform/bundle";
+import { hasErrors, type Review } from "../review";
+import { bundleFiles, type Files } from "../terraform/bundle";
+import { hashOf, MANIFEST_FILE } from "../terraform/manifest";
+import { codeBlock } from "../terraform/markdown";
 import type { Baseline } from "../terraform/state";
+import { possibleResources, unconfirmed } from "./exported";
 import { writeBundle } from "./folder";
-import { today } from "./inputs";
+import { unconfirmedText, type FileReview } from "./reviewing";
 
 export interface Terminal {
   out(text: string): void;
@@ -36,14 +40,16 @@ function findingsText(findings: Finding[]): string {
   return lines.map((line) => `${printable(line.replaceAll("\n", "\\n"))}\n`).join("");
 }
 
-export function plan(terminal: Terminal, review: Review, { json }: { json?: boolean }): number {
-  if (json) terminal.out(writeJson(planJson(review)));
+export function plan(terminal: Terminal, review: FileReview, { json }: { json?: boolean }): number {
+  const notice = unconfirmedText(review);
+  if (json) terminal.out(writeJson({ ...planJson(review), unconfirmed: notice !== "" }));
   else {
     const renames = review.plan.renames.map(({ from, to }) => `Rename: ${from} -> ${to}\n`).join("");
     const felt = review.impacts
       .filter(({ level }) => level !== "none")
       .map((impact) => `Impact: ${impactText(impact)}\n`);
     const parts = [
+      notice,
       planText(review.cloud, review.plan),
       `${headline(review).text}\n${renames}${felt.join("")}`,
       estimateText(review.estimate, review.estimateBefore),
@@ -53,7 +59,9 @@ export function plan(terminal: Terminal, review: Review, { json }: { json?: bool
   return 0;
 }
 
-export function check(terminal: Terminal, { findings }: Review): number {
+export function check(terminal: Terminal, review: FileReview): number {
+  const { findings } = review;
+  terminal.error(unconfirmedText(review));
   const tally = (["error", "warning", "note"] as const).map((level) =>
     plural(
       findings.filter(({ severity, waived }) => severity === level && waived === undefined).length,
@@ -79,22 +87,48 @@ export interface ExportOptions {
   overwrite?: boolean;
 }
 
+const lossesText = (review: Review) =>
+  lossesOf(review)
+    .map(({ name, text }) => `Destructive: ${name} ${text}.\n`)
+    .join("");
+
+/** The bundle, with the notice and the destructive actions at the top of its README and plan. */
+function exportedFiles(review: FileReview): Files {
+  const [files, notice] = [bundleFiles(review), unconfirmedText(review)];
+  if (notice) {
+    const text = notice + lossesText(review);
+    const manifest = manifestIn(files);
+    for (const [name, top] of [
+      ["README.md", `${codeBlock("text", [text.trim()])}\n`],
+      ["plan.txt", text],
+    ] as const)
+      manifest.files[name] = hashOf((files[name] = `${top}\n${files[name]}`));
+    files[MANIFEST_FILE] = writeJson(manifest);
+  }
+  return unconfirmed(files, {
+    before: review.baseline,
+    possible: review.folders.flatMap(possibleResources),
+    mayNotExist: review.folders.some(({ manifest }) => manifest.unconfirmed?.mayNotExist),
+  });
+}
+
 export async function exportBundle(
   terminal: Terminal,
-  given: Review,
+  review: FileReview,
   source: string,
   options: ExportOptions,
 ) {
-  if (refusesRoute(terminal, given.baseline)) return 1;
-  const { cloud, design, fleet } = given;
-  const baseline = given.baseline && withImports(cloud, given.baseline, given.plan);
-  const review = baseline === given.baseline ? given : reviewOf(cloud, design, baseline, today(), fleet);
+  if (refusesRoute(terminal, review.baseline)) return 1;
+  terminal.error(unconfirmedText(review));
   terminal.error(findingsText(review.findings.filter(({ severity }) => severity !== "note")));
   if (hasErrors(review.findings) && !options.force) {
     terminal.error("Nothing was written. Fix the errors, or give --force to export despite them.\n");
     return 1;
   }
-  await writeBundle(options.out, bundleFiles(review), { overwrite: options.overwrite === true, source });
-  terminal.out(printable(`Wrote ${options.out}: ${countsText(review.plan.counts)}.\n`));
+  await writeBundle(options.out, exportedFiles(review), { overwrite: options.overwrite === true, source });
+  const wrote = `Wrote ${options.out}: ${countsText(review.plan.counts)}.\n`;
+  terminal.out(
+    printable(`${wrote}${lossesText(review)}After you apply it, run: slipway applied ${options.out}\n`),
+  );
   return 0;
 }

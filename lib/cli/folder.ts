@@ -13,6 +13,11 @@ function hashOnDisk(file: string): Promise<string | undefined> {
   );
 }
 
+export function writeAtomically(folder: string, name: string, text: string): Promise<void> {
+  const [file, beside] = [path.join(folder, name), path.join(folder, `.${name}.${process.pid}.tmp`)];
+  return inFile(file, () => writeFile(beside, text).then(() => rename(beside, file)));
+}
+
 interface Options {
   overwrite: boolean;
   /** The design file being exported. Where it is the folder's own slipway.json, editing it was the point. */
@@ -54,11 +59,8 @@ export async function writeBundle(
   for (const name of [...names, MANIFEST_FILE]) {
     const file = path.join(folder, name);
     const text = files[name];
-    await inFile(file, async () => {
-      if (text === undefined) return rm(file, { force: true });
-      const beside = path.join(folder, `.${name}.${process.pid}.tmp`);
-      await writeFile(beside, text);
-      await rename(beside, file);
-    });
+    await (text === undefined
+      ? inFile(file, () => rm(file, { force: true }))
+      : writeAtomically(folder, name, text));
   }
 }

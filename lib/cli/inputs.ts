@@ -1,19 +1,11 @@
 import { createReadStream } from "node:fs";
-import { stat } from "node:fs/promises";
 import path from "node:path";
 import { buffer } from "node:stream/consumers";
-import { adoptedBaseline, forImport } from "../adoption/baseline";
 import { readJson } from "../design/json";
 import { LIMITS } from "../design/limits";
 import { describeProblem, InputError, parseOrThrow } from "../design/problems";
-import { parseDesign, readDesignFile } from "../design/read";
-import { range } from "../design/scalars";
-import { neighbourOf, type Fleet } from "../estimate/ranges";
-import { refuseMisfits } from "../plan/fit";
-import { baselineAfter } from "../plan/predict";
-import { review, type Review } from "../review";
+import { readDesignFile } from "../design/read";
 import { MANIFEST_FILE, manifestSchema, type Manifest } from "../terraform/manifest";
-import type { Baseline } from "../terraform/state";
 
 /** Ends a command with exit code 2. Its message is ready to print. */
 export class UsageError extends Error {}
@@ -47,7 +39,7 @@ export async function inFile<T>(file: string, work: () => T | Promise<T>): Promi
 /** Stops one byte past the limit, which is enough for the reader to refuse it. */
 export const readUpTo = (file: string, limit: number) => buffer(createReadStream(file, { end: limit }));
 
-const loadDesign = (file: string) =>
+export const loadDesign = (file: string) =>
   inFile(file, async () => readDesignFile(await readUpTo(file, LIMITS.designBytes)));
 
 export const loadJson = (file: string) =>
@@ -66,54 +58,4 @@ export function loadManifest(folder: string): Promise<Manifest | undefined> {
   });
 }
 
-export async function loadBaseline(place: string, adopt = false): Promise<Baseline> {
-  if (!(await inFile(place, () => stat(place))).isDirectory()) {
-    const { cloud, design } = await loadDesign(place);
-    if (adopt) return inFile(place, () => adoptedBaseline(cloud, forImport(cloud, design), true));
-    return design.adopted ? adoptedBaseline(cloud, design) : baselineAfter(cloud, design);
-  }
-  const manifest = await loadManifest(place);
-  if (!manifest)
-    throw new UsageError(`${place}: It has no ${MANIFEST_FILE}, so it is not an exported bundle.`);
-  const file = path.join(place, MANIFEST_FILE);
-  const { cloud, design } = await inFile(`${file}: design`, () => parseDesign(manifest.design));
-  await inFile(file, () => refuseMisfits(cloud.behaviour.table, manifest.state));
-  return { design, state: manifest.state };
-}
-
 export const today = () => new Date().toISOString().slice(0, 10);
-
-/** What a server knows of the rest of the fleet. */
-export interface Surroundings {
-  beside?: string[];
-  reserved?: string[];
-}
-
-async function loadFleet({ beside = [], reserved = [] }: Surroundings): Promise<Fleet> {
-  const others = await Promise.all(beside.map(loadDesign));
-  return {
-    neighbours: others.map(({ cloud, design }) => neighbourOf(cloud, design)),
-    reserved: await inFile("--reserved", () =>
-      reserved.map((text) => ({ range: parseOrThrow(range(), text), note: "" })),
-    ),
-  };
-}
-
-/** Reviews `[BEFORE] AFTER`. An imported design describes what exists, so alone it is its own baseline. */
-export async function reviewFiles(
-  first: string,
-  second: string | undefined,
-  options: Surroundings & { adopt?: boolean },
-): Promise<Review> {
-  const after = second ?? first;
-  const before = second === undefined ? undefined : await loadBaseline(first, options.adopt);
-  const { cloud, design: given } = await loadDesign(after);
-  const baseline =
-    before ?? (given.adopted || options.adopt ? await loadBaseline(first, options.adopt) : undefined);
-  const fleet = await loadFleet(options);
-  return inFile(after, () => {
-    const design =
-      given.adopted && baseline?.design.adopted?.by === "import" ? forImport(cloud, given) : given;
-    return review(cloud, design, baseline, today(), fleet);
-  });
-}

@@ -94,6 +94,7 @@ describe("export", () => {
       "5 to add, 0 to change, 5 to",
     );
     expect(await text("mine.tf")).toBe("# mine");
+    await slipway("applied", at("out"));
     expect((await slipway("plan", at("out"), AFTER)).out).toContain("No changes.");
   });
 
@@ -180,4 +181,11 @@ describe("unusable input exits 2 and names the file, the place and the cause", (
   ])("arguments %#", async (argv, message) => {
     expect(await slipway(...argv())).toMatchObject({ code: 2, error: expect.stringContaining(message) });
   });
+});
+
+test("--beside finds another design of the same cluster, and skips the design itself", async () => {
+  expect((await slipway("check", BEFORE, "--beside", BEFORE)).code).toBe(0);
+  expect((await slipway("check", BEFORE, "--beside", await saved(design))).out).toContain(
+    "another record of",
+  );
 });

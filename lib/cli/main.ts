@@ -4,7 +4,8 @@ import { ApiError } from "../api/errors";
 import { describeProblem } from "../design/problems";
 import { StartError } from "../server/launch/start-error";
 import { check, exportBundle, plan, printable, type Terminal } from "./commands";
-import { reviewFiles, UsageError } from "./inputs";
+import { UsageError } from "./inputs";
+import { reviewFiles } from "./reviewing";
 
 const STANDARD: Terminal = {
   out: (text) => void process.stdout.write(text),
@@ -35,7 +36,7 @@ function commands(program: Command, terminal: Terminal, end: (code: number) => v
       .usage("[BEFORE] AFTER [options]")
       .argument(
         "<BEFORE>",
-        "what the cloud has: a design file, or an exported bundle's folder; none for a new cluster",
+        "what the cloud has: a design file, or an exported bundle's folder; none for a new cluster, or to export over its bundle",
       )
       .argument("[AFTER]", "the design file to go to")
       .option(
@@ -104,11 +105,19 @@ function commands(program: Command, terminal: Terminal, end: (code: number) => v
     "verify <PLAN> <FOLDER>",
     "hold terraform show -json of a plan against the approval; exit 1 on a difference",
   )
+    .option(
+      "--allow <address>",
+      "let Terraform destroy or replace this resource outside the approval; can be repeated",
+      several,
+    )
     .option("--attach", "show the real plan on the change, with sensitive values removed")
     .action(async (file, folder, options) =>
       end(await (await import("./pipeline")).verify(terminal, file, folder, options)),
     );
-  command("applied <FOLDER>", "record that a bundle was applied; safe to repeat")
+  command(
+    "applied <FOLDER>",
+    "record that a bundle was applied, on the server if it came from one; safe to repeat",
+  )
     .option(
       "--done <address>",
       "after an apply that failed, a resource that went through; can be repeated",
@@ -116,7 +125,7 @@ function commands(program: Command, terminal: Terminal, end: (code: number) => v
     )
     .option("--destroyed <address>", "one that was destroyed and not made anew; can be repeated", several)
     .action(async (folder, options) =>
-      end(await (await import("./pipeline")).applied(terminal, folder, options)),
+      end(await (await import("./applied")).applied(terminal, folder, options)),
     );
 
   command("backup <FILE>", "write everything to one file, whether or not the server runs")

@@ -1,21 +1,24 @@
-/** The commands with which a pipeline fetches, proves and records an approved change. */
+/** The commands with which a pipeline fetches and verifies an approved change. */
 import { readdir, readFile } from "node:fs/promises";
 import path from "node:path";
 import { strFromU8, unzipSync } from "fflate";
-import type { Applied } from "../api/changes";
+import type { Change } from "../api/changes";
+import { ApiError } from "../api/errors";
 import type { Approval, Submission } from "../api/reviews";
-import { readRealPlan } from "../approval/real-plan";
+import { manifestIn } from "../approval/frozen";
+import { destroys, readRealPlan } from "../approval/real-plan";
 import { differencesFrom, verbOf } from "../approval/verify";
 import { parseDesign } from "../design/read";
 import { plural } from "../design/words";
 import type { Files } from "../terraform/bundle";
-import { digestOf, hashOf, MANIFEST_FILE } from "../terraform/manifest";
+import { hashOf, MANIFEST_FILE } from "../terraform/manifest";
 import { call, callFor } from "./client";
 import { printable, type Terminal } from "./commands";
+import { findExported, holdsCluster, otherCluster, type Exported } from "./exported";
 import { writeBundle } from "./folder";
 import { inFile, loadJson, loadManifest, UsageError } from "./inputs";
 
-function changeIn(text: string): string {
+export function changeIn(text: string): string {
   const [id] = /\bchg_[a-z0-9]+\b/.exec(text) ?? [];
   if (!id)
     throw new UsageError(
@@ -24,13 +27,28 @@ function changeIn(text: string): string {
   return id;
 }
 
-async function bundleIn(folder: string) {
+async function changeOf(folder: string) {
   const manifest = await loadManifest(folder);
   if (!manifest?.change)
     throw new UsageError(
       `${folder}: It has no ${MANIFEST_FILE} that names a change. Fetch the bundle with slipway pull.`,
     );
-  return { id: changeIn(manifest.change), manifest };
+  return changeIn(manifest.change);
+}
+
+/** Whether a folder holds a change's cluster under an earlier name or location. */
+async function holdsEarlier(exported: Exported, id: string): Promise<boolean> {
+  const { baseline, clusterId } = await callFor<Change>("GET", `/changes/${id}`);
+  if (holdsCluster(exported, baseline?.design)) return true;
+  const { change } = exported.manifest;
+  if (!change) return false;
+  return callFor<Change>("GET", `/changes/${changeIn(change)}`).then(
+    (earlier) => earlier.clusterId === clusterId,
+    (error: unknown) => {
+      if (error instanceof ApiError && error.code === "not_found") return false;
+      throw error;
+    },
+  );
 }
 
 export async function pull(
@@ -46,6 +64,12 @@ export async function pull(
       strFromU8(bytes),
     ]),
   );
+  const exported = await findExported(out).catch((error: unknown) => {
+    if (!overwrite) throw error;
+  });
+  const { cloud, design } = await parseDesign(manifestIn(files).design);
+  if (exported && !holdsCluster(exported, design) && !(await holdsEarlier(exported, id)))
+    throw otherCluster(out, exported, cloud.identity(design));
   await writeBundle(out, files, { overwrite: overwrite === true });
   terminal.out(printable(`Wrote the approved bundle of ${id} to ${out}.\n`));
   return 0;
@@ -78,65 +102,42 @@ export async function verify(
   terminal: Terminal,
   planFile: string,
   folder: string,
-  { attach }: { attach?: boolean },
+  { attach, allow = [] }: { attach?: boolean; allow?: string[] },
 ): Promise<number> {
-  const [{ id }, shown] = [await bundleIn(folder), await loadJson(planFile)];
+  const [id, shown] = [await changeOf(folder), await loadJson(planFile)];
   const approval = await callFor<Approval>("GET", `/changes/${id}/approval`);
   const differences = approval.obstacle ? [`The approval does not hold. ${approval.obstacle}`] : [];
   const remarks: string[] = [];
+  let destructive = false;
   if (approval.submissionId) {
     const submission = await callFor<Submission>("GET", `/submissions/${approval.submissionId}`);
     const { cloud } = await parseDesign(submission.design);
     const { plan } = submission.review;
-    const real = await inFile(planFile, () => readRealPlan(cloud, plan, shown));
+    const real = await inFile(planFile, () => readRealPlan(cloud, plan, shown, allow));
     differences.push(
       ...(await fileDifferences(folder, submission.files)),
       ...differencesFrom(cloud, plan, real),
     );
-    remarks.push(
-      ...real.resources
-        .filter(({ own }) => own)
-        .map(({ address, actions }) => `Yours, and not judged: ${address}: Terraform ${verbOf(actions)}.`),
-    );
+    for (const { address, actions, own, allowed } of real.resources) {
+      if (!allowed && (!own || destroys(actions))) continue;
+      remarks.push(
+        `${allowed ? "Allowed by --allow" : "Yours, and not judged"}: ${address}: Terraform ${verbOf(actions)}.`,
+      );
+    }
+    destructive = real.resources.some(({ own, allowed, actions }) => own && !allowed && destroys(actions));
     if (attach) await call("PUT", `/submissions/${submission.id}/real-plan`, real);
   }
+  const scope = remarks.length > 0 ? "only what was approved and what is listed above" : "nothing more";
   if (approval.emergency)
     remarks.push(`Released in an emergency by ${approval.emergency.by}: ${approval.emergency.reason}`);
   const verdict =
     differences.length > 0
-      ? `Not verified: ${plural(differences.length, "difference")}. Do not apply this plan.`
-      : `Verified: these are the approved files, ${approval.digest}, and the plan does nothing more.`;
+      ? `Not verified: ${plural(differences.length, "difference")}. Do not apply this plan.${destructive ? " If you mean to destroy a resource of your own, name it with --allow ADDRESS." : ""}`
+      : `Verified: these are the approved files, ${approval.digest}, and the plan does ${scope}.`;
   terminal.out(
     printable(
       [...remarks, ...differences, verdict].map((line) => `${line.replaceAll("\n", " ")}\n`).join(""),
     ),
   );
   return differences.length > 0 ? 1 : 0;
-}
-
-export async function applied(
-  terminal: Terminal,
-  folder: string,
-  { done = [], destroyed = [] }: { done?: string[]; destroyed?: string[] },
-): Promise<number> {
-  const { id, manifest } = await bundleIn(folder);
-  // What is on disk was applied, whatever the manifest says.
-  const hashes: Record<string, string> = {};
-  for (const name of Object.keys(manifest.files))
-    hashes[name] = hashOf(await readFile(path.join(folder, name), "utf8").catch(() => ""));
-  const outcomes = [
-    ...done.map((address) => [address, "done"]),
-    ...destroyed.map((address) => [address, "destroyed"]),
-  ];
-  const body = {
-    digest: digestOf(hashes),
-    ...(outcomes.length > 0 && { outcomes: Object.fromEntries(outcomes) as object }),
-  };
-  const { title, clusterName, remainderId } = await callFor<Applied>("POST", `/changes/${id}/apply`, body);
-  terminal.out(
-    printable(
-      `“${title}” is recorded as applied to ${clusterName}.${remainderId ? ` The rest is the new change ${remainderId}.` : ""}\n`,
-    ),
-  );
-  return 0;
 }

@@ -11,7 +11,9 @@ import { upgradeRequest, type Choice, type UpgradeRequest } from "../upgrade/req
 import { folderOf, upgradeFiles } from "../upgrade/runbook";
 import { minutesText } from "../upgrade/step";
 import { printable, refusesRoute, type Terminal } from "./commands";
-import { inFile, loadBaseline, today, UsageError } from "./inputs";
+import { unconfirmed } from "./exported";
+import { inFile, today, UsageError } from "./inputs";
+import { loadBaseline } from "./reviewing";
 
 export interface UpgradeOptions {
   to: string;
@@ -80,7 +82,7 @@ export async function upgrade(terminal: Terminal, source: string, options: Upgra
     facts,
     headline: headline(review).text,
     baseline: review.baseline,
-    files: bundleFiles(review, { step: facts }),
+    files: unconfirmed(bundleFiles(review, { step: facts }), { before: review.baseline }),
   }));
   const [from, to] = [design.cluster.version, request.target];
   for (const [name, text] of Object.entries(upgradeFiles({ name: design.name, from, to, steps: journey }))) {

@@ -1,5 +1,6 @@
 import { oldRootFile } from "../adoption/old-root";
 import { movesOf, routeOf } from "../adoption/route";
+import { lossesOf } from "../approval/losses";
 import { writeJson } from "../design/write";
 import { sortedKeys } from "../design/order";
 import { baselineFrom } from "../plan/predict";
@@ -70,12 +71,15 @@ export function bundleFiles(review: Review, origin?: { change?: string; step?: S
     "plan.txt": planText(cloud, plan),
     "slipway.json": writeJson(design),
   };
+  const lost = new Set(lossesOf(review).map(({ name }) => name));
+  const resources = review.baseline?.state.resources.filter(({ address }) => lost.has(address)) ?? [];
   const manifest: Manifest = {
     formatVersion: MANIFEST_VERSION,
     change: origin?.change,
     files: Object.fromEntries(Object.entries(files).map(([name, text]) => [name, hashOf(text)])),
     design,
     state: sortedKeys(baselineFrom(review).state),
+    ...(resources.length > 0 && { unconfirmed: { resources: sortedKeys(resources) } }),
   };
   return { ...files, [MANIFEST_FILE]: writeJson(manifest) };
 }

@@ -24,6 +24,17 @@ export const manifestSchema = z.object({
   /** Kept here as well as in slipway.json, which people edit to make the next change. */
   design: z.unknown(),
   state: stateSchema,
+  /** What Terraform's state holds if this bundle is not applied. `slipway applied` removes it. */
+  unconfirmed: z
+    .object({
+      /** No export of this cluster is known to have been applied. */
+      mayNotExist: z.boolean().optional(),
+      /** What the bundle was planned against. Only the command line keeps it. */
+      before: z.object({ design: z.unknown(), state: stateSchema }).optional(),
+      /** What else the state may hold, after earlier exports or until this one destroys it. */
+      resources: stateSchema.shape.resources,
+    })
+    .optional(),
 });
 
 export type Manifest = z.infer<typeof manifestSchema>;

@@ -73,7 +73,7 @@ export function readme(review: Review, step?: StepFacts): string {
       codeBlock("sh", [guide.signIn, "terraform init", "terraform plan -out=change.tfplan"]),
       "Compare that plan with `plan.txt`. If an action differs, the cloud is not as Slipway believes: stop and find out why. Otherwise:",
       codeBlock("sh", ["terraform apply change.tfplan"]),
-      "Then mark the change as applied in Slipway, so that the next one is planned against it.",
+      "Then run `slipway applied .`, so that the next change is planned against this one. For a bundle from the dashboard, you can mark the change as applied there instead.",
     ),
     ...(design.retired ? [] : section("Connect", codeBlock("sh", [guide.connect.map(shellWord).join(" ")]))),
     ...section("These files", FILES),

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
 import { realPlanFile, scenario } from "../../scripts/conformance/scenarios";
-import { serveApi } from "../support/api";
+import { sample, serveApi } from "../support/api";
 import { slipway } from "../support/server";
 
 const api = serveApi();
@@ -45,6 +45,27 @@ describe.each(["gke", "aks", "eks"])("with Terraform's own plans for %s", (cloud
     );
     expect(await verify("edited")).toEqual(failing(/becomes .*"edited".* was approved/));
 
+    const real = JSON.parse(readFileSync(realPlanFile(cloud, "update"), "utf8"));
+    const [database, wider] = ["module.data.some_database.main", path.join(scratch, `${cloud}.json`)];
+    real.resource_changes.push({
+      address: database,
+      module_address: "module.data",
+      mode: "managed",
+      type: "some_database",
+      change: { actions: ["delete"] },
+    });
+    writeFileSync(wider, JSON.stringify(real));
+    const attached = async () => (await api.get(`/submissions/${change.submissionId}`)).realPlan.differences;
+    expect(await run("verify", wider, folder, "--attach")).toEqual(
+      failing(`${database}: Terraform destroys it`),
+    );
+    expect(await attached()).toHaveLength(1);
+    expect(await run("verify", wider, folder, "--attach", "--allow", database)).toEqual({
+      code: 0,
+      output: expect.stringContaining(`Allowed by --allow: ${database}`),
+    });
+    expect(await attached()).toEqual([]);
+
     const [file, override] = ["node_pools.tf", "a_override.tf"].map((name) => path.join(folder, name));
     const approved = readFileSync(file, "utf8");
     appendFileSync(file, "# by hand\n");
@@ -60,4 +81,33 @@ describe.each(["gke", "aks", "eks"])("with Terraform's own plans for %s", (cloud
     await api.ok(api.save(change, { description: "Edited." }));
     expect(await verify("update")).toEqual(failing("The approval does not hold"));
   });
+});
+
+it("pulls over its own cluster's bundle, also after a rename, and over no other", async () => {
+  const [approver, token, folder] = [
+    await api.invite("approver"),
+    await api.token(),
+    path.join(scratch, "shared"),
+  ];
+  const run = (...args) => slipway(args, { SLIPWAY_URL: api.server().url, SLIPWAY_TOKEN: token.secret });
+  const approved = async (change) => approver.approve(await api.submit(await change));
+  const design = sample({ name: "pulled" });
+  const first = await approved(api.create(design));
+  await api.ok(
+    api.send("PUT", `/clusters/${first.clusterId}/policy`, { approvals: 1, destructiveApprovals: 1 }),
+  );
+  await run("pull", first.id, "--out", folder);
+  await run("applied", folder);
+
+  const other = await approved(api.create(sample({ name: "stranger" })));
+  expect(await run("pull", other.id, "--out", folder, "--overwrite")).toEqual({
+    code: 2,
+    output: expect.stringContaining("another cluster"),
+  });
+  const renamed = await approved(api.draft(first, { design: { ...first.design, name: "renamed" } }));
+  expect((await run("pull", renamed.id, "--out", folder)).code).toBe(0);
+  const pending = async () => (await run("plan", folder, path.join(folder, "slipway.json"))).output;
+  expect(await pending()).toContain("Destroys and recreates the cluster");
+  expect((await run("applied", folder)).code).toBe(0);
+  expect(await pending()).toContain("No changes.");
 });

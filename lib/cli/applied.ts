@@ -1,0 +1,130 @@
+/** Records an apply: in the folder's manifest, and on the server if the bundle came from one. */
+import { readFile } from "node:fs/promises";
+import path from "node:path";
+import type { Applied } from "../api/changes";
+import { ApiError } from "../api/errors";
+import { acting, baselineInPart, type Outcomes } from "../approval/partial";
+import { writeJson } from "../design/write";
+import { predict } from "../plan/predict";
+import type { Files } from "../terraform/bundle";
+import { digestOf, hashOf, MANIFEST_FILE, type Manifest } from "../terraform/manifest";
+import type { Baseline } from "../terraform/state";
+import { callFor } from "./client";
+import { printable, type Terminal } from "./commands";
+import { loadExported, unconfirmed, type Exported } from "./exported";
+import { writeAtomically } from "./folder";
+import { inFile } from "./inputs";
+import { changeIn } from "./pipeline";
+
+async function hashesOnDisk(folder: string, { files }: Manifest) {
+  const hashes: Record<string, string> = {};
+  for (const name of Object.keys(files))
+    hashes[name] = hashOf(await readFile(path.join(folder, name), "utf8").catch(() => ""));
+  return hashes;
+}
+
+async function onServer(folder: string, manifest: Manifest, id: string, outcomes?: Outcomes) {
+  // What is on disk was applied, whatever the manifest says.
+  const digest = digestOf(await hashesOnDisk(folder, manifest));
+  return callFor<Applied>("POST", `/changes/${id}/apply`, { digest, outcomes });
+}
+
+/** The manifest after an apply that failed halfway. Nothing if the outcomes cover all that could be left to do. */
+function afterPart(
+  { cloud, manifest, latest, before: planned, resources }: Exported,
+  outcomes: Outcomes,
+): Files | undefined {
+  const { mayNotExist } = manifest.unconfirmed ?? {};
+  if (!planned && !mayNotExist)
+    throw new ApiError(
+      "conflict",
+      "This folder does not have the baseline that its plan was made for, so it cannot record a partial apply.",
+    );
+  const possible = new Set([...resources, ...latest.state.resources].map(({ address }) => address));
+  const uncertain = new Set(resources.map(({ address }) => address));
+  const planFrom = (before?: Baseline) => {
+    const { plan } = predict(cloud, latest.design, before);
+    return { before, plan, acts: new Set(acting(plan).map(({ address }) => address)) };
+  };
+  const assumed = planFrom(planned);
+  // An outcome for a resource that needed no action shows that this was the cluster's first apply.
+  const wasFirst =
+    mayNotExist &&
+    Object.keys(outcomes).some((one) => possible.has(one) && !assumed.acts.has(one) && !uncertain.has(one));
+  const { before, plan, acts } = wasFirst ? planFrom() : assumed;
+  // These are actions that Terraform only takes after an earlier unconfirmed export.
+  const extra = Object.keys(outcomes).filter((address) => uncertain.has(address) && !acts.has(address));
+  const own = Object.fromEntries(Object.entries(outcomes).filter(([address]) => !extra.includes(address)));
+  const partly = baselineInPart({ cloud, plan, before, whole: latest, outcomes: own });
+  const gone = new Set(extra.filter((address) => outcomes[address] === "destroyed"));
+  const left = wasFirst ? [] : resources.filter(({ address }) => !outcomes[address]);
+  if (left.length + gone.size === 0 && [...acts].every((address) => outcomes[address] === "done"))
+    return undefined;
+  const state = {
+    ...partly.state,
+    resources: partly.state.resources.filter(({ address }) => !gone.has(address)),
+  };
+  return unconfirmed(
+    { [MANIFEST_FILE]: writeJson(manifest) },
+    { before: { ...partly, state }, possible: left },
+  );
+}
+
+export async function applied(
+  terminal: Terminal,
+  folder: string,
+  { done = [], destroyed = [] }: { done?: string[]; destroyed?: string[] },
+): Promise<number> {
+  const exported = await loadExported(folder);
+  const { manifest, latest } = exported;
+  const given = [
+    ...done.map((address) => [address, "done"]),
+    ...destroyed.map((address) => [address, "destroyed"]),
+  ];
+  const outcomes = given.length > 0 ? (Object.fromEntries(given) as Outcomes) : undefined;
+  const say = (text: string) => terminal.out(printable(`${text}\n`));
+  const confirm = async () => {
+    if (manifest.unconfirmed)
+      await writeAtomically(folder, MANIFEST_FILE, writeJson({ ...manifest, unconfirmed: undefined }));
+  };
+
+  if (manifest.change) {
+    const { title, clusterName, remainderId } = await onServer(
+      folder,
+      manifest,
+      changeIn(manifest.change),
+      outcomes,
+    );
+    if (!outcomes || !remainderId) await confirm();
+    say(
+      `“${title}” is recorded as applied to ${clusterName}.${remainderId ? ` The rest is the new change ${remainderId}.` : ""}`,
+    );
+    return 0;
+  }
+  if (!manifest.unconfirmed) {
+    if (outcomes)
+      throw new ApiError(
+        "conflict",
+        `${folder}: Its export already counts as fully applied, so nothing was recorded.`,
+      );
+    say(`The export in ${folder} already counts as applied.`);
+    return 0;
+  }
+  const hashes = await hashesOnDisk(folder, manifest);
+  const edited = Object.keys(hashes).filter(
+    (name) => name.endsWith(".tf") && hashes[name] !== manifest.files[name],
+  );
+  if (edited.length > 0)
+    throw new ApiError(
+      "conflict",
+      `${folder}: ${edited.join(", ")} changed after the export, so Slipway cannot tell what was applied. Nothing was recorded.`,
+    );
+  const partial = outcomes && (await inFile(folder, () => afterPart(exported, outcomes)))?.[MANIFEST_FILE];
+  await (partial ? writeAtomically(folder, MANIFEST_FILE, partial) : confirm());
+  say(
+    partial
+      ? `The export in ${folder} is recorded as applied in part. To see what is left, run: slipway plan ${folder} ${path.join(folder, "slipway.json")}`
+      : `The export in ${folder} is recorded as applied to ${latest.design.name}.`,
+  );
+  return 0;
+}

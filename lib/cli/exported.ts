@@ -1,0 +1,95 @@
+/** What a bundle's folder says about Terraform's state. An export is unconfirmed until `slipway applied`. */
+import path from "node:path";
+import { manifestIn } from "../approval/frozen";
+import type { Cloud } from "../clouds/cloud";
+import type { Design } from "../design/envelope";
+import { identityText, isSameCluster, type Identity } from "../design/identity";
+import { sortedKeys } from "../design/order";
+import { parseDesign } from "../design/read";
+import { writeJson } from "../design/write";
+import { refuseMisfits } from "../plan/fit";
+import { resourcesBeyond, type Possible } from "../plan/possible";
+import type { Files } from "../terraform/bundle";
+import { MANIFEST_FILE, type Manifest } from "../terraform/manifest";
+import type { Baseline, State, StoredResource } from "../terraform/state";
+import { inFile, loadManifest, UsageError } from "./inputs";
+
+export interface Exported extends Possible {
+  cloud: Cloud;
+  manifest: Manifest;
+  /** What the unconfirmed export was planned against. */
+  before?: Baseline;
+}
+
+/** Nothing when the folder has no manifest. */
+export async function findExported(folder: string): Promise<Exported | undefined> {
+  const manifest = await loadManifest(folder);
+  if (!manifest) return undefined;
+  const file = path.join(folder, MANIFEST_FILE);
+  const read = async (place: string, stored: { design?: unknown; state: State }) => {
+    const { cloud, design } = await inFile(`${place}: design`, () => parseDesign(stored.design));
+    await inFile(place, () => refuseMisfits(cloud.behaviour.table, stored.state));
+    return { cloud, baseline: { design, state: stored.state } };
+  };
+  const { cloud, baseline: latest } = await read(file, manifest);
+  const { before, resources = [] } = manifest.unconfirmed ?? {};
+  await inFile(`${file}: unconfirmed`, () =>
+    refuseMisfits(cloud.behaviour.table, { ...latest.state, resources }),
+  );
+  return {
+    cloud,
+    manifest,
+    latest,
+    resources,
+    before: before && (await read(`${file}: unconfirmed.before`, before)).baseline,
+  };
+}
+
+export async function loadExported(folder: string): Promise<Exported> {
+  const exported = await findExported(folder);
+  if (!exported)
+    throw new UsageError(`${folder}: It has no ${MANIFEST_FILE}, so it is not an exported bundle.`);
+  return exported;
+}
+
+export const holdsCluster = ({ cloud, latest }: Exported, design: Design | undefined) =>
+  design?.cloud === cloud.id && isSameCluster(cloud.identity(latest.design), cloud.identity(design));
+
+/** Two clusters in one folder would share its Terraform state, so no flag overrides this. */
+export function otherCluster(
+  folder: string,
+  { cloud, latest }: Exported,
+  wanted: Identity,
+  advice = "",
+): UsageError {
+  const text = `${folder}: It holds the bundle of another cluster: ${cloud.label} ${identityText(cloud.identity(latest.design))}, not ${identityText(wanted)}.`;
+  return new UsageError(`${text}\nNothing was written. Give another folder. ${advice}`.trim());
+}
+
+/** Every resource that the state behind a folder may hold. */
+export const possibleResources = ({ latest, before, resources }: Exported) => [
+  ...resources,
+  ...latest.state.resources,
+  ...(before?.state.resources ?? []),
+];
+
+interface Origin {
+  before?: Baseline;
+  /** What the state may hold, if it is not as `before` says. */
+  possible?: StoredResource[];
+  mayNotExist?: boolean;
+}
+
+/** Records in a bundle's manifest what the state holds if the bundle is not applied. */
+export function unconfirmed(files: Files, { before, possible = [], mayNotExist }: Origin): Files {
+  const manifest = manifestIn(files);
+  const next: Manifest = {
+    ...manifest,
+    unconfirmed: {
+      ...((!before || mayNotExist) && { mayNotExist: true }),
+      before: before && sortedKeys({ design: before.design, state: before.state }),
+      resources: sortedKeys(resourcesBeyond(possible, [before, manifest])),
+    },
+  };
+  return { ...files, [MANIFEST_FILE]: writeJson(next) };
+}

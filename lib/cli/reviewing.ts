@@ -1,0 +1,177 @@
+/** From a command's `[BEFORE] AFTER` to a review. */
+import { stat } from "node:fs/promises";
+import path from "node:path";
+import { dequal as equal } from "dequal";
+import { adoptedBaseline, forImport, withImports } from "../adoption/baseline";
+import { lossesOf } from "../approval/losses";
+import type { Cloud } from "../clouds/cloud";
+import type { Design } from "../design/envelope";
+import { parseOrThrow } from "../design/problems";
+import { range } from "../design/scalars";
+import { claimOf, neighbourOf, type Fleet } from "../estimate/ranges";
+import { resourcesBeyond, worstCase } from "../plan/possible";
+import { baselineAfter } from "../plan/predict";
+import { review, type Review } from "../review";
+import type { Baseline } from "../terraform/state";
+import {
+  findExported,
+  holdsCluster,
+  loadExported,
+  otherCluster,
+  possibleResources,
+  type Exported,
+} from "./exported";
+import { inFile, loadDesign, today, UsageError } from "./inputs";
+
+const isFolder = async (place: string) => (await inFile(place, () => stat(place))).isDirectory();
+
+async function fileBaseline(file: string, adopt = false): Promise<Baseline> {
+  const { cloud, design } = await loadDesign(file);
+  if (adopt) return inFile(file, () => adoptedBaseline(cloud, forImport(cloud, design), true));
+  return design.adopted ? adoptedBaseline(cloud, design) : baselineAfter(cloud, design);
+}
+
+const onRouteOf = (baseline: Baseline | undefined, cloud: Cloud, design: Design) =>
+  design.adopted && baseline?.design.adopted?.by === "import" ? forImport(cloud, design) : design;
+
+/** The last confirmed baseline, if the folder has one. An import that is still to be applied can change its route. */
+function folderBaseline({ cloud, before, latest }: Exported, adopt = false): Baseline {
+  if (!adopt || !before?.state.found || before.design.adopted?.by !== "state") return before ?? latest;
+  return adoptedBaseline(cloud, forImport(cloud, before.design), true);
+}
+
+/** Where an upgrade starts. Its first step includes an unconfirmed export, as long as that is harmless to repeat. */
+export async function loadBaseline(place: string, adopt = false): Promise<Baseline> {
+  if (!(await isFolder(place))) return fileBaseline(place, adopt);
+  const exported = await loadExported(place);
+  const { cloud, latest, manifest } = exported;
+  if (!manifest.unconfirmed) return latest;
+  const before = folderBaseline(exported, adopt);
+  const design = onRouteOf(before, cloud, latest.design);
+  const pending = worstCase(review(cloud, design, before, today()), exported, today());
+  if (
+    lossesOf(pending).length > 0 ||
+    pending.plan.stateMove ||
+    before.design.cluster.version !== design.cluster.version
+  )
+    throw new UsageError(
+      `${place}: Its last export is not confirmed. Apply it, and run: slipway applied ${place}`,
+    );
+  return { design, state: { ...before.state, apart: true } };
+}
+
+export interface ReviewOptions {
+  /** What a server would know of the rest of the fleet. */
+  beside?: string[];
+  reserved?: string[];
+  adopt?: boolean;
+  /** The folder that is exported to. */
+  out?: string;
+  overwrite?: boolean;
+}
+
+async function loadFleet({ beside = [], reserved = [] }: ReviewOptions, own: string[]): Promise<Fleet> {
+  // A pattern such as *.json also names the cluster's own files.
+  const files = beside.filter((file) => !own.some((one) => path.resolve(one) === path.resolve(file)));
+  const others = await Promise.all(files.map(loadDesign));
+  return {
+    neighbours: others.map(({ cloud, design }) => neighbourOf(cloud, design)),
+    claims: others.map(({ cloud, design }) => claimOf(cloud, design)),
+    reserved: await inFile("--reserved", () =>
+      reserved.map((text) => ({ range: parseOrThrow(range(), text), note: "" })),
+    ),
+  };
+}
+
+/** The bundle that an export would write over. */
+function findReplaced({ out, overwrite }: ReviewOptions, hasBefore: boolean) {
+  if (out === undefined) return undefined;
+  return findExported(out).catch((error: unknown) => {
+    // With nothing else to plan against, an unreadable manifest would make the cluster look new.
+    if (!overwrite || !hasBefore) throw error;
+    return undefined;
+  });
+}
+
+export interface FileReview extends Review {
+  /** The bundles that it was planned against. */
+  folders: Exported[];
+}
+
+/**
+ * Reviews `[BEFORE] AFTER`. Without BEFORE, an export is planned against the bundle that it replaces, and an imported
+ * design is its own baseline. Every state that a bundle's folder may have left is planned against too.
+ */
+export async function reviewFiles(
+  first: string,
+  second: string | undefined,
+  options: ReviewOptions,
+): Promise<FileReview> {
+  const { adopt, out } = options;
+  const after = second ?? first;
+  const source = second !== undefined && (await isFolder(first)) ? await loadExported(first) : undefined;
+  const named = source
+    ? folderBaseline(source, adopt)
+    : second === undefined
+      ? undefined
+      : await fileBaseline(first, adopt);
+  const { cloud, design: given } = await loadDesign(after);
+  const isOver = source && out !== undefined && path.resolve(first) === path.resolve(out);
+  const replaced = isOver ? source : await findReplaced(options, named !== undefined);
+  if (replaced && out !== undefined && !isOver) {
+    // Editing the folder's own design, or naming its cluster as BEFORE, is how that cluster is renamed.
+    const isOwn = path.resolve(after) === path.resolve(out, "slipway.json") && cloud === replaced.cloud;
+    if (!isOwn && !holdsCluster(replaced, given) && !holdsCluster(replaced, named?.design))
+      throw otherCluster(
+        out,
+        replaced,
+        cloud.identity(given),
+        `To rename or move that cluster, give ${out} as BEFORE.`,
+      );
+  }
+  // Exporting a new cluster's design again gives the same bundle again.
+  const isRepeat =
+    replaced?.manifest.unconfirmed?.mayNotExist &&
+    !replaced.before &&
+    !named &&
+    equal(replaced.latest.design, given);
+  const folders = isRepeat ? [] : [...new Set([source ?? [], replaced ?? []].flat())];
+  const baseline =
+    named ??
+    (folders[0]
+      ? folderBaseline(folders[0], adopt)
+      : given.adopted || adopt
+        ? await fileBaseline(after, adopt)
+        : undefined);
+  const fleet = await loadFleet(options, [first, after, path.join(first, "slipway.json")]);
+  return inFile(after, () => {
+    const design = onRouteOf(baseline, cloud, given);
+    let planned = review(cloud, design, baseline, today(), fleet);
+    const importing = baseline && out !== undefined ? withImports(cloud, baseline, planned.plan) : baseline;
+    if (importing !== baseline) planned = review(cloud, design, importing, today(), fleet);
+    for (const folder of folders) {
+      const { latest } = folder;
+      const resources = resourcesBeyond(possibleResources(folder), [latest, baseline]);
+      if (latest !== baseline || resources.length > 0)
+        planned = worstCase(planned, { latest, resources }, today());
+    }
+    return { ...planned, folders };
+  });
+}
+
+/** What a reader of the plan must know when it rests on an unconfirmed export. Empty otherwise. */
+export function unconfirmedText({ folders }: FileReview): string {
+  const pending = folders.flatMap(({ manifest }) => manifest.unconfirmed ?? []);
+  if (pending.length === 0) return "";
+  return [
+    "An earlier export is not confirmed as applied. This plan has the most severe action for each resource, whether",
+    "that export was applied or not, so Terraform may do less.",
+    "slipway applied confirms the folder's latest export, so run it only once those very files have been applied.",
+    ...(pending.some(({ mayNotExist }) => mayNotExist)
+      ? [
+          "If no export was ever applied, Terraform creates the whole cluster. To plan that, export to an empty folder.",
+        ]
+      : []),
+    "",
+  ].join("\n");
+}

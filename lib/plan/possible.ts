@@ -1,0 +1,84 @@
+/** Planning when Terraform's state is one of several, as after an export that may or may not have been applied. */
+import { dequal as equal } from "dequal";
+import { assess } from "../impact/assess";
+import { worstFirst } from "../impact/rule";
+import { review, type Review } from "../review";
+import type { Baseline, StoredResource } from "../terraform/state";
+import type { ResourceChange } from "./plan";
+import { changesFor, planOf } from "./predict";
+
+/** What the state may hold instead of a review's baseline. */
+export interface Possible {
+  /** What the last export leaves. */
+  latest: Baseline;
+  /** Other versions of its resources, and resources that it no longer has. An address can come several times. */
+  resources: StoredResource[];
+}
+
+/** The fewest states in which each of the possible resources appears once. */
+function statesOf({ latest, resources }: Possible): Baseline[] {
+  const layers = [new Map<string, StoredResource>()];
+  const counts = new Map<string, number>();
+  for (const resource of resources) {
+    const count = (counts.get(resource.address) ?? 0) + 1;
+    counts.set(resource.address, count);
+    (layers[count] ??= new Map()).set(resource.address, resource);
+  }
+  return layers.map((layer) => {
+    const others = latest.state.resources.filter(({ address }) => !layer.has(address));
+    return { ...latest, state: { ...latest.state, resources: [...others, ...layer.values()] } };
+  });
+}
+
+function severity(change: ResourceChange | undefined): number {
+  if (change?.action === "update" && change.doubts.length > 0) return 3;
+  return { "no-op": 0, update: 1, create: 2, replace: 4, delete: 4 }[change?.action ?? "no-op"];
+}
+
+const uniqueBy = <T>(items: T[], keyOf: (item: T) => unknown[]) => [
+  ...new Map(items.map((item) => [keyOf(item).join("\n"), item])).values(),
+];
+
+/** The review with the most severe action that each resource has in any of the states, and the impacts of all. */
+export function worstCase(given: Review, possible: Possible, today: string): Review {
+  const { cloud, design, module, plan, baseline, fleet } = given;
+  const { latest } = possible;
+  const planned = new Map(plan.changes.map((change) => [change.address, change]));
+  const worst = new Map(planned);
+  const impacts = statesOf(possible).flatMap((state) => {
+    const differing = changesFor(cloud, module, state).filter(({ address, action, moved }) => {
+      const own = planned.get(address);
+      return action !== "no-op" && !(own?.action === action && equal(own.moved, moved));
+    });
+    for (const change of differing)
+      if (severity(change) > severity(worst.get(change.address))) worst.set(change.address, change);
+    return assess({ cloud, design, before: latest.design, plan: planOf(cloud, differing, state) });
+  });
+  const { changes, pools, counts } = planOf(cloud, [...worst.values()], baseline);
+  const ifApplied = baseline === latest ? given : review(cloud, design, latest, today, fleet);
+  const added = ifApplied.findings.filter((one) => !given.findings.some((own) => equal(own, one)));
+  return {
+    ...given,
+    plan: { ...plan, changes, pools, counts, stateMove: plan.stateMove ?? ifApplied.plan.stateMove },
+    findings: [...given.findings, ...added],
+    impacts: uniqueBy([...impacts, ...given.impacts], (one) => [one.address, one.level, one.reason]).sort(
+      worstFirst,
+    ),
+  };
+}
+
+/** The distinct resources among `all` that none of the `known` baselines has in the same form. */
+export function resourcesBeyond(
+  all: StoredResource[],
+  known: (Pick<Baseline, "state"> | undefined)[],
+): StoredResource[] {
+  const seen = new Map<string, StoredResource[]>();
+  const isNew = (resource: StoredResource) => {
+    const versions = seen.get(resource.address) ?? [];
+    if (versions.some(({ values }) => equal(values, resource.values))) return false;
+    seen.set(resource.address, [...versions, resource]);
+    return true;
+  };
+  for (const resource of known.flatMap((baseline) => baseline?.state.resources ?? [])) isNew(resource);
+  return all.filter(isNew);
+}
