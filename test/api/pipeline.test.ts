@@ -91,7 +91,7 @@ it("pulls over its own cluster's bundle, also after a rename, and over no other"
   ];
   const run = (...args) => slipway(args, { SLIPWAY_URL: api.server().url, SLIPWAY_TOKEN: token.secret });
   const approved = async (change) => approver.approve(await api.submit(await change));
-  const design = sample({ name: "pulled" });
+  const design = sample({ name: "pulled", cluster: { ...sample().cluster, deletionProtection: false } });
   const first = await approved(api.create(design));
   await api.ok(
     api.send("PUT", `/clusters/${first.clusterId}/policy`, { approvals: 1, destructiveApprovals: 1 }),
