@@ -22,6 +22,8 @@ services:
       SLIPWAY_OIDC_CLIENT_ID:
       SLIPWAY_OIDC_CLIENT_SECRET:
       SLIPWAY_OIDC_NAME:
+      SLIPWAY_OIDC_SCOPES:
+      SLIPWAY_PASSWORDS:
     depends_on:
       database:
         condition: service_healthy

@@ -26,7 +26,7 @@ export function Door({ title, intro, children }: { title: string; intro?: ReactN
 }
 
 export function SingleSignOn({ next, label }: { next: string; label?: string }) {
-  const name = useViewer().session.singleSignOn;
+  const { singleSignOn: name, passwords } = useViewer().session;
   const begin = useMutation({
     mutationFn: () => api<{ url: string }>("POST", "/session/sso", { next }),
     onSuccess: ({ url }) => location.assign(url),
@@ -36,6 +36,7 @@ export function SingleSignOn({ next, label }: { next: string; label?: string }) 
     <>
       <Button
         icon={KeyRound}
+        variant={passwords ? undefined : "primary"}
         className="w-full"
         busy={begin.isPending || begin.isSuccess}
         onClick={() => begin.mutate()}

@@ -10,7 +10,7 @@ import { Loading } from "@/components/ui/states";
 import { Door, NEW_ACCOUNT, QuestionForm, SingleSignOn } from "./door";
 
 export function JoinScreen() {
-  const { user } = useViewer().session;
+  const { user, passwords } = useViewer().session;
   const [param] = useUrlState();
   const code = param("code") || "missing";
   const here = `/join${queryString({ code })}`;
@@ -30,21 +30,21 @@ export function JoinScreen() {
     );
   return (
     <Door title={`Join ${data.team}`} intro={`${data.invitedBy} invited you, with the ${data.role} role.`}>
-      <QuestionForm
-        questions={user ? [] : NEW_ACCOUNT}
-        label={user ? `Join as ${user.name}` : "Create the account and join"}
-        run={(body) => send("POST", "/join", { ...body, code }).then(() => enter("/", data.teamId))}
-      />
-      {!user && (
-        <>
-          <SingleSignOn next={here} />
-          <p className="text-xs text-faint">
-            Have an account?{" "}
-            <Link href={`/sign-in${queryString({ next: here })}`} className="link underline">
-              Sign in first
-            </Link>
-          </p>
-        </>
+      {(user || passwords) && (
+        <QuestionForm
+          questions={user ? [] : NEW_ACCOUNT}
+          label={user ? `Join as ${user.name}` : "Create the account and join"}
+          run={(body) => send("POST", "/join", { ...body, code }).then(() => enter("/", data.teamId))}
+        />
+      )}
+      {!user && <SingleSignOn next={here} />}
+      {!user && passwords && (
+        <p className="text-xs text-faint">
+          Have an account?{" "}
+          <Link href={`/sign-in${queryString({ next: here })}`} className="link underline">
+            Sign in first
+          </Link>
+        </p>
       )}
     </Door>
   );

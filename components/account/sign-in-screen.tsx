@@ -22,19 +22,22 @@ const CODE: Question = {
 
 function ProviderFault() {
   const [param] = useUrlState();
+  const { passwords } = useViewer().session;
   const error = param("error");
   if (!error) return null;
   return (
     <Notice tone="bad">
-      {error === "account_not_linked"
-        ? "This address has an account with a password. Sign in with that, and connect single sign-on under Settings."
-        : "Single sign-on did not go through. Try again."}
+      {error !== "account_not_linked"
+        ? "Single sign-on did not go through. Try again."
+        : passwords
+          ? "This address has an account with a password. Sign in with that, and connect single sign-on under Settings."
+          : "This address has an account that is not connected to single sign-on. Ask the server's operator to turn passwords on until you have connected it."}
     </Notice>
   );
 }
 
 export function SignInScreen() {
-  const { user, teams, setUp } = useViewer().session;
+  const { user, teams, setUp, passwords } = useViewer().session;
   const [param] = useUrlState();
   const next = param("next") ?? "/";
   const posting = (path: string) => (body: object) => send("POST", path, body).then(() => enter(next));
@@ -42,11 +45,13 @@ export function SignInScreen() {
     return (
       <Door title="Welcome to Slipway" intro="Make the owner's account. You can invite your team afterwards.">
         <ProviderFault />
-        <QuestionForm
-          questions={[...(user ? [] : NEW_ACCOUNT), ...(setUp.needsCode ? [CODE] : [])]}
-          label={user ? `Go on as ${user.name}` : "Create the account"}
-          run={posting("/setup")}
-        />
+        {(user || passwords) && (
+          <QuestionForm
+            questions={[...(user ? [] : NEW_ACCOUNT), ...(setUp.needsCode ? [CODE] : [])]}
+            label={user ? `Go on as ${user.name}` : "Create the account"}
+            run={posting("/setup")}
+          />
+        )}
         {!user && <SingleSignOn next="/sign-in" />}
       </Door>
     );
@@ -72,11 +77,16 @@ export function SignInScreen() {
   return (
     <Door title="Sign in to Slipway">
       <ProviderFault />
-      <QuestionForm questions={CREDENTIALS} label="Sign in" run={posting("/session")} />
+      {passwords && <QuestionForm questions={CREDENTIALS} label="Sign in" run={posting("/session")} />}
       <SingleSignOn next={next} />
       <p className="text-xs text-faint">
-        New here? Ask an admin for an invitation. For a lost password, the server&apos;s operator runs{" "}
-        <code className="font-mono">slipway reset-password</code>.
+        New here? Ask an admin for an invitation.{" "}
+        {passwords && (
+          <>
+            For a lost password, the server&apos;s operator runs{" "}
+            <code className="font-mono">slipway reset-password</code>.
+          </>
+        )}
       </p>
     </Door>
   );

@@ -10,7 +10,7 @@ export interface Viewer {
 }
 
 export const ViewerContext = createContext<Viewer>({
-  session: { user: null, teams: [], setUp: null, singleSignOn: null },
+  session: { user: null, teams: [], setUp: null, singleSignOn: null, passwords: true },
 });
 
 export const useViewer = () => use(ViewerContext);

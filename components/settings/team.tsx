@@ -5,7 +5,7 @@ import { QuestionForm, SingleSignOn } from "@/components/account/door";
 import { api, fieldError, send } from "@/components/data/api";
 import { toastError } from "@/components/data/mutations";
 import { Pending } from "@/components/data/pending";
-import { enter, useCan } from "@/components/data/session";
+import { enter, useCan, useViewer } from "@/components/data/session";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Section } from "@/components/ui/section";
@@ -124,6 +124,16 @@ export function TeamActions({ name }: { name: string }) {
 }
 
 export function Account() {
+  const { user, singleSignOn } = useViewer().session;
+  if (!user?.usesPassword)
+    return (
+      <Section title="Single sign-on">
+        <p className="card max-w-sm p-4 text-soft">
+          You sign in with {singleSignOn ?? "single sign-on"}, and have no password here. Your sessions, API
+          tokens and invitations work for as long as the provider confirms your account.
+        </p>
+      </Section>
+    );
   return (
     <Section title="Your password">
       <div className="card max-w-sm space-y-4 p-4">
@@ -131,7 +141,7 @@ export function Account() {
           questions={[
             {
               path: "currentPassword",
-              label: "Present password",
+              label: "Current password",
               type: "password",
               autoComplete: "current-password",
             },
@@ -143,7 +153,7 @@ export function Account() {
               help: "At least 10 characters.",
             },
           ]}
-          label="Change it"
+          label="Change password"
           run={(body) =>
             send("PUT", "/session/password", body).then(() =>
               toast.success("Changed. Your other sessions have ended."),
@@ -151,6 +161,7 @@ export function Account() {
           }
         />
         <SingleSignOn next="/settings?tab=account" label="Connect" />
+        {singleSignOn && <p className="text-xs text-faint">Once connected, it replaces your password.</p>}
       </div>
     </Section>
   );

@@ -13,10 +13,18 @@ export type NewAccount = z.infer<typeof newAccount>;
 const accountField = newAccount.optional();
 
 const session = z.object({
-  user: z.object({ id: z.string(), name: z.string(), email: z.string() }).nullable(),
+  user: z
+    .object({
+      id: z.string(),
+      name: z.string(),
+      email: z.string(),
+      usesPassword: z.boolean().describe("False once the account signs in with single sign-on."),
+    })
+    .nullable(),
   teams: z.array(z.object({ id: z.string(), name: z.string(), role: z.enum(ROLES) })),
   setUp: z.object({ needsCode: z.boolean() }).nullable().describe("There until the owner's account is made."),
   singleSignOn: z.string().nullable().describe("The provider's name."),
+  passwords: z.boolean().describe("False if passwords are turned off on this server."),
 });
 export type Session = z.infer<typeof session>;
 

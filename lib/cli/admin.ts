@@ -53,5 +53,7 @@ export async function resetPassword(
     write: (chunk: Buffer, _encoding, done) => done(void terminal.out(chunk.toString())),
   });
   await runJob(dataDir, "password", email, output);
-  terminal.error("That is the new password. Sign in with it, and change it under Settings.\n");
+  terminal.error(
+    "That is the new password. Sign in with it, and change it under Settings.\nIf the account used single sign-on, connect it again there.\n",
+  );
 }

@@ -1,4 +1,5 @@
 /** What no request waits for. Every server does it, and each piece is safe to do twice at once. */
+import { recheckDue } from "./access/recheck";
 import { db } from "./db";
 import { refreshFacts } from "./services/facts";
 import { planWaiting } from "./services/rounds";
@@ -24,5 +25,5 @@ async function tidy(): Promise<void> {
 /** True when there is more to do at once. */
 export async function doChores(): Promise<boolean> {
   await tidy();
-  return [await deliverDue(), await planWaiting(), await refreshFacts()].includes(true);
+  return [await recheckDue(), await deliverDue(), await planWaiting(), await refreshFacts()].includes(true);
 }

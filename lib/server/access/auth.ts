@@ -1,24 +1,15 @@
 /** better-auth keeps people, passwords and sessions. Teams and roles are Slipway's own. */
 import { betterAuth, type BetterAuthOptions } from "better-auth";
 import { prismaAdapter } from "better-auth/adapters/prisma";
+import { decryptOAuthToken, setTokenUtil } from "better-auth/oauth2";
 import { genericOAuth } from "better-auth/plugins/generic-oauth";
 import { db } from "../db";
 import { hashOfSecret, newId, newSecret, randomText } from "../ids";
 import { log } from "../log";
 import { SETTINGS } from "../shared";
+import { OIDC, oidcSettings } from "./provider";
 
-export const OIDC = "oidc";
 const SESSION_DAYS = 30;
-
-export function oidcSettings() {
-  const {
-    SLIPWAY_OIDC_ISSUER: issuer,
-    SLIPWAY_OIDC_CLIENT_ID: clientId,
-    SLIPWAY_OIDC_CLIENT_SECRET: clientSecret,
-  } = process.env;
-  if (!issuer || !clientId) return undefined;
-  return { issuer, clientId, clientSecret, name: process.env.SLIPWAY_OIDC_NAME || "single sign-on" };
-}
 
 async function secret(): Promise<string> {
   if (process.env.SLIPWAY_SECRET) return process.env.SLIPWAY_SECRET;
@@ -30,10 +21,9 @@ async function create(origin: string, withOidc: boolean) {
   const [own, oidc] = [await secret(), withOidc && oidcSettings()];
   const provider = oidc && {
     providerId: OIDC,
-    discoveryUrl: `${oidc.issuer.replace(/\/$/, "")}/.well-known/openid-configuration`,
+    discoveryUrl: oidc.discoveryUrl,
     clientId: oidc.clientId,
     clientSecret: oidc.clientSecret,
-    scopes: ["openid", "email", "profile"],
     requireIdTokenVerification: true,
     mapProfileToUser: ({ name, email }: { name?: string; email?: string | null }) => ({
       name: name || email || "",
@@ -49,6 +39,15 @@ async function create(origin: string, withOidc: boolean) {
     account: {
       encryptOAuthTokens: true,
       accountLinking: { disableImplicitLinking: true, trustedProviders: [OIDC] },
+    },
+    databaseHooks: {
+      account: {
+        create: {
+          // A second identity at the provider would keep the person's access after the first is disabled.
+          before: async ({ userId }) =>
+            (await db().account.count({ where: { userId, providerId: OIDC } })) === 0,
+        },
+      },
     },
     plugins: provider ? [genericOAuth({ config: [provider] })] : [],
     onAPIError: { errorURL: "/sign-in" },
@@ -78,4 +77,13 @@ export function auth(origin: string, withOidc = false): ReturnType<typeof create
   made.set(key, instance);
   instance.catch(() => made.delete(key));
   return instance;
+}
+
+/** For the provider's tokens, which better-auth stores encrypted. */
+export async function tokenCipher() {
+  const context = await (await auth("http://localhost")).$context;
+  return {
+    decrypt: async (stored: string) => decryptOAuthToken(stored, context),
+    encrypt: async (token: string) => setTokenUtil(token, context),
+  };
 }

@@ -5,6 +5,7 @@ import { TEAM_HEADER } from "../../api/teams";
 import { db, named, select, sql, type Sql } from "../db";
 import { hashOfSecret, notFound, PREFIXES, type Noun } from "../ids";
 import { HEADERS } from "../shared";
+import { hasAccess, readSignInMethods } from "./recheck";
 import { bySession, type Person } from "./sessions";
 
 /** A token has its own team alone, with no higher a role than its maker now has. */
@@ -39,10 +40,16 @@ async function byToken(header: string): Promise<Identity> {
       `This token expired on ${token.expiresAt.toISOString().slice(0, 10)}.`,
     );
   const { user, team, role, id } = token.member;
+  const methods = await readSignInMethods(user.id);
+  if (!(await hasAccess(user.id, methods)))
+    throw new ApiError(
+      "unauthenticated",
+      `This token is suspended until ${user.name} signs in again with single sign-on.`,
+    );
   const teams = [
     { id: team.id, name: team.name, memberId: id, role: atLeast(role, token.role) ? token.role : role },
   ];
-  return { user, teams, token: token.name };
+  return { user, teams, methods, token: token.name };
 }
 
 export async function identify(headers: Headers): Promise<Identity | undefined> {

@@ -3,10 +3,12 @@ import type { Role } from "../../api/kit";
 import { select, sql } from "../db";
 import { hashOfSecret } from "../ids";
 import { shared } from "../shared";
+import { hasAccess, signInMethodsOf, type SignInMethods } from "./recheck";
 
 export interface Person {
   user: { id: string; name: string; email: string };
   teams: { id: string; name: string; role: Role; memberId: string }[];
+  methods: SignInMethods;
 }
 
 const MOST_REMEMBERED = 10_000;
@@ -29,13 +31,13 @@ async function sessionIdOf(origin: string, headers: Headers): Promise<string | u
 export async function bySession(origin: string, headers: Headers): Promise<Person | undefined> {
   const id = await sessionIdOf(origin, headers);
   if (!id) return undefined;
-  const [row] = await select<Person["user"] & Pick<Person, "teams">>(sql`
-    SELECT u.id, u.name, u.email, (
+  const [row] = await select<Person["user"] & Pick<Person, "teams"> & { methods: SignInMethods }>(sql`
+    SELECT u.id, u.name, u.email, ${signInMethodsOf(sql`u.id`)} AS methods, (
       SELECT coalesce(json_agg(json_build_object('id', t.id, 'name', t.name, 'role', m.role, 'memberId', m.id) ORDER BY m."createdAt"), '[]')
       FROM "Member" m JOIN "Team" t ON t.id = m."teamId" WHERE m."userId" = u.id
     ) AS teams
     FROM "Session" s JOIN "User" u ON u.id = s."userId" WHERE s.id = ${id} AND s."expiresAt" > now()`);
   if (!row) return undefined;
-  const { teams, ...user } = row;
-  return { user, teams };
+  const { teams, methods, ...user } = row;
+  return (await hasAccess(user.id, methods)) ? { user, teams, methods } : undefined;
 }

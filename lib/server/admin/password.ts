@@ -3,13 +3,13 @@ import type { Pool } from "pg";
 import { newId, randomText } from "../ids";
 import { StartError } from "../launch/start-error";
 
-/** Gives the account a new password, which it yields, and ends its sessions. */
+/** Gives the account a new password, which it yields, ends its sessions and disconnects it from single sign-on. */
 export async function* resetPassword(pool: Pool, email: string): AsyncGenerator<string> {
   const password = randomText(20);
   // One statement, so that it is done wholly or not at all.
   const { rowCount } = await pool.query(
     `WITH person AS (SELECT id, name FROM "User" WHERE email = $1),
-       old AS (DELETE FROM "Account" WHERE "providerId" = 'credential' AND "userId" IN (SELECT id FROM person)),
+       old AS (DELETE FROM "Account" WHERE "userId" IN (SELECT id FROM person)),
        sessions AS (DELETE FROM "Session" WHERE "userId" IN (SELECT id FROM person)),
        attempts AS (DELETE FROM "Attempt" WHERE EXISTS (SELECT FROM person)),
        events AS (

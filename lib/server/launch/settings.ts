@@ -20,6 +20,12 @@ export function readSettings(env = process.env): Settings {
   if (secret && secret.length < 32) throw new StartError("SLIPWAY_SECRET must have at least 32 characters.");
   if (Boolean(env.SLIPWAY_OIDC_ISSUER) !== Boolean(env.SLIPWAY_OIDC_CLIENT_ID))
     throw new StartError("Single sign-on takes both SLIPWAY_OIDC_ISSUER and SLIPWAY_OIDC_CLIENT_ID.");
+  if (!["", "on", "off"].includes(env.SLIPWAY_PASSWORDS ?? ""))
+    throw new StartError("SLIPWAY_PASSWORDS must be on or off.");
+  if (env.SLIPWAY_PASSWORDS === "off" && !env.SLIPWAY_OIDC_ISSUER)
+    throw new StartError(
+      "SLIPWAY_PASSWORDS=off needs single sign-on, or nobody could sign in. Set SLIPWAY_OIDC_ISSUER.",
+    );
   try {
     allowedRanges(env.SLIPWAY_WEBHOOK_ALLOW);
   } catch {

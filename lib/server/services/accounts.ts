@@ -6,10 +6,13 @@ import { ApiError } from "../../api/errors";
 import type { Role } from "../../api/kit";
 import { InputError } from "../../design/problems";
 import { limited } from "../access/attempts";
-import { auth, OIDC, oidcSettings } from "../access/auth";
+import { auth } from "../access/auth";
 import { identify, originOf } from "../access/permit";
+import { authorizationRequest, OIDC, oidcSettings, passwordsAllowed } from "../access/provider";
+import { hasAccess, readSignInMethods, usesPassword } from "../access/recheck";
 import { db, type Transaction } from "../db";
 import { hashOfSecret, newId, randomText } from "../ids";
+import { logError } from "../log";
 import { FIRST_TEAM, SETTINGS, shared } from "../shared";
 import { resettle } from "./approvals";
 import { record } from "./audit";
@@ -17,17 +20,33 @@ import { lockTeam } from "./teams";
 
 const setting = async (key: string) => (await db().setting.findUnique({ where: { key } }))?.value;
 
+/** Someone whose account the provider cannot confirm just now counts as signed out, so that they can sign in afresh. */
+const whoIsSignedIn = (headers: Headers) =>
+  identify(headers).catch((error: unknown) => {
+    if (error instanceof ApiError && error.code === "unavailable") return undefined;
+    throw error;
+  });
+
 export async function getSession(headers: Headers): Promise<Session> {
-  const identity = await identify(headers);
-  const { user, teams = [] } = identity ?? {};
+  const { user, teams = [], methods = {} } = (await whoIsSignedIn(headers)) ?? {};
   return {
-    user: user ? { id: user.id, name: user.name, email: user.email } : null,
+    user: user
+      ? { id: user.id, name: user.name, email: user.email, usesPassword: usesPassword(methods) }
+      : null,
     teams: teams.map(({ id, name, role }) => ({ id, name, role })),
     setUp:
       teams.length > 0 || (await setting(SETTINGS.owner)) ? null : { needsCode: shared.exposed === true },
     singleSignOn: oidcSettings()?.name ?? null,
+    passwords: passwordsAllowed(),
   };
 }
+
+function requirePasswords(): void {
+  if (!passwordsAllowed())
+    throw new ApiError("forbidden", "Passwords are turned off on this server. Use single sign-on.");
+}
+
+const CONNECTED = "This account is connected to single sign-on, which replaces its password.";
 
 /** An answer with no body, and with the cookies that better-auth set. */
 const withCookies = ({ headers }: { headers: Headers }) =>
@@ -43,13 +62,20 @@ const refusedAs = (refusal: Error) => (error: unknown) => {
 async function startSession(headers: Headers, { email, password }: Credentials): Promise<Response> {
   const { api } = await auth(originOf(headers));
   const wrong = new ApiError("unauthenticated", "The email address or the password is wrong.");
-  return api
+  const begun = await api
     .signInEmail({ body: { email, password }, headers, returnHeaders: true })
-    .then(withCookies, refusedAs(wrong));
+    .catch(refusedAs(wrong));
+  // Only the right password learns how an account signs in.
+  const { user, token } = begun.response;
+  if (usesPassword(await readSignInMethods(user.id))) return withCookies(begun);
+  await db().session.deleteMany({ where: { token } });
+  throw new ApiError("unauthenticated", `${CONNECTED} Sign in with single sign-on.`);
 }
 
-export const signIn = (headers: Headers, credentials: Credentials) =>
-  limited(headers, credentials.email, () => startSession(headers, credentials));
+export async function signIn(headers: Headers, credentials: Credentials): Promise<Response> {
+  requirePasswords();
+  return limited(headers, credentials.email, () => startSession(headers, credentials));
+}
 
 export async function signOut(headers: Headers): Promise<Response> {
   return withCookies(await (await auth(originOf(headers))).api.signOut({ headers, returnHeaders: true }));
@@ -59,9 +85,12 @@ export async function changePassword(
   headers: Headers,
   body: { currentPassword: string; newPassword: string },
 ) {
+  requirePasswords();
+  const { user, methods = {} } = (await identify(headers)) ?? {};
+  if (!usesPassword(methods)) throw new ApiError("forbidden", CONNECTED);
   const { api } = await auth(originOf(headers));
-  const wrong = new InputError([{ path: "currentPassword", message: "That is not your present password." }]);
-  return limited(headers, (await identify(headers))?.user.email ?? "", () =>
+  const wrong = new InputError([{ path: "currentPassword", message: "That is not your current password." }]);
+  return limited(headers, user?.email ?? "", () =>
     api
       .changePassword({ body: { ...body, revokeOtherSessions: true }, headers, returnHeaders: true })
       .then(withCookies, refusedAs(wrong)),
@@ -69,19 +98,24 @@ export async function changePassword(
 }
 
 export async function beginSingleSignOn(headers: Headers, next: string): Promise<Response> {
-  if (!oidcSettings()) throw new ApiError("not_found", "Single sign-on is not set up on this server.");
-  const { api } = await auth(originOf(headers), true);
-  const call = {
-    body: { provider: OIDC, callbackURL: next, errorCallbackURL: "/sign-in" },
-    headers,
-    returnHeaders: true,
-  } as const;
+  const settings = oidcSettings();
+  if (!settings) throw new ApiError("not_found", "Single sign-on is not set up on this server.");
   const away = new ApiError(
     "unavailable",
     "The sign-in provider is not answering. The server's log has the cause.",
   );
+  const request = await authorizationRequest(settings).catch((error: unknown) => {
+    logError("Cannot reach the sign-in provider.", error);
+    throw away;
+  });
+  const { api } = await auth(originOf(headers), true);
+  const call = {
+    body: { provider: OIDC, callbackURL: next, errorCallbackURL: "/sign-in", ...request },
+    headers,
+    returnHeaders: true,
+  } as const;
   const begun = await (
-    (await identify(headers)) ? api.linkSocialAccount(call) : api.signInSocial(call)
+    (await whoIsSignedIn(headers)) ? api.linkSocialAccount(call) : api.signInSocial(call)
   ).catch(refusedAs(away));
   return Response.json({ url: begun.response.url }, { headers: withCookies(begun).headers });
 }
@@ -102,6 +136,7 @@ async function enrol(
   account: NewAccount | undefined,
   claim: (tx: Transaction) => Promise<{ teamId: string; role: Role; how: string }>,
 ): Promise<Response | void> {
+  if (account) requirePasswords();
   const identity = account ? undefined : await identify(headers);
   const user = account ? { id: newId("user"), name: account.name, email: account.email } : identity?.user;
   if (!user || identity?.token !== undefined)
@@ -170,6 +205,11 @@ export async function previewInvitation(code: string) {
     include: { member: { include: { team: true, user: true } } },
   });
   if (!found) throw new ApiError("not_found", USED);
+  if (!(await hasAccess(found.member.userId)))
+    throw new ApiError(
+      "not_found",
+      `This invitation is suspended until ${found.member.user.name} signs in again with single sign-on.`,
+    );
   return {
     teamId: found.member.teamId,
     team: found.member.team.name,
