@@ -59,7 +59,7 @@ const generate = () =>
     }),
   );
 
-async function bundle(entry, outdir) {
+async function bundle(entry, outdir, external = []) {
   const { build } = await import("esbuild");
   rmSync(outdir, { recursive: true, force: true });
   await build({
@@ -75,7 +75,7 @@ async function bundle(entry, outdir) {
     platform: "node",
     target: "node20",
     mainFields: ["module", "main"],
-    external: ["next", "pg", "@electric-sql/*", "fs-native-extensions"],
+    external: ["next", "pg", "@electric-sql/*", "fs-native-extensions", ...external],
     // Bundled CommonJS packages call `require` for Node's own modules.
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
@@ -84,10 +84,15 @@ async function bundle(entry, outdir) {
   });
 }
 
-const worker = () =>
-  whenChanged(["lib/server/launch"], "dist/worker", () =>
+/** The embedded database's thread, and the threads that plan large clusters. */
+async function worker() {
+  await whenChanged(["lib/server/launch"], "dist/worker", () =>
     bundle("lib/server/launch/embedded-worker.ts", "dist/worker"),
   );
+  await whenChanged(["app/api", "lib", "examples", "package.json"], "dist/tasks", () =>
+    bundle("lib/server/work/main.ts", "dist/tasks", ["@prisma/*", "better-auth"]),
+  );
+}
 
 const cli = () =>
   whenChanged(["lib", "examples", "package.json"], "dist/cli", () => bundle("lib/cli/run.ts", "dist/cli"));

@@ -1,3 +1,4 @@
+import { ApiError } from "@/lib/api/errors";
 import { send } from "./api";
 
 export function saveFile(name: string, content: Blob): void {
@@ -14,6 +15,12 @@ export function saveFile(name: string, content: Blob): void {
 export async function downloadFrom(path: string): Promise<string> {
   const response = await send("GET", path);
   const name = /filename="([^"]+)"/.exec(response.headers.get("content-disposition") ?? "")?.[1] ?? "slipway";
-  saveFile(name, await response.blob());
+  const content = await response.blob().catch(() => {
+    throw new ApiError(
+      "unavailable",
+      `The download of ${name} was interrupted, and nothing was saved. Try again.`,
+    );
+  });
+  saveFile(name, content);
   return name;
 }

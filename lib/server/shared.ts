@@ -1,5 +1,6 @@
 import type { Pool } from "pg";
 import type { PrismaClient } from "./generated/client";
+import type { Offload } from "./work/messages";
 
 /** What the launcher hands to the routes. They are bundled apart, so a module's variable would be two variables. */
 interface Shared {
@@ -10,6 +11,10 @@ interface Shared {
   sessionIds?: Map<string, string>;
   /** People other than this machine's can reach the server. */
   exposed?: boolean;
+  /** The embedded database has stopped, or has been silent for some seconds. */
+  stalled?: boolean;
+  /** Runs a task on a worker thread. Not set on such a thread. */
+  offload?: Offload;
   /** Set by the routes' side, for the launcher to call on a timer. True when there is more to do at once. */
   chores?(): Promise<boolean>;
 }
@@ -23,6 +28,9 @@ export const HEADERS = {
   path: "x-slipway-path",
   nonce: "x-slipway-nonce",
 };
+
+/** Next drops a route's Content-Length, so a route sets this and the launcher renames it. */
+export const LENGTH_HEADER = "x-slipway-length";
 
 export const SETTINGS = { owner: "owner", setUpCode: "set-up-code", secret: "secret" };
 

@@ -1,4 +1,5 @@
 /** Between designs and the rows that hold them. */
+import { gunzipSync, gzipSync } from "node:zlib";
 import { ApiError } from "../api/errors";
 import type { Design } from "../design/envelope";
 import { writeJson } from "../design/write";
@@ -6,6 +7,23 @@ import { LIMITS } from "../design/limits";
 import { parseDesign, type LoadedDesign } from "../design/read";
 import { stateSchema, type Baseline } from "../terraform/state";
 import { upgradeRequest } from "../upgrade/request";
+
+const PACK_FROM_CHARACTERS = 256 * 1024;
+const PACKED = "gzip:";
+
+/**
+ * JSON for a column that is only ever read whole. The bundle of 1,000 pools is 10 MB, and the embedded database could
+ * answer nobody else while it compressed that itself.
+ */
+export function packJson(value: unknown): string {
+  const json = JSON.stringify(value);
+  return json.length < PACK_FROM_CHARACTERS ? json : PACKED + gzipSync(json).toString("base64");
+}
+
+export const unpackJson = (text: string): unknown =>
+  JSON.parse(
+    text.startsWith(PACKED) ? gunzipSync(Buffer.from(text.slice(PACKED.length), "base64")).toString() : text,
+  );
 
 /** Reads through the schema, so that a design of an earlier release gains the newer defaults. */
 export async function readStoredDesign(text: string): Promise<LoadedDesign> {
@@ -24,7 +42,7 @@ export async function readBaseline(revision: { design: string; state: string }):
 
 /** The baseline that earlier steps of an upgrade will leave. */
 export async function readBasis(text: string): Promise<Baseline> {
-  const { design, state } = JSON.parse(text) as Baseline;
+  const { design, state } = unpackJson(text) as Baseline;
   return readBaseline({ design: JSON.stringify(design), state: JSON.stringify(state) });
 }
 

@@ -10,6 +10,7 @@ import { Argument, Command } from "commander";
 import type { Cloud } from "../../lib/clouds/cloud";
 import { CLOUD_IDS, loadCloud } from "../../lib/clouds/registry";
 import { benchBrowser } from "./browser";
+import { benchBusy } from "./busy";
 import { benchFleet } from "./fleet";
 import { benchImport } from "./import";
 import { benchPlan } from "./plan";
@@ -28,6 +29,7 @@ const PARTS = {
   browser: benchBrowser,
   start: benchStart,
   fleet: benchFleet,
+  busy: benchBusy,
 };
 const names = Object.keys(PARTS);
 

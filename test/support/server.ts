@@ -77,6 +77,9 @@ export async function startServer(env: Env = {}, args: string[] = []) {
   return {
     url,
     dataDir,
+    pid: () => running.pid,
+    /** For a server that stops by itself. */
+    ended: () => running.ended,
     /** What it has printed since it last started. */
     output: () => running.output(),
     /** All that its database holds, as text. */

@@ -11,50 +11,70 @@ export const BACKUP_FORMAT = { format: "slipway-backup", version: 1 };
 
 const ROWS_AT_ONCE = 200;
 
-export async function tablesOf(client: ClientBase): Promise<string[]> {
+export async function tablesOf(client: ClientBase | Pool): Promise<string[]> {
   const { rows } = await client.query<{ name: string }>(
     "SELECT tablename AS name FROM pg_tables WHERE schemaname = current_schema() AND tablename <> '_prisma_migrations' ORDER BY 1",
   );
   return rows.map(({ name }) => name);
 }
 
-async function* lines(client: ClientBase, migrations: string[]): AsyncGenerator<string> {
-  let count = 0;
-  yield `${JSON.stringify({ ...BACKUP_FORMAT, migrations })}\n`;
-  for (const table of await tablesOf(client)) {
-    yield `${JSON.stringify(table)}\n`;
-    await client.query(
-      `DECLARE everything NO SCROLL CURSOR FOR SELECT row_to_json(t)::text AS line FROM ${client.escapeIdentifier(table)} t`,
-    );
-    for (let more = true; more;) {
-      const { rows } = await client.query<{ line: string }>(`FETCH ${ROWS_AT_ONCE} FROM everything`);
-      for (const { line } of rows) yield `${line}\n`;
-      count += rows.length;
-      more = rows.length === ROWS_AT_ONCE;
+/** The data as it was at one moment. */
+export interface Snapshot {
+  /** Each row as JSON, in batches. */
+  rows(table: string): AsyncIterable<string[]>;
+  close(): Promise<void>;
+}
+
+export type OpenSnapshot = (pool: Pool, tables: string[]) => Promise<Snapshot>;
+
+async function inTransaction(pool: Pool): Promise<Snapshot> {
+  const client = await pool.connect();
+  // If this fails, so does the first read.
+  await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").catch(() => undefined);
+  return {
+    async *rows(table) {
+      await client.query(
+        `DECLARE everything NO SCROLL CURSOR FOR SELECT row_to_json(t)::text AS line FROM ${client.escapeIdentifier(table)} t`,
+      );
+      for (let more = true; more;) {
+        const { rows } = await client.query<{ line: string }>(`FETCH ${ROWS_AT_ONCE} FROM everything`);
+        yield rows.map(({ line }) => line);
+        more = rows.length === ROWS_AT_ONCE;
+      }
+      await client.query("CLOSE everything");
+    },
+    async close() {
+      await client.query("ROLLBACK").catch(() => undefined);
+      client.release();
+    },
+  };
+}
+
+async function* lines(pool: Pool, open: OpenSnapshot) {
+  const { rows } = await pool
+    .query<{ name: string }>(
+      "SELECT migration_name AS name FROM _prisma_migrations WHERE finished_at IS NOT NULL ORDER BY 1",
+    )
+    .catch(() => Promise.reject(new StartError("This database holds nothing of Slipway's.")));
+  const tables = await tablesOf(pool);
+  const snapshot = await open(pool, tables);
+  try {
+    let count = 0;
+    yield `${JSON.stringify({ ...BACKUP_FORMAT, migrations: rows.map(({ name }) => name) })}\n`;
+    for (const table of tables) {
+      yield `${JSON.stringify(table)}\n`;
+      for await (const batch of snapshot.rows(table)) {
+        for (const line of batch) yield `${line}\n`;
+        count += batch.length;
+      }
     }
-    await client.query("CLOSE everything");
+    yield `${count}\n`;
+  } finally {
+    await snapshot.close();
   }
-  yield `${count}\n`;
 }
 
 /** One snapshot of everything, however much is written meanwhile. */
-export async function* backup(pool: Pool): AsyncGenerator<Buffer> {
-  const client = await pool.connect();
-  try {
-    await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
-    const { rows } = await client
-      .query<{ name: string }>(
-        "SELECT migration_name AS name FROM _prisma_migrations WHERE finished_at IS NOT NULL ORDER BY 1",
-      )
-      .catch(() => Promise.reject(new StartError("This database holds nothing of Slipway's.")));
-    yield* Readable.from(
-      lines(
-        client,
-        rows.map(({ name }) => name),
-      ),
-    ).compose(createGzip());
-  } finally {
-    await client.query("ROLLBACK").catch(() => undefined);
-    client.release();
-  }
+export async function* backup(pool: Pool, open: OpenSnapshot = inTransaction) {
+  yield* Readable.from(lines(pool, open)).compose(createGzip()) as AsyncIterable<Buffer>;
 }

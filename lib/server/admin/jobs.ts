@@ -14,13 +14,17 @@ import { withCleanup, type Cleanup } from "../launch/cleanup";
 import { FolderInUse } from "../launch/data-folder";
 import { openDatabase } from "../launch/database";
 import { reasonOf, StartError } from "../launch/start-error";
+import { logError } from "../log";
 import { backup } from "./backup";
 import { resetPassword } from "./password";
+import { takeSnapshot } from "./snapshot";
 
-const JOBS = { backup, password: resetPassword } satisfies Record<
+const JOBS = { backup: (pool) => backup(pool), password: resetPassword } satisfies Record<
   string,
   (pool: Pool, input: string) => AsyncIterable<string | Buffer>
 >;
+/** A server's other users share the one connection. */
+const SERVED_JOBS = { ...JOBS, backup: (pool: Pool) => backup(pool, takeSnapshot) };
 type Job = keyof typeof JOBS;
 
 const pointerIn = (folder: string) => path.join(folder, "server");
@@ -33,12 +37,13 @@ export async function serveJobs(
 ): Promise<void> {
   const server = createServer(async (incoming, response) => {
     try {
-      const job = JOBS[incoming.url?.slice(1) as Job](pool, await text(incoming));
+      const job = SERVED_JOBS[incoming.url?.slice(1) as Job](pool, await text(incoming));
       // A job refuses before its first output, while that can still be the answer.
       const first = await job.next();
       if (!first.done) response.write(first.value);
       await pipeline(job, response);
     } catch (error) {
+      if (!(error instanceof StartError)) logError(`The job ${incoming.url} failed.`, error);
       if (response.headersSent) response.destroy();
       else response.writeHead(400).end(reasonOf(error));
     }
@@ -72,6 +77,10 @@ export function runJob(
       (error: unknown) =>
         error instanceof FolderInUse ? askServer(error, job, input) : Promise.reject(error),
     );
-    await pipeline(source, output);
+    await pipeline(source, output).catch((error: unknown) => {
+      // The command names a fault of the output file itself.
+      if (error instanceof StartError || (error instanceof Error && "syscall" in error)) throw error;
+      throw new StartError(`The ${job} command was interrupted: ${reasonOf(error)}. Run it again.`);
+    });
   });
 }

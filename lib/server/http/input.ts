@@ -13,7 +13,10 @@ function refuseOverSize(bytes: number, maxBytes: number): void {
 }
 
 /** Counts as it reads, since a chunked body states no length. */
-async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array> {
+export async function readBytes(
+  request: Request,
+  maxBytes: number = LIMITS.designBytes,
+): Promise<Uint8Array> {
   refuseOverSize(Number(request.headers.get("content-length")), maxBytes);
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -27,11 +30,11 @@ async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array
 
 /** Reads a JSON body. What is wrong with its `design` is reported together with what is wrong with the rest. */
 export async function readBody<T>(
-  request: Request,
+  bytes: Uint8Array,
   schema: z.ZodType<T>,
   maxBytes: number = LIMITS.designBytes,
 ): Promise<T> {
-  const json = readJson(await readBytes(request, maxBytes), maxBytes);
+  const json = readJson(bytes, maxBytes);
   const body = validate(schema, json);
   const problems = body.ok ? [] : body.problems;
   const given = valueAt(json, ["design"]);

@@ -1,17 +1,56 @@
+import { mkdtemp, open, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { Readable } from "node:stream";
+import { LENGTH_HEADER } from "../shared";
+
+interface Spooled {
+  size: number;
+  stream: ReadableStream;
+}
+
+/**
+ * Writes a long download to a temporary file before any of it is sent. A failure is then an error response, where
+ * a stream that broke off could pass for the whole file.
+ */
+export async function spool(chunks: AsyncIterable<string>): Promise<Spooled> {
+  const folder = await mkdtemp(path.join(tmpdir(), "slipway-download-"));
+  // The file has no name once it is open, so it cannot be left behind.
+  const file = await open(path.join(folder, "file"), "w+").finally(() => rm(folder, { recursive: true }));
+  try {
+    for await (const chunk of chunks) await file.appendFile(chunk);
+    const { size } = await file.stat();
+    return { size, stream: Readable.toWeb(file.createReadStream({ start: 0 })) as ReadableStream };
+  } catch (error) {
+    await file.close();
+    throw error;
+  }
+}
+
 export interface Download {
   name: string;
   type: string;
-  content: string | Uint8Array | ReadableStream;
+  content: string | Uint8Array | Spooled;
 }
 
 export const plainText = (text: string) =>
   new Response(text, { headers: { "Content-Type": "text/plain; charset=utf-8" } });
 
+/** It states its length, by which a client knows a transfer that was cut short. Compression would remove that. */
 export function download({ name, type, content }: Download): Response {
   // Whatever made the name, nothing in it can end the quotes or the header.
   const disposition = `attachment; filename="${name.replace(/[^\w.-]/g, "_")}"`;
-  return new Response(content as BodyInit, {
-    headers: { "Content-Type": type, "Content-Disposition": disposition },
+  const [body, size] =
+    typeof content === "object" && "stream" in content
+      ? [content.stream, content.size]
+      : [content, Buffer.byteLength(content)];
+  return new Response(body as BodyInit, {
+    headers: {
+      "Content-Type": type,
+      "Content-Disposition": disposition,
+      [LENGTH_HEADER]: String(size),
+      "Cache-Control": "no-transform",
+    },
   });
 }
 

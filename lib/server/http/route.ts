@@ -2,8 +2,10 @@ import { ApiError } from "../../api/errors";
 import type { Access, Operation, Role } from "../../api/kit";
 import { permit, type Caller } from "../access/permit";
 import type { Noun } from "../ids";
+import { shared } from "../shared";
+import { LARGE_BYTES, offloadFor } from "../work/size";
 import { errorResponse } from "./errors";
-import { readBody, readQuery } from "./input";
+import { readBody, readBytes, readQuery } from "./input";
 import { refuseCrossSite } from "./origin";
 import { jsonResponse } from "./responses";
 
@@ -20,6 +22,25 @@ export function noSuchRoute(): never {
   throw new ApiError("not_found", "There is nothing at this address.");
 }
 
+/** A request that has passed the permission check, with its body read. */
+export interface Forwarded {
+  route: string;
+  id: string;
+  url: string;
+  headers: [string, string][];
+  caller: Caller | undefined;
+  bytes: Uint8Array;
+}
+
+const handlers = new Map<string, (forwarded: Forwarded) => Promise<Response>>();
+
+/** A worker thread's half of a heavy route. */
+export async function answerHere(forwarded: Forwarded) {
+  const response = await (handlers.get(forwarded.route) ?? noSuchRoute)(forwarded).catch(errorResponse);
+  const { status, headers } = response;
+  return { status, headers: [...headers], body: response.body && (await response.arrayBuffer()) };
+}
+
 /**
  * Every API handler goes through this: the guards, the validation and the one error shape.
  * What the handler returns is sent as JSON, unless it is a Response. Nothing is sent as 204.
@@ -27,14 +48,13 @@ export function noSuchRoute(): never {
 export function route<Query, Body, Answer, A extends Access>(
   spec: Operation<Query, Body, Answer, A>,
   handler: (input: Input<Query, Body, A>) => Promise<NoInfer<Answer> | Response>,
+  heavy = false,
 ) {
   const noun = /\/(\w+)s\/\{id\}/.exec(spec.route)?.[1] as Noun | undefined;
 
-  async function respond(request: Request, id: string): Promise<Response> {
-    refuseCrossSite(request);
-    const { caller } = await permit(request.headers, { ...spec, thing: noun && { noun, id } });
+  async function answer(request: Request, { id, caller, bytes }: Pick<Forwarded, "id" | "caller" | "bytes">) {
     const query = (spec.query && readQuery(request, spec.query)) as Query;
-    const body = (spec.body && (await readBody(request, spec.body, spec.maxBytes))) as Body;
+    const body = (spec.body && (await readBody(bytes, spec.body, spec.maxBytes))) as Body;
     const result = await handler({
       id,
       query,
@@ -45,6 +65,25 @@ export function route<Query, Body, Answer, A extends Access>(
     if (result instanceof Response) return result;
     return result === undefined ? new Response(null, { status: 204 }) : jsonResponse(result, spec.status);
   }
+  handlers.set(spec.route, ({ url, headers, ...rest }) => answer(new Request(url, { headers }), rest));
+
+  async function respond(request: Request, id: string): Promise<Response> {
+    refuseCrossSite(request);
+    const { caller } = await permit(request.headers, { ...spec, thing: noun && { noun, id } });
+    const bytes = spec.body ? await readBytes(request, spec.maxBytes) : new Uint8Array();
+    const offload = heavy && (bytes.length > LARGE_BYTES ? shared.offload : await offloadFor(noun, id));
+    if (!offload) return answer(request, { id, caller, bytes });
+    const [url, headers] = [request.url, [...request.headers]];
+    const { body, ...init } = await offload("request", {
+      route: spec.route,
+      url,
+      headers,
+      id,
+      caller,
+      bytes,
+    });
+    return new Response(body, init);
+  }
 
   return async (request: Request, context: { params: Promise<object | undefined> }): Promise<Response> => {
     const { id = "" }: { id?: string } = (await context.params) ?? {};
@@ -53,3 +92,6 @@ export function route<Query, Body, Answer, A extends Access>(
     return response;
   };
 }
+
+/** A route that plans, or reads a whole change or bundle. For a large design, its handler runs on a worker thread. */
+export const heavyRoute: typeof route = (spec, handler) => route(spec, handler, true);

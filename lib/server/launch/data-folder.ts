@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import path from "node:path";
 import { tryLock } from "fs-native-extensions";
-import { reasonOf, StartError } from "./start-error";
+import { diskFault, reasonOf, StartError } from "./start-error";
 
 export class FolderInUse extends StartError {
   constructor(readonly folder: string) {
@@ -20,7 +20,9 @@ export function lockDataFolder(folder: string): () => void {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     descriptor = openSync(path.join(folder, "lock"), "a");
   } catch (error) {
-    throw new StartError(`Cannot write to the data folder ${folder}: ${reasonOf(error)}.`);
+    throw new StartError(
+      `Cannot write to the data folder ${folder}: ${diskFault(error) ?? reasonOf(error)}.`,
+    );
   }
   if (tryLock(descriptor)) return () => closeSync(descriptor);
   closeSync(descriptor);

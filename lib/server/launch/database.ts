@@ -3,7 +3,7 @@ import path from "node:path";
 import pg from "pg";
 import { log } from "../log";
 import type { Cleanup } from "./cleanup";
-import { startEmbedded } from "./embedded";
+import { startEmbedded, type Embedded } from "./embedded";
 import { migrate, readMigrations } from "./migrate";
 import { reasonOf, StartError } from "./start-error";
 
@@ -25,8 +25,7 @@ export interface Database {
   pool: pg.Pool;
   /** Where the data is: a server's name, or a folder. */
   place: string;
-  /** The embedded database's, which only this user can enter. */
-  socketFolder?: string;
+  embedded?: Embedded;
 }
 
 /** Connects to DATABASE_URL, or else to PGlite in the data folder. With `existing`, it makes no new folder. */
@@ -39,9 +38,8 @@ export async function openDatabase(
   const place = url ? describeServer(url) : path.resolve(dataDir || ".slipway");
   if (existing && !url && !existsSync(path.join(place, "postgres")))
     throw new StartError(`There is no data in ${place}. Give --data-dir, or set DATABASE_URL.`);
-  const config = url
-    ? { connectionString: url, connectionTimeoutMillis: 10_000 }
-    : await startEmbedded(place, cleanup);
+  const embedded = url ? undefined : await startEmbedded(place, cleanup);
+  const config = embedded?.config ?? { connectionString: url, connectionTimeoutMillis: 10_000 };
   // Prisma writes and reads times with no offset, so in any other zone they would be stored wrong.
   const pool = new pg.Pool({ ...config, onConnect: (client) => client.query("SET TIME ZONE 'UTC'") });
   cleanup.add(() => pool.end());
@@ -55,7 +53,7 @@ export async function openDatabase(
     throw new StartError(`Cannot connect to ${place}: ${reasonOf(error)}.`);
   });
   client.release();
-  return { pool, place, socketFolder: "host" in config ? config.host : undefined };
+  return { pool, place, embedded };
 }
 
 export async function migrated(database: Database): Promise<Database> {

@@ -12,7 +12,7 @@ vi.mock("node:fs", async (original) => {
 });
 
 const folder = mkdtempSync(path.join(tmpdir(), "slipway-durable-"));
-const db = await openDurable(folder);
+const db = await openDurable(folder, { active() {}, fail: expect.unreachable });
 afterAll(async () => {
   await db.close();
   rmSync(folder, { recursive: true });

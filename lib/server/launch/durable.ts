@@ -1,17 +1,33 @@
 /**
  * PGlite as it comes never flushes to the disk: it starts PostgreSQL with fsync off, its Node file system ignores
  * fsync, and its runtime ignores fdatasync. Each of the three is put right here.
+ *
+ * It also swallows a crash of PostgreSQL, and then loops for ever or carries on. Here a crash is reported.
  */
 import { closeSync, fsyncSync, openSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
+import { diskFault, reasonOf } from "./start-error";
+
+export interface Supervisor {
+  /** Called for each operation on a file, and each message from the server. */
+  active(): void;
+  /** Must end the thread. The next start recovers every commit from the write-ahead log. */
+  fail(reason: string): void;
+}
+
+/** The exit status with which PostgreSQL leaves its main loop after an ordinary SQL error. */
+const SQL_ERROR = 100;
 
 /** The parts of Emscripten's NODEFS that its types leave out. */
 interface NodeFileSystem {
-  stream_ops: { fsync?(stream: { nfd?: number; node: unknown }): number };
+  stream_ops: {
+    fsync?(stream: { nfd?: number; node: unknown }): number;
+    write(stream: unknown, bytes: unknown, offset: number, length: number, position: number): number;
+  };
   realPath(node: unknown): string;
-  tryFSOperation(operation: () => void): void;
+  tryFSOperation<T>(operation: () => T): T;
 }
 
 /** Windows cannot flush a folder, or a file that is open only for reading. */
@@ -32,10 +48,35 @@ export function flushTree(folder: string): void {
 }
 
 class FlushingFS extends NodeFS {
+  constructor(
+    folder: string,
+    private readonly supervisor: Supervisor,
+  ) {
+    super(folder);
+  }
+
   override async init(...args: Parameters<NodeFS["init"]>) {
     const result = await super.init(...args);
     result.emscriptenOpts.preRun?.push((runtime) => {
       const files = runtime.NODEFS as unknown as NodeFileSystem;
+      const [attempt, write] = [files.tryFSOperation, files.stream_ops.write];
+      files.tryFSOperation = (operation) =>
+        attempt(() => {
+          this.supervisor.active();
+          try {
+            return operation();
+          } catch (error) {
+            const fault = diskFault(error);
+            if (fault) this.supervisor.fail(fault);
+            throw error;
+          }
+        });
+      // A write that fills the disk is only cut short. Writing the rest brings the error.
+      files.stream_ops.write = (stream, bytes, offset, length, position) => {
+        for (let done = 0; done < length;)
+          done += write(stream, bytes, offset + done, length - done, position + done);
+        return length;
+      };
       files.stream_ops.fsync = ({ nfd, node }) => {
         // A failure has to reach PostgreSQL as an errno, so that it does not report the commit.
         files.tryFSOperation(() => (nfd === undefined ? flush(files.realPath(node)) : fsyncSync(nfd)));
@@ -46,9 +87,38 @@ class FlushingFS extends NodeFS {
   }
 }
 
+/** Makes a new database, which the caller flushes. */
+export async function initialise(folder: string, supervisor: Supervisor): Promise<void> {
+  await (await PGlite.create({ fs: new FlushingFS(folder, supervisor) })).close();
+}
+
 /** A commit is on the disk before it is reported. */
-export const openDurable = (folder: string) =>
-  PGlite.create({
-    fs: new FlushingFS(folder),
+export async function openDurable(folder: string, supervisor: Supervisor): Promise<PGlite> {
+  let lastWords: string | undefined;
+  const db = await PGlite.create({
+    fs: new FlushingFS(folder, supervisor),
     startParams: [...PGlite.defaultStartParams, "-c", "fsync=on", "-c", "wal_sync_method=fsync"],
+    onStderr: (line) => ((lastWords = /\b(?:PANIC|FATAL): .*/.exec(line)?.[0] ?? lastWords), false),
   });
+  const crashed = (error: unknown) => supervisor.fail(`PostgreSQL crashed (${lastWords ?? reasonOf(error)})`);
+  const [runOnce, execute] = [db.Module._PostgresMainLoopOnce, db.execProtocolRawSync.bind(db)];
+  db.Module._PostgresMainLoopOnce = () => {
+    try {
+      runOnce();
+    } catch (error) {
+      if ((Object(error) as { status?: number }).status !== SQL_ERROR) crashed(error);
+      throw error;
+    }
+  };
+  db.execProtocolRawSync = (message) => {
+    supervisor.active();
+    try {
+      return execute(message);
+    } catch (error) {
+      // The socket server would never read another message after this.
+      crashed(error);
+      throw error;
+    }
+  };
+  return db;
+}

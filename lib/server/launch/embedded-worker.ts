@@ -1,34 +1,41 @@
-/** The thread that runs PGlite behind a Unix socket. It posts once it listens, and stops at any message. */
+/** The thread that runs PGlite behind a Unix socket. It posts `null` once it listens, or else why it failed. It stops at any message. */
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import path from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
-import { PGlite } from "@electric-sql/pglite";
 import { PGLiteSocketServer } from "@electric-sql/pglite-socket";
-import { flush, flushTree, openDurable } from "./durable";
-import type { WorkerPaths } from "./embedded";
+import { flush, flushTree, initialise, openDurable, type Supervisor } from "./durable";
+import type { WorkerData } from "./embedded";
 
 if (!parentPort) throw new Error("This file runs only as a worker thread.");
-const { database, socket } = workerData as WorkerPaths;
+const { database, socket, activity } = workerData as WorkerData;
+
+const supervisor: Supervisor = {
+  active: () => Atomics.add(activity, 0, 1),
+  fail(reason) {
+    parentPort?.postMessage(reason);
+    process.exit(1);
+  },
+};
 
 if (!existsSync(database)) {
   // A half-initialised folder never opens, so it gets its real name only once it is whole.
   const beside = `${database}.new`;
   await rm(beside, { recursive: true, force: true });
-  await (await PGlite.create(beside)).close();
+  await initialise(beside, supervisor);
   flushTree(beside);
   await rename(beside, database);
   flush(path.dirname(database));
 }
 
-const db = await openDurable(database);
+const db = await openDurable(database, supervisor);
 // The pool holds one connection, but may open its next before the last has finished closing.
 const server = new PGLiteSocketServer({ db, path: socket, maxConnections: 4 });
 await server.start();
-parentPort.postMessage("listening");
+parentPort.postMessage(null);
 
 await once(parentPort, "message");
 await server.stop();
 await db.close();
-parentPort.postMessage("closed");
+process.exit(0);

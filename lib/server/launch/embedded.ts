@@ -1,19 +1,32 @@
 import { createHash } from "node:crypto";
-import { once } from "node:events";
 import { lstatSync, mkdtempSync, statSync } from "node:fs";
 import { lstat, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { Worker } from "node:worker_threads";
 import type { PoolConfig } from "pg";
+import { log } from "../log";
 import type { Cleanup } from "./cleanup";
 import { lockDataFolder } from "./data-folder";
 import { ROOT } from "./root";
-import { reasonOf, StartError } from "./start-error";
+import { diskFault, reasonOf, StartError } from "./start-error";
 
-export interface WorkerPaths {
+export interface WorkerData {
   database: string;
   socket: string;
+  /** One counter, shared between the threads, which goes up whenever the database does something. */
+  activity: Int32Array;
+}
+
+export interface Embedded {
+  config: PoolConfig;
+  /** Only this user can enter it. */
+  socketFolder: string;
+  activity(): number;
+  /** Ends the database's thread, so that whatever waits for it gets an error. */
+  fail(reason: string): void;
+  /** Resolves with the reason, if the database stops without being asked to. */
+  failed: Promise<string>;
 }
 
 /**
@@ -43,29 +56,40 @@ async function removeLeftBeside(own: string): Promise<void> {
  * Runs PGlite on a data folder, and returns how to connect to it.
  * Nothing is awaited before its thread is made, so that it starts while the caller's own is busy.
  */
-export async function startEmbedded(folder: string, cleanup: Cleanup): Promise<PoolConfig> {
+export async function startEmbedded(folder: string, cleanup: Cleanup): Promise<Embedded> {
   cleanup.add(lockDataFolder(folder));
 
   const socketFolder = makeSocketFolder(folder);
   cleanup.add(() => rm(socketFolder, { recursive: true, force: true }));
 
   const port = 5432;
-  const workerData: WorkerPaths = {
+  const workerData: WorkerData = {
     database: path.join(folder, "postgres"),
     socket: path.join(socketFolder, `.s.PGSQL.${port}`),
+    activity: new Int32Array(new SharedArrayBuffer(4)),
   };
   const worker = new Worker(path.join(ROOT, "dist", "worker", "main.js"), { workerData, execArgv: [] });
   cleanup.add(() => worker.terminate());
-  await once(worker, "message").catch((error: unknown) => {
-    throw new StartError(`Cannot open the database in ${folder}: ${reasonOf(error)}.`);
+
+  let [fail, stopping] = [(_reason: string) => {}, false];
+  const failed = new Promise<string>((resolve) => (fail = resolve));
+  const listening = new Promise<void>((resolve) =>
+    worker.on("message", (reason: string | null) => (reason === null ? resolve() : fail(reason))),
+  );
+  worker.on("error", (error) => fail(diskFault(error) ?? reasonOf(error)));
+  const exited = new Promise((resolve) => worker.once("exit", resolve));
+  void exited.then(() => stopping || fail("its thread ended"));
+
+  const refusal = await Promise.race([listening, failed]);
+  if (refusal) throw new StartError(`Cannot open the database in ${folder}: ${refusal}.`);
+  void failed.then((reason) => {
+    log("error", `The database in ${folder} has stopped: ${reason}.`);
+    return worker.terminate();
   });
-  cleanup.add(() => {
-    worker.postMessage("stop");
-    return once(worker, "message");
-  });
+  cleanup.add(() => ((stopping = true), worker.postMessage("stop"), exited));
   await removeLeftBeside(socketFolder);
 
-  return {
+  const config = {
     host: socketFolder,
     port,
     user: "postgres",
@@ -75,4 +99,5 @@ export async function startEmbedded(folder: string, cleanup: Cleanup): Promise<P
     max: 1,
     idleTimeoutMillis: 0,
   };
+  return { config, socketFolder, activity: () => Atomics.load(workerData.activity, 0), fail, failed };
 }

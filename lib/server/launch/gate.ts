@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import type { IncomingMessage, RequestListener } from "node:http";
 import { ApiError, ERROR_STATUS } from "../../api/errors";
 import { log } from "../log";
-import { HEADERS } from "../shared";
+import { HEADERS, LENGTH_HEADER, shared } from "../shared";
 import { hostFilter } from "./hosts";
 import type { Settings } from "./settings";
 
@@ -11,6 +11,8 @@ const FOREIGN_HOST = new ApiError(
   "forbidden",
   "Slipway does not answer to this host name. Use localhost, or list the name in SLIPWAY_ALLOWED_HOSTS.",
 );
+
+const STALLED = new ApiError("unavailable", "The database is not answering. The server's log has the cause.");
 
 /** A probe comes by address, and learns nothing. */
 const PROBES = ["/api/v1/health", "/api/v1/ready"];
@@ -90,7 +92,11 @@ export function gate(
       );
 
     const foreign = !answersTo(headers.host) && !PROBES.includes(path);
-    const refusal = foreign ? FOREIGN_HOST : (refusePath(path) ?? (quiet ? undefined : refuseExcess(peer)));
+    const refusal = foreign
+      ? FOREIGN_HOST
+      : shared.stalled
+        ? STALLED
+        : (refusePath(path) ?? (quiet ? undefined : refuseExcess(peer)));
     if (refusal) {
       response.writeHead(ERROR_STATUS[refusal.code], {
         "Content-Type": "application/json",
@@ -110,6 +116,9 @@ export function gate(
       [HEADERS.path]: url.replace(/[?&]_rsc=[^&]*/, ""),
     });
     response.setHeader("Content-Security-Policy", policy);
+    const setHeader = response.setHeader.bind(response);
+    response.setHeader = (name, value) =>
+      name === LENGTH_HEADER ? setHeader("Content-Length", String(value)) : setHeader(name, value);
     (await handler)(request, response);
   };
 }

@@ -3,8 +3,11 @@ import { isIPv6, type AddressInfo } from "node:net";
 import { setFlagsFromString } from "node:v8";
 import type { Pool } from "pg";
 import { serveJobs } from "../admin/jobs";
+import { removeSnapshots } from "../admin/snapshot";
 import { randomText } from "../ids";
+import { log } from "../log";
 import { SETTINGS, shared } from "../shared";
+import { workerThreads } from "../work/threads";
 import { runChores } from "./chores";
 import { withCleanup } from "./cleanup";
 import { startDashboard } from "./dashboard";
@@ -13,7 +16,9 @@ import { gate } from "./gate";
 import { isLoopback } from "./hosts";
 import { addressOf, drain, listen } from "./listen";
 import { readSettings } from "./settings";
+import { StartError } from "./start-error";
 import { keepUp } from "./upkeep";
+import { watch } from "./watchdog";
 
 export interface ServeOptions {
   /** 0 takes any free port. */
@@ -26,10 +31,20 @@ export interface ServeOptions {
 }
 
 /** The listeners stay, since Ctrl-C under npm arrives twice, and the second would cut the stop short. */
-function stopSignal(): Promise<unknown> {
+function stopSignal(): Promise<void> {
   return new Promise((resolve) => {
-    for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, resolve);
+    for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => resolve());
   });
+}
+
+const STOP_SECONDS = 15;
+
+/** `process.exit` would wait for a thread that is stuck in a call to the disk. */
+function limitStop(): void {
+  setTimeout(() => {
+    log("error", `Slipway did not stop within ${STOP_SECONDS} seconds, and is killed.`);
+    process.kill(process.pid, "SIGKILL");
+  }, STOP_SECONDS * 1000).unref();
 }
 
 /** The same on every server of an installation. Nothing once it has an owner. */
@@ -66,11 +81,13 @@ export function serve({ port, host, dataDir, dev = false }: ServeOptions = {}): 
     const opening = openDatabase(dataDir, cleanup).then(migrated);
     const loading = startDashboard(server, dev, cleanup);
     await Promise.allSettled([opening, loading]);
-    const { pool, place, socketFolder } = await opening;
+    const { pool, place, embedded } = await opening;
     const dashboard = await loading;
-    if (socketFolder) {
-      await serveJobs(pool, place, socketFolder, cleanup);
+    if (embedded) {
+      await removeSnapshots(pool);
+      await serveJobs(pool, place, embedded.socketFolder, cleanup);
       keepUp(pool, cleanup);
+      watch(pool, embedded, cleanup);
     }
     shared.pool = pool;
     shared.exposed = !isLoopback(address.address) || settings.allowedHosts !== "";
@@ -80,12 +97,18 @@ export function serve({ port, host, dataDir, dev = false }: ServeOptions = {}): 
       await shared.chores();
     open(dashboard);
     runChores(cleanup);
+    shared.offload = workerThreads(pool, dev, cleanup);
 
     const stopped = stopSignal();
     console.log(`Data is kept in ${place}`);
     if (code) console.log(`The owner's account is not made yet. Its one-time code is ${code}`);
     console.log(`Slipway is ready at ${localUrl(address)}`);
-    await stopped;
+    const failure = await Promise.race([stopped, embedded?.failed ?? stopped]);
+    limitStop();
     await drain(server);
+    if (failure)
+      throw new StartError(
+        `Slipway stopped with its database: ${failure}. Fix that and start it again; every acknowledged write is kept.`,
+      );
   });
 }

@@ -9,3 +9,16 @@ export function codeOf(error: unknown): string | undefined {
 export function reasonOf(error: unknown): string {
   return (error instanceof Error && error.message) || codeOf(error) || String(error);
 }
+
+const DISK_FAULTS: Record<string, string> = {
+  ENOSPC: "the disk is full",
+  EDQUOT: "the disk is full, up to this user's quota",
+  EFBIG: "the disk is full, up to the limit on a file's size",
+  EROFS: "the disk is read-only",
+  EIO: "the disk has failed",
+};
+
+export function diskFault(error: unknown): string | undefined {
+  const code = codeOf(error) ?? "";
+  return DISK_FAULTS[code] && `${DISK_FAULTS[code]} (${code})`;
+}

@@ -1,11 +1,10 @@
-import { Readable } from "node:stream";
 import { stringify } from "csv-stringify/sync";
 import type { AuditAction, AuditEvent, AuditFilters } from "../../api/audit";
 import type { Page, PageQuery } from "../../api/paging";
 import type { Caller } from "../access/permit";
 import { db, type Transaction } from "../db";
 import type { Prisma } from "../generated/client";
-import type { Download } from "../http/responses";
+import { spool, type Download } from "../http/responses";
 import { newId } from "../ids";
 import { containing, pager } from "../paging";
 
@@ -70,26 +69,19 @@ const COLUMNS = ["at", "actor", "action", "cluster", "summary", "clusterId", "ch
 
 /** A cell that begins as a formula does gets an apostrophe first, so that a spreadsheet shows it as text. */
 export async function eventsAsCsv(caller: Caller, filters: AuditFilters): Promise<Download> {
-  const pageAt = (cursor?: string) => listEvents(caller, { ...filters, cursor, limit: 1000 });
-  // Once the file has begun, a failure can only cut it off.
-  const first = await pageAt();
   async function* rows() {
-    yield Buffer.from(stringify([COLUMNS], { bom: true, record_delimiter: "windows" }));
-    for (let page = first; ; page = await pageAt(page.nextCursor)) {
-      yield Buffer.from(
-        stringify(page.items, {
-          columns: COLUMNS,
-          escape_formulas: true,
-          quoted_string: true,
-          record_delimiter: "windows",
-        }),
-      );
-      if (page.nextCursor === null) return;
-    }
+    yield stringify([COLUMNS], { bom: true, record_delimiter: "windows" });
+    let cursor: string | undefined;
+    do {
+      const { items, nextCursor } = await listEvents(caller, { ...filters, cursor, limit: 1000 });
+      yield stringify(items, {
+        columns: COLUMNS,
+        escape_formulas: true,
+        quoted_string: true,
+        record_delimiter: "windows",
+      });
+      cursor = nextCursor ?? undefined;
+    } while (cursor);
   }
-  return {
-    name: "audit.csv",
-    type: "text/csv; charset=utf-8",
-    content: Readable.toWeb(Readable.from(rows())) as ReadableStream,
-  };
+  return { name: "audit.csv", type: "text/csv; charset=utf-8", content: await spool(rows()) };
 }

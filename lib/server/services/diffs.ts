@@ -2,6 +2,7 @@ import type { ChangeDiff } from "../../api/changes";
 import type { Files } from "../../terraform/bundle";
 import { terraformDiff } from "../../terraform/file-diff";
 import { db } from "../db";
+import { unpackJson } from "../stored";
 import { loadChange, type LoadedChange } from "./changes";
 import { filesOf } from "./downloads";
 import { lastApplied } from "./records";
@@ -23,7 +24,7 @@ async function previousBundle({
     select: { clusterId: true, number: true },
   });
   const change = base && (await lastApplied(db(), base))?.change;
-  return change?.submission ? { ...change, files: JSON.parse(change.submission.files) as Files } : undefined;
+  return change?.submission ? { ...change, files: unpackJson(change.submission.files) as Files } : undefined;
 }
 
 export async function getDiff(id: string): Promise<ChangeDiff> {

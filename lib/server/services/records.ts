@@ -4,7 +4,7 @@ import type { Files } from "../../terraform/bundle";
 import type { Baseline } from "../../terraform/state";
 import type { Transaction } from "../db";
 import type { Revision as RevisionRow } from "../generated/client";
-import { readBaseline, readBasis } from "../stored";
+import { readBaseline, readBasis, unpackJson } from "../stored";
 
 type Place = Pick<RevisionRow, "clusterId" | "number">;
 
@@ -40,7 +40,7 @@ export async function unreviewedOf(
     at: createdAt.toISOString(),
   }));
   const files = applied?.change?.submission?.files;
-  if (files) return { records, approved: await readBasis((JSON.parse(files) as Files)[MANIFEST_FILE] ?? "") };
+  if (files) return { records, approved: await readBasis((unpackJson(files) as Files)[MANIFEST_FILE] ?? "") };
   if (number === 1) return { records };
   const imported = await client.revision.findFirstOrThrow({ where: { clusterId, number: 1 } });
   return { records, approved: await readBaseline(imported) };

@@ -13,6 +13,7 @@ import { logError } from "../log";
 import { isOutage, isTimeOut } from "../outage";
 import { pager } from "../paging";
 import { requestOf } from "../stored";
+import { offloadFor } from "../work/size";
 import { standingOf, teammates, WITH_VERDICTS, type Judged, type Teammate } from "./approvals";
 import { record } from "./audit";
 import { titleOf } from "./changes";
@@ -22,6 +23,32 @@ import { countOf, talliesOf, wavesOf } from "./waves";
 
 const AT_ONCE = 20;
 
+async function giveUpOn(id: string, error: unknown): Promise<void> {
+  logError(`Cannot plan the upgrade ${id}.`, error);
+  // It stays waiting, and so is tried again. One that outlasts its transaction would do so for ever.
+  if (isOutage(error) && !isTimeOut(error)) return;
+  await db().upgrade.updateMany({
+    where: { id, planned: false },
+    data: { planned: true, obstacle: "It could not be planned. The server's log has the cause." },
+  });
+}
+
+export const planUpgradeOf = (clusterId: string, id: string): Promise<void> =>
+  db()
+    .$transaction(async (tx) => {
+      const cluster = await lockedCluster(tx, clusterId);
+      const upgrade = await tx.upgrade.findFirst({ where: { id, planned: false } });
+      if (!upgrade) return;
+      await writeSteps(
+        tx,
+        { teamId: cluster.teamId, name: "Slipway" },
+        cluster,
+        upgrade,
+        await planFor(tx, cluster, requestOf(upgrade), planRest),
+      );
+    })
+    .catch((error: unknown) => giveUpOn(id, error));
+
 /** Works out the steps of some upgrades that a round has left to the background. True when there may be more. */
 export async function planWaiting(roundId?: string): Promise<boolean> {
   const waiting = await db().upgrade.findMany({
@@ -29,29 +56,11 @@ export async function planWaiting(roundId?: string): Promise<boolean> {
     orderBy: { wave: { number: "asc" } },
     take: AT_ONCE,
   });
-  for (const { id, clusterId } of waiting)
-    await db()
-      .$transaction(async (tx) => {
-        const cluster = await lockedCluster(tx, clusterId);
-        const upgrade = await tx.upgrade.findFirst({ where: { id, planned: false } });
-        if (!upgrade) return;
-        await writeSteps(
-          tx,
-          { teamId: cluster.teamId, name: "Slipway" },
-          cluster,
-          upgrade,
-          await planFor(tx, cluster, requestOf(upgrade), planRest),
-        );
-      })
-      .catch(async (error: unknown) => {
-        logError(`Cannot plan the upgrade ${id}.`, error);
-        // It stays waiting, and so is tried again. One that outlasts its transaction would do so for ever.
-        if (isOutage(error) && !isTimeOut(error)) return;
-        await db().upgrade.updateMany({
-          where: { id, planned: false },
-          data: { planned: true, obstacle: "It could not be planned. The server's log has the cause." },
-        });
-      });
+  for (const { id, clusterId } of waiting) {
+    const offload = await offloadFor("cluster", clusterId);
+    if (offload) await offload("planUpgradeOf", clusterId, id).catch((error: unknown) => giveUpOn(id, error));
+    else await planUpgradeOf(clusterId, id);
+  }
   return waiting.length === AT_ONCE;
 }
 
@@ -168,7 +177,7 @@ export async function getRound(id: string): Promise<Round> {
           return {
             ...{ id, status, planned, clusterName: cluster.name, version: cluster.version },
             target: requestOf({ request }).target,
-            applied: changes.filter((change) => change.status === "applied").length,
+            applied: changes.filter((change) => change.status === "applied" && !change.outcomes).length,
             steps: changes.length,
             next: next ? titleOf(next) : null,
             waitsFor: next ? waitsFor(next, members) : null,

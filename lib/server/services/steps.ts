@@ -8,7 +8,7 @@ import type { UpgradeRequest } from "../../upgrade/request";
 import type { Caller } from "../access/permit";
 import type { Transaction } from "../db";
 import type { Cluster as ClusterRow, Upgrade as UpgradeRow } from "../generated/client";
-import { requestOf, today } from "../stored";
+import { packJson, requestOf, today } from "../stored";
 import { resettle } from "./approvals";
 import { aboutChange, record } from "./audit";
 import { loadBaseline, loadChange, stepOf, titleOf } from "./changes";
@@ -145,7 +145,7 @@ export async function writeSteps(
       ...authors,
       title: facts.title.slice(0, 200),
       step: JSON.stringify({ ...facts, number: done + i + 1 }),
-      basis: i === 0 ? null : JSON.stringify(review.baseline),
+      basis: i === 0 ? null : packJson(review.baseline),
       baseRevisionId: cluster.baselineRevisionId,
     };
     const id = open[i]?.id;

@@ -12,7 +12,7 @@ import { isBound } from "../../terraform/manifest";
 import type { Caller } from "../access/permit";
 import { db, type Transaction } from "../db";
 import { newId, notFound } from "../ids";
-import { readStoredDesign } from "../stored";
+import { packJson, readStoredDesign, unpackJson } from "../stored";
 import { announce } from "../webhooks/announce";
 import { resettle } from "./approvals";
 import { aboutChange, record } from "./audit";
@@ -38,8 +38,8 @@ export async function freeze(
       digest: bundleDigest(files),
       basisDigest: basisDigest(planned.baseline),
       design: row.design,
-      files: JSON.stringify(files),
-      review: JSON.stringify(frozenOf(planned)),
+      files: packJson(files),
+      review: packJson(frozenOf(planned)),
       losses: JSON.stringify(lossesOf(planned)),
       ...claimColumns(planned),
       submittedBy,
@@ -99,12 +99,12 @@ export function submitChange(caller: Caller, id: string, version: number): Promi
 
 export async function frozenFiles(client: Transaction, id: string): Promise<Files> {
   const row = await client.submission.findUnique({ where: { id }, select: { files: true } });
-  return JSON.parse(row?.files ?? notFound("submission")) as Files;
+  return unpackJson(row?.files ?? notFound("submission")) as Files;
 }
 
 export async function frozenReview(client: Transaction, id: string): Promise<Frozen> {
   const row = await client.submission.findUnique({ where: { id }, select: { review: true } });
-  return JSON.parse(row?.review ?? notFound("submission")) as Frozen;
+  return unpackJson(row?.review ?? notFound("submission")) as Frozen;
 }
 
 export async function getSubmission(id: string): Promise<Submission> {
@@ -114,9 +114,9 @@ export async function getSubmission(id: string): Promise<Submission> {
     ...{ id, changeId, number, digest, basisDigest, submittedBy },
     createdAt: row.createdAt.toISOString(),
     design: (await readStoredDesign(row.design)).design,
-    review: JSON.parse(row.review) as Frozen,
+    review: unpackJson(row.review) as Frozen,
     files: Object.fromEntries(
-      Object.entries(JSON.parse(row.files) as Files).filter(([name]) => isBound(name)),
+      Object.entries(unpackJson(row.files) as Files).filter(([name]) => isBound(name)),
     ),
     realPlan: JSON.parse(row.realPlan ?? "null") as Attachment | null,
   };

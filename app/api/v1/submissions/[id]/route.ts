@@ -1,5 +1,5 @@
 import { REVIEWS } from "@/lib/api/reviews";
-import { route } from "@/lib/server/http/route";
+import { heavyRoute } from "@/lib/server/http/route";
 import { getSubmission } from "@/lib/server/services/submissions";
 
-export const GET = route(REVIEWS.submission, ({ id }) => getSubmission(id));
+export const GET = heavyRoute(REVIEWS.submission, ({ id }) => getSubmission(id));

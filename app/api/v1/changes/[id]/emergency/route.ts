@@ -1,7 +1,7 @@
 import { REVIEWS } from "@/lib/api/reviews";
-import { route } from "@/lib/server/http/route";
+import { heavyRoute } from "@/lib/server/http/route";
 import { releaseInEmergency } from "@/lib/server/services/verdicts";
 
-export const POST = route(REVIEWS.emergency, ({ caller, id, body }) =>
+export const POST = heavyRoute(REVIEWS.emergency, ({ caller, id, body }) =>
   releaseInEmergency(caller, id, body.version, body.reason),
 );

@@ -1,5 +1,5 @@
 import { CHANGES } from "@/lib/api/changes";
-import { route } from "@/lib/server/http/route";
+import { heavyRoute } from "@/lib/server/http/route";
 import { getExports } from "@/lib/server/services/downloads";
 
-export const GET = route(CHANGES.exports, ({ id }) => getExports(id));
+export const GET = heavyRoute(CHANGES.exports, ({ id }) => getExports(id));

@@ -1,5 +1,7 @@
 import { CHANGES } from "@/lib/api/changes";
-import { route } from "@/lib/server/http/route";
+import { heavyRoute } from "@/lib/server/http/route";
 import { submitChange } from "@/lib/server/services/submissions";
 
-export const POST = route(CHANGES.submit, ({ caller, id, body }) => submitChange(caller, id, body.version));
+export const POST = heavyRoute(CHANGES.submit, ({ caller, id, body }) =>
+  submitChange(caller, id, body.version),
+);

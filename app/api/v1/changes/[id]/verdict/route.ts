@@ -1,5 +1,5 @@
 import { REVIEWS } from "@/lib/api/reviews";
-import { route } from "@/lib/server/http/route";
+import { heavyRoute } from "@/lib/server/http/route";
 import { reviewChange } from "@/lib/server/services/verdicts";
 
-export const POST = route(REVIEWS.verdict, ({ caller, id, body }) => reviewChange(caller, id, body));
+export const POST = heavyRoute(REVIEWS.verdict, ({ caller, id, body }) => reviewChange(caller, id, body));

@@ -1,5 +1,5 @@
 import { UPGRADES } from "@/lib/api/upgrades";
-import { route } from "@/lib/server/http/route";
+import { heavyRoute } from "@/lib/server/http/route";
 import { moveUpgrade } from "@/lib/server/services/upgrades";
 
-export const POST = route(UPGRADES.abandon, ({ caller, id }) => moveUpgrade(caller, id, "abandoned"));
+export const POST = heavyRoute(UPGRADES.abandon, ({ caller, id }) => moveUpgrade(caller, id, "abandoned"));

@@ -1,5 +1,5 @@
 import { UPGRADES } from "@/lib/api/upgrades";
-import { route } from "@/lib/server/http/route";
+import { heavyRoute } from "@/lib/server/http/route";
 import { submitUpgrade } from "@/lib/server/services/upgrades";
 
-export const POST = route(UPGRADES.submit, ({ caller, id }) => submitUpgrade(caller, id));
+export const POST = heavyRoute(UPGRADES.submit, ({ caller, id }) => submitUpgrade(caller, id));

@@ -1,0 +1,29 @@
+import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { shared } from "../shared";
+import { Cleanup } from "./cleanup";
+import { watch } from "./watchdog";
+
+const [cleanup, fail] = [new Cleanup(), vi.fn()];
+const seconds = (count: number) => vi.advanceTimersByTimeAsync(count * 1000);
+const never = () => new Promise(() => undefined);
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => (vi.useRealTimers(), fail.mockClear(), cleanup.run()));
+
+it.each([
+  ["hangs", never],
+  ["refuses connections", () => Promise.reject(new Error("ENOENT"))],
+])("reports a database that %s as unhealthy, and then gives up on it", async (_, query) => {
+  watch({ query }, { activity: () => 0, fail, failed: never() }, cleanup);
+  await seconds(5);
+  expect([shared.stalled, fail.mock.calls]).toEqual([true, []]);
+  await seconds(60);
+  expect(fail.mock.calls).toEqual([["it has not answered for 45 seconds"]]);
+});
+
+it("leaves a database alone that is idle, or busy with its files", async () => {
+  let activity = 0;
+  watch({ query: async () => activity++ }, { activity: () => activity, fail, failed: never() }, cleanup);
+  watch({ query: never }, { activity: () => activity, fail, failed: never() }, cleanup);
+  await seconds(100);
+  expect([shared.stalled, fail.mock.calls]).toEqual([false, []]);
+});

@@ -1,0 +1,31 @@
+import type { Pool } from "pg";
+import { shared } from "../shared";
+import type { Cleanup } from "./cleanup";
+import type { Embedded } from "./embedded";
+
+/** The limit is longer than any transaction may last. */
+const SILENT_SECONDS = { unhealthy: 5, limit: 45 };
+
+/**
+ * Gives up on an embedded database that neither answers a statement nor touches a file, whatever the cause: an endless
+ * loop, a disk that hangs, a lost socket or a connection that was never given back.
+ */
+export function watch(
+  pool: Pick<Pool, "query">,
+  embedded: Pick<Embedded, "activity" | "fail" | "failed">,
+  cleanup: Cleanup,
+): void {
+  let [seen, silent, probing] = [embedded.activity(), 0, false];
+  // Ticks are counted and not time, which also passes while the machine is suspended.
+  const timer = setInterval(async () => {
+    [seen, silent] = [embedded.activity(), embedded.activity() === seen ? silent + 1 : 0];
+    shared.stalled = silent >= SILENT_SECONDS.unhealthy;
+    if (silent === SILENT_SECONDS.limit) embedded.fail(`it has not answered for ${silent} seconds`);
+    if (probing) return;
+    probing = true;
+    await pool.query("SELECT 1").catch(() => undefined);
+    probing = false;
+  }, 1000);
+  void embedded.failed.then(() => (clearInterval(timer), (shared.stalled = true)));
+  cleanup.add(() => clearInterval(timer));
+}

@@ -1,0 +1,32 @@
+/** A worker thread's entry point. */
+import { parentPort } from "node:worker_threads";
+import { shared } from "../shared";
+import { outcomeOf, valueOf, type FromWorker, type Outcome, type RawResult, type ToWorker } from "./messages";
+import { remoteDatabase } from "./remote-database";
+import { TASKS } from "./tasks";
+
+if (!parentPort) throw new Error("This file runs only as a worker thread.");
+const port = parentPort;
+const post = (message: FromWorker) => port.postMessage(message);
+
+const asked = new Map<number, (outcome: Outcome<RawResult>) => void>();
+let lastId = 0;
+
+Object.assign(
+  shared,
+  remoteDatabase((query) =>
+    new Promise<Outcome<RawResult>>((resolve) => {
+      asked.set(++lastId, resolve);
+      post({ id: lastId, ...query });
+    }).then(valueOf),
+  ),
+);
+
+port.on("message", async (message: ToWorker) => {
+  if ("task" in message) {
+    const task = TASKS[message.task] as (...args: unknown[]) => Promise<unknown>;
+    return post(await outcomeOf(task(...message.args)));
+  }
+  asked.get(message.id)?.(message);
+  asked.delete(message.id);
+});

@@ -1,0 +1,71 @@
+/** A worker thread's database. The request thread owns the connections, and runs the statements that it is sent. */
+import { EventEmitter } from "node:events";
+import { PrismaPg } from "@prisma/adapter-pg";
+import pg from "pg";
+import { ApiError } from "../../api/errors";
+import type { Transaction } from "../db";
+import { PrismaClient } from "../generated/client";
+import { INPUTS_CHANGED, type Query, type RawResult } from "./messages";
+
+/**
+ * How long each attempt at a transaction may compute before it is paused. The last keeps its locks, so that a cluster
+ * that is written to all the time cannot starve it.
+ */
+const PATIENCE_MS = [20, 20, 20, 20_000];
+
+type Config = pg.QueryConfig & { rowMode?: "array" };
+
+function parse({ fields, rows, rowCount }: RawResult, { types = pg.types, rowMode }: Config) {
+  const parsers = fields.map(
+    ({ dataTypeID }) => types.getTypeParser(dataTypeID, "text") as (text: string) => unknown,
+  );
+  const arrays = rows.map((row) => row.map((text, i) => (text === null ? null : parsers[i]?.(text))));
+  const named = (row: unknown[]) => Object.fromEntries(fields.map(({ name }, i) => [name, row[i]]));
+  return { fields, rowCount, rows: rowMode ? arrays : arrays.map(named) };
+}
+
+/** A thread runs one task at a time, and a task runs one transaction at a time. */
+export function remoteDatabase(send: (query: Omit<Query, "id">) => Promise<RawResult>) {
+  const current = { id: 0, patienceMs: 0, inputsChanged: false };
+
+  const queryIn =
+    (transaction?: Query["transaction"]) => async (given: string | Config, values?: unknown[]) => {
+      const config = typeof given === "string" ? { text: given, values } : given;
+      const result = await send({ text: config.text, values: config.values, transaction }).catch(
+        (error: { code?: string }) => {
+          current.inputsChanged ||= error.code === INPUTS_CHANGED;
+          throw error;
+        },
+      );
+      return parse(result, config);
+    };
+  const pool = Object.assign(new pg.Pool(), {
+    query: queryIn(),
+    connect: async () =>
+      Object.assign(new EventEmitter(), {
+        query: queryIn({ id: ++current.id, patienceMs: current.patienceMs }),
+        release: () => undefined,
+      }),
+  });
+
+  // A paused transaction keeps nobody waiting, so it may take long.
+  const client = new PrismaClient({
+    adapter: new PrismaPg(pool),
+    transactionOptions: { maxWait: 60_000, timeout: 600_000 },
+  });
+  async function $transaction<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
+    for (const patienceMs of PATIENCE_MS) {
+      Object.assign(current, { patienceMs, inputsChanged: false });
+      try {
+        return await client.$transaction(work);
+      } catch (error) {
+        if (!current.inputsChanged) throw error;
+      }
+    }
+    throw new ApiError("conflict", "This cluster kept changing while the request was planned. Try again.");
+  }
+  const prisma = new Proxy(client, {
+    get: (target, key): unknown => (key === "$transaction" ? $transaction : Reflect.get(target, key)),
+  });
+  return { pool, prisma };
+}

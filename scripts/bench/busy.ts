@@ -1,0 +1,103 @@
+/** Another user's reads, while the server does its heaviest work, on both databases. */
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { CreatedCluster } from "../../lib/api/clusters";
+import { loadCloud } from "../../lib/clouds/registry";
+import { minorOf } from "../../lib/design/versions";
+import { createDatabase, startPostgres } from "../../test/support/postgres";
+import { slipway, startServer, type Env } from "../../test/support/server";
+import { accountOf, Caller } from "../soak/caller";
+import { withPools } from "./designs";
+import { elapsed, hold, note, percentile } from "./measure";
+
+const EVERY_MS = 50;
+const RUNS = 2;
+
+/**
+ * Reads on a fixed schedule until the work is done, and times each read from when it was due. A client that waited for
+ * each answer would send only one read into a stall, however long that was.
+ */
+async function readsDuring(read: (i: number) => Promise<unknown>, work: () => Promise<unknown>) {
+  const [reads, start]: [Promise<number>[], number] = [[], performance.now()];
+  let done = false;
+  const working = elapsed(work).finally(() => (done = true));
+  working.catch(() => undefined);
+  for (let i = 0; !done; i++) {
+    const due = start + i * EVERY_MS;
+    reads.push(read(i).then(() => performance.now() - due));
+    await sleep(due + EVERY_MS - performance.now());
+  }
+  return { time: await working, samples: await Promise.all(reads) };
+}
+
+async function measure(database: string, env: Env): Promise<void> {
+  const server = await startServer(env);
+  try {
+    const owner = await new Caller(server.url).setUp();
+    const small = await owner.post<CreatedCluster>("/clusters", {
+      design: withPools(await loadCloud("gke"), 3),
+    });
+    const reader = await owner.invite("viewer", accountOf("Reader"));
+    const read = (i: number) => reader.get(i % 2 ? "/clusters" : `/changes/${small.change.id}`);
+    for (let i = 0; i < 20; i++) await read(i);
+
+    const results = new Map<string, Awaited<ReturnType<typeof readsDuring>>[]>();
+    const during = async (what: string, work: () => Promise<unknown>) =>
+      void results.set(what, [...(results.get(what) ?? []), await readsDuring(read, work)]);
+    const post = async (place: string, body: object) => {
+      const response = await owner.fetch(`/api/v1${place}`, { method: "POST", body: JSON.stringify(body) });
+      if (!response.ok) throw new Error(`${place} answered ${response.status}: ${await response.text()}`);
+      await response.arrayBuffer();
+    };
+
+    // AKS allows only 100 pools.
+    for (const cloud of [await loadCloud("gke"), await loadCloud("eks")])
+      for (let run = 0; run < RUNS; run++) {
+        const design = { ...withPools(cloud, 1000), name: `large-${cloud.id}-${run}` };
+        const { cluster, change } = await owner.post<CreatedCluster>("/clusters", { design });
+        await owner.call("PUT", `/clusters/${cluster.id}/policy`, { approvals: 0, destructiveApprovals: 0 });
+        await during(`a submit on ${cloud.label}`, () =>
+          post(`/changes/${change.id}/submit`, { version: change.version }),
+        );
+        await owner.act(await owner.get(`/changes/${change.id}`), "apply");
+        const target = `1.${minorOf(design.cluster.version) + 1}`;
+        await during(`planning an upgrade on ${cloud.label}`, () =>
+          post(`/clusters/${cluster.id}/upgrades`, { target }),
+        );
+      }
+    for (let run = 0; run < RUNS; run++)
+      await during("a backup", async () => {
+        const file = path.join(server.dataDir, "..", "backup.gz");
+        const { code, output } = await slipway(["backup", file, "--data-dir", server.dataDir], env);
+        if (code !== 0) throw new Error(output);
+      });
+
+    for (const [what, runs] of results) {
+      const worst = (figure: (run: (typeof runs)[number]) => number) => Math.max(...runs.map(figure));
+      hold(
+        `${database}: a read during ${what}, p95`,
+        worst(({ samples }) => percentile(samples, 0.95)),
+        "ms",
+        { most: 250 },
+      );
+      note(
+        "The slowest read",
+        worst(({ samples }) => Math.max(...samples)),
+        "ms",
+      );
+      note("The work itself", worst(({ time }) => time) / 1000, "s");
+    }
+  } finally {
+    await server.dispose();
+  }
+}
+
+export async function benchBusy(): Promise<void> {
+  await measure("Embedded", {});
+  const postgres = await startPostgres();
+  try {
+    await measure("PostgreSQL", { DATABASE_URL: await createDatabase(postgres.url) });
+  } finally {
+    await postgres.dispose();
+  }
+}
