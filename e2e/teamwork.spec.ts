@@ -155,3 +155,52 @@ test("two people run a round of two waves, from the timeline to applied", async 
   }
   await expect(page.getByText("2 of 2 clusters finished")).toBeVisible();
 });
+
+test("a reviewer's text outlasts the author's edit, and a refused review says so", async ({
+  page,
+  browser,
+}) => {
+  await page.goto("/");
+  const owner = await makeAccount(page, "Owner", "Create the account");
+  const seed = new Seed(page.request);
+  const clusterId = await seed.cluster(design("shop"));
+  const approver = await invite(owner, browser, "Approver", "Approver");
+  let change = await seed.change(clusterId);
+  const path = `/changes/${change.id}`;
+  async function edit(diskSizeGb) {
+    const edited = design("shop", { web: { diskSizeGb } });
+    change = await seed.call("PATCH", path, { version: change.version, design: edited });
+  }
+  const submit = async () =>
+    (change = await seed.call("POST", `${path}/submit`, { version: change.version }));
+  async function poll(text) {
+    await approver.page.evaluate(() => dispatchEvent(new Event("visibilitychange")));
+    await expect(approver.page.locator("main")).toContainText(text);
+  }
+  await edit(111);
+  await submit();
+  await approver.page.goto(path);
+
+  const comment = approver.page.getByLabel("Comment on the change");
+  await comment.fill("Half a thought");
+  await edit(222);
+  await submit();
+  await poll("222");
+  await expect(comment).toHaveValue("Half a thought");
+  await expect(comment).toBeFocused();
+
+  const reason = approver.dialog.getByLabel("What must change");
+  await approver.button("Request changes").click();
+  await reason.fill("Too large");
+  await edit(333);
+  await poll("333");
+  await approver.button("Request changes", approver.dialog).click();
+  await expect(approver.dialog.getByRole("alert")).toBeVisible();
+
+  await submit();
+  await approver.page.reload();
+  await approver.button("Request changes").click();
+  await expect(reason).toHaveValue("Too large");
+  await approver.button("Request changes", approver.dialog).click();
+  await expect(approver.page.getByText("Approver asked for changes").first()).toBeVisible();
+});

@@ -1,14 +1,13 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
 import { Download, Ellipsis, GitPullRequestClosed, PencilRuler, TextCursorInput } from "lucide-react";
 import { useState } from "react";
 import { downloadDesign } from "@/components/data/design-file";
 import { toastError, useChangeStep } from "@/components/data/mutations";
 import { PendingPage } from "@/components/data/pending";
-import { changeQuery, useCloud } from "@/components/data/queries";
+import { useCloud } from "@/components/data/queries";
 import { useCan } from "@/components/data/session";
-import { POLL_MS } from "@/components/review/queries";
+import { useWatchedChange } from "@/components/review/queries";
 import { Page, PageHeading } from "@/components/shell/page";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink, IconButton } from "@/components/ui/button";
@@ -91,7 +90,7 @@ function ChangePage({ cloud, change }: { cloud: Cloud; change: Change }) {
 }
 
 export function ChangeScreen({ id }: { id: string }) {
-  const change = useQuery({ ...changeQuery(id), refetchInterval: POLL_MS });
+  const change = useWatchedChange(id);
   const cloud = useCloud(change.data?.cloud);
   if (!change.data || !cloud.data) return <PendingPage title="Change" queries={[change, cloud]} />;
   return <ChangePage cloud={cloud.data} change={change.data} />;

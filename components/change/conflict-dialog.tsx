@@ -1,8 +1,10 @@
+import { dequal as equal } from "dequal";
 import { useState } from "react";
 import { describeConflict } from "@/components/fields/describe";
 import { Dialog } from "@/components/ui/dialog";
+import { Notice } from "@/components/ui/notice";
 import type { Cloud } from "@/lib/clouds/cloud";
-import type { Conflict, Side } from "@/lib/design/merge";
+import type { Choices, Conflict, Side } from "@/lib/design/merge";
 
 interface Props {
   cloud: Cloud;
@@ -11,37 +13,56 @@ interface Props {
   /** What to call each side. */
   sides: Record<Side, string>;
   conflicts: Conflict[];
-  onResolve(choices: Record<string, Side>): void;
+  busy?: boolean;
+  onResolve(choices: Choices): void;
   onClose(): void;
 }
 
-export function ConflictDialog({ cloud, sides, conflicts, onResolve, ...dialog }: Props) {
-  const [choices, setChoices] = useState<Record<string, Side>>({});
+export function ConflictDialog({ cloud, sides, conflicts, busy, onResolve, ...dialog }: Props) {
+  // A choice is for the values that were on the screen. When either of them changes, it is asked for again.
+  const [made, setMade] = useState<Record<string, { conflict: Conflict; choice: Choices[string] }>>({});
+  const isOutdated = (conflict: Conflict) =>
+    conflict.key in made && !equal(made[conflict.key]?.conflict, conflict);
+  const choices: Choices = {};
+  for (const conflict of conflicts) {
+    const { choice } = made[conflict.key] ?? {};
+    if (choice && !isOutdated(conflict)) choices[conflict.key] = choice;
+  }
   const disabled = conflicts.some(({ key }) => !choices[key]);
   return (
     <Dialog
       wide
       {...dialog}
-      action={{ label: "Keep the chosen values", disabled, run: () => onResolve(choices) }}
+      action={{ label: "Keep the chosen values", disabled, busy, run: () => onResolve(choices) }}
     >
       {conflicts.map((conflict) => {
         const { title, valueOf } = describeConflict(cloud, conflict);
+        const both =
+          conflict.base === undefined ? "One of them gets a new name." : "They are not the same item.";
         return (
-          <fieldset key={conflict.key}>
+          <fieldset key={conflict.key} className="min-w-0 space-y-2">
             <legend className="mb-1.5 font-medium">{title}</legend>
+            {isOutdated(conflict) && (
+              <Notice tone="warn">This was edited again after you chose. Choose again.</Notice>
+            )}
+            {conflict.base === undefined && conflict.both && (
+              <p className="text-soft">Both sides added a {cloud.poolNoun} with this name.</p>
+            )}
             <div className="grid gap-2 sm:grid-cols-2">
-              {(["mine", "theirs"] as const).map((side) => (
-                <label key={side} className="choice-card flex gap-2.5 p-3">
+              {(["mine", "theirs", ...(conflict.both ? ["both" as const] : [])] as const).map((choice) => (
+                <label key={choice} className="choice-card flex gap-2.5 p-3 nth-3:col-span-full">
                   <input
                     type="radio"
                     name={conflict.key}
-                    checked={choices[conflict.key] === side}
-                    onChange={() => setChoices({ ...choices, [conflict.key]: side })}
+                    checked={choices[conflict.key] === choice}
+                    onChange={() => setMade({ ...made, [conflict.key]: { conflict, choice } })}
                     className="mt-0.5 self-start accent-accent outline-none"
                   />
-                  <span>
-                    <span className="block text-xs text-faint">{sides[side]}</span>
-                    {valueOf(side)}
+                  <span className="min-w-0 whitespace-pre-wrap">
+                    <span className="block text-xs text-faint">
+                      {choice === "both" ? "Both" : sides[choice]}
+                    </span>
+                    {choice === "both" ? `Keep both. ${both}` : valueOf(choice)}
                   </span>
                 </label>
               ))}

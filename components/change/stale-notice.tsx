@@ -1,20 +1,34 @@
+import { useState } from "react";
 import { hasCode, messageOf } from "@/components/data/api";
 import { useChangeStep } from "@/components/data/mutations";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import type { Change } from "@/lib/api/changes";
+import type { Change, RebaseChangeBody } from "@/lib/api/changes";
 import type { Cloud } from "@/lib/clouds/cloud";
+import type { Conflict } from "@/lib/design/merge";
 import { ConflictDialog } from "./conflict-dialog";
 
 export function StaleNotice({ cloud, change }: { cloud: Cloud; change: Change }) {
+  // Choices go back with the version and the baseline that the conflicts came from, and count for no others.
+  const [asked, setAsked] = useState<{ conflicts: Conflict[]; body: RebaseChangeBody; moved: boolean }>();
   const rebase = useChangeStep(change, "rebase");
-  const conflicts = hasCode(rebase.error, "conflict") ? rebase.error.conflicts : undefined;
+  const send = (sent: RebaseChangeBody) =>
+    rebase.mutate(sent, {
+      onSuccess: () => setAsked(undefined),
+      onError(error) {
+        if (!hasCode(error, "conflict") || !error.conflicts) return setAsked(undefined);
+        const { conflicts, revisionId } = error;
+        const moved = sent.revisionId !== undefined && sent.revisionId !== revisionId;
+        setAsked({ conflicts, moved, body: { ...sent, revisionId, choices: moved ? {} : sent.choices } });
+      },
+    });
+  const failed = rebase.error && !(hasCode(rebase.error, "conflict") && rebase.error.conflicts);
   return (
     <>
       <Notice
         tone="warn"
         actions={
-          <Button small busy={rebase.isPending} onClick={() => rebase.mutate({})}>
+          <Button small busy={rebase.isPending} onClick={() => send({ version: change.version })}>
             Update to the new baseline
           </Button>
         }
@@ -22,16 +36,17 @@ export function StaleNotice({ cloud, change }: { cloud: Cloud; change: Change })
         Another change was applied after this one was planned, so the plan below is out of date. Updating
         keeps the edits of both.
       </Notice>
-      {rebase.error && !conflicts && <Notice tone="bad">{messageOf(rebase.error)}</Notice>}
-      {conflicts && (
+      {failed && <Notice tone="bad">{messageOf(rebase.error)}</Notice>}
+      {asked && (
         <ConflictDialog
           cloud={cloud}
           title="Both changes edit the same fields"
-          description="Choose the value to keep. All other edits are joined."
+          description={`${asked.moved ? "The baseline changed again, so check these values once more." : "Choose the value to keep."} All other edits are merged.`}
           sides={{ mine: "This change", theirs: "The new baseline" }}
-          conflicts={conflicts}
-          onResolve={(choices) => rebase.mutate({ choices })}
-          onClose={rebase.reset}
+          conflicts={asked.conflicts}
+          busy={rebase.isPending}
+          onResolve={(choices) => send({ ...asked.body, choices: { ...asked.body.choices, ...choices } })}
+          onClose={() => setAsked(undefined)}
         />
       )}
     </>

@@ -33,7 +33,7 @@ export function useStartChange(clusterId: string, screen: "designer" | "review")
 /** Acts on the version of the change that is on the screen, so an edit made elsewhere is never acted on unseen. */
 export function useChangeStep({ id, version }: Change, step: "submit" | "close" | "reopen" | "rebase") {
   return useMutation({
-    mutationFn: (body: Pick<RebaseChangeBody, "choices">) =>
+    mutationFn: (body: Partial<RebaseChangeBody>) =>
       api<Change>("POST", route`/changes/${id}/${step}`, { version, ...body }),
     onSuccess: useStoreChange(),
   });

@@ -1,26 +1,15 @@
 import { useState } from "react";
 import { ConflictDialog } from "@/components/change/conflict-dialog";
-import { downloadDesign } from "@/components/data/design-file";
-import { useStartChange } from "@/components/data/mutations";
 import { describePlace } from "@/components/fields/describe";
 import { pathsOf } from "@/components/fields/enter";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { mergeDesigns } from "@/lib/design/merge";
 import { plural } from "@/lib/design/words";
 import { useDesigner, useEditor } from "./context";
+import { DownloadButton, Ended } from "./ended";
 import { isRefused } from "./state/editor";
 import type { Saver } from "./state/saver";
 import { useStore } from "./state/store";
-
-function DownloadButton() {
-  const editor = useEditor();
-  return (
-    <Button small onClick={() => downloadDesign(editor.state.design)}>
-      Download the design
-    </Button>
-  );
-}
 
 function Conflicts({ saver }: { saver: Saver }) {
   const editor = useEditor();
@@ -52,36 +41,6 @@ function Conflicts({ saver }: { saver: Saver }) {
         />
       )}
     </>
-  );
-}
-
-function Ended({ saver }: { saver: Saver }) {
-  const { change } = useStore(saver);
-  const start = useStartChange(change.clusterId, "designer");
-  function carryOver() {
-    const { unsaved } = saver;
-    if (!unsaved) return;
-    const { design } = mergeDesigns(unsaved.base, unsaved.design, change.design);
-    start.mutate({ design }, { onSuccess: () => saver.abandon() });
-  }
-  return (
-    <Notice
-      flush
-      tone="bad"
-      actions={
-        <>
-          <Button small variant="primary" busy={start.isPending} onClick={carryOver}>
-            Move them to a new change
-          </Button>
-          <DownloadButton />
-          <Button small onClick={() => saver.abandon()}>
-            Discard them
-          </Button>
-        </>
-      }
-    >
-      This change was {change.status} elsewhere, so your last edits cannot be saved to it.
-    </Notice>
   );
 }
 

@@ -1,52 +1,71 @@
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
+import { useOpenDialog } from "@/components/ui/dialog-host";
 import { TextField } from "@/components/ui/text-field";
 import type { Finding } from "@/lib/checks/rule";
+import type { Problem } from "@/lib/design/problems";
 import { waiverFor, waives, type Waiver } from "@/lib/design/waivers";
 import { useDesigner } from "./context";
 import { report } from "./report";
 
+interface Props {
+  message: string;
+  waive(reason: string): Problem[];
+  onClose(): void;
+}
+
+function WaiveDialog({ message, waive, onClose }: Props) {
+  const [reason, setReason] = useState("");
+  function run() {
+    const problems = waive(reason);
+    if (problems.length > 0) report(problems);
+    else onClose();
+  }
+  return (
+    <Dialog
+      title="Waive this finding?"
+      description={message}
+      action={{ label: "Waive it", disabled: !reason.trim(), run }}
+      onClose={onClose}
+    >
+      <TextField
+        label="Reason"
+        help="It is stored with the design, and reviewers see it."
+        maxLength={2000}
+        value={reason}
+        onChange={setReason}
+      />
+    </Dialog>
+  );
+}
+
 export function WaiveButton({ finding }: { finding: Finding }) {
   const { editor, design } = useDesigner();
-  const [reason, setReason] = useState<string>();
-  const others = design.waivers.filter((waiver) => !waives(waiver, design, finding));
-  const keep = (waivers: Waiver[]) => report(editor.edit({ ...design, waivers }));
+  const openDialog = useOpenDialog();
+  /** Another tab's edits may arrive while the dialog is open, so this edits the newest design. */
+  function replaceWaiver(...added: Waiver[]) {
+    const latest = editor.state.design;
+    const others = latest.waivers.filter((waiver) => !waives(waiver, design, finding));
+    return editor.edit({ ...latest, waivers: [...others, ...added] });
+  }
+  const waive = (reason: string) => replaceWaiver(waiverFor(design, finding, reason));
   if (finding.binding) return null;
   if (finding.waived !== undefined)
     return (
-      <Button small variant="quiet" onClick={() => keep(others)}>
+      <Button small variant="quiet" onClick={() => report(replaceWaiver())}>
         Withdraw the waiver
       </Button>
     );
   return (
-    <>
-      <Button small variant="quiet" onClick={() => setReason("")}>
-        Waive
-      </Button>
-      {reason !== undefined && (
-        <Dialog
-          title="Waive this finding?"
-          description={finding.message}
-          action={{
-            label: "Waive it",
-            disabled: !reason.trim(),
-            run() {
-              keep([...others, waiverFor(design, finding, reason)]);
-              setReason(undefined);
-            },
-          }}
-          onClose={() => setReason(undefined)}
-        >
-          <TextField
-            label="Reason"
-            help="It is stored with the design, and reviewers see it."
-            maxLength={2000}
-            value={reason}
-            onChange={setReason}
-          />
-        </Dialog>
-      )}
-    </>
+    <Button
+      small
+      variant="quiet"
+      onClick={() =>
+        openDialog((close) => <WaiveDialog message={finding.message} waive={waive} onClose={close} />)
+      }
+    >
+      Waive
+    </Button>
   );
 }

@@ -10,7 +10,8 @@ export interface ControlProps<T> {
   labelling: Labelling;
   value: T;
   placeholder?: string;
-  onChange(value: T): void;
+  /** `done` says whether this ends a run of typing, where the field's kind does not. */
+  onChange(value: T, done?: boolean): void;
 }
 
 /** Ids and ranges are not prose, so the browser should not correct or complete them. */

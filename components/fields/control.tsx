@@ -7,6 +7,7 @@ import type { Field, Option, Scope } from "@/lib/design/fields";
 import { monthly } from "@/lib/estimate/estimator";
 import { VERBATIM, type ControlProps } from "./control-props";
 import { blankRow, defaultOf, toForm, type Cell, type Form } from "./form";
+import { LinesInput } from "./lines-input";
 import { ListInput } from "./list-input";
 import { MachinePicker } from "./machine-picker";
 import { ReferenceSwitch } from "./reference-switch";
@@ -15,16 +16,19 @@ import { TextInput } from "./text-input";
 
 function NumberInput({
   field,
+  mixed,
   labelling,
   value,
   placeholder,
   onChange,
-}: ControlProps<string> & { field: Field & { kind: "number" } }) {
+}: ControlProps<string> & { field: Field & { kind: "number" }; mixed: boolean }) {
   function step(event: KeyboardEvent) {
     const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];
-    if (!by || Number.isNaN(Number(value))) return;
+    // An empty control stands for its default or, when it is mixed, for no one number.
+    const from = Number(value.trim() || (mixed ? NaN : (defaultOf(field) ?? 0)));
+    if (!by || Number.isNaN(from)) return;
     event.preventDefault();
-    onChange(String(Math.min(field.max, Math.max(field.min, Number(value) + by))));
+    onChange(String(Math.min(field.max, Math.max(field.min, from + by))));
   }
   return (
     <div className="relative">
@@ -43,11 +47,17 @@ function NumberInput({
   );
 }
 
-function Checkboxes({ options, value, onChange }: ControlProps<string[]> & { options: Option[] }) {
+function Checkboxes({
+  options,
+  partial,
+  value,
+  onChange,
+}: ControlProps<string[]> & { options: Option[]; partial: unknown[] }) {
   return options.map((option) => (
     <Checkbox
       key={option.value}
       checked={value.includes(option.value)}
+      mixed={partial.includes(option.value)}
       onChange={(on) =>
         onChange(on ? [...value, option.value] : value.filter((other) => other !== option.value))
       }
@@ -63,6 +73,8 @@ interface Props extends Omit<ControlProps<Form>, "value"> {
   field: Field;
   scope: Scope;
   value: Form | undefined;
+  /** The values, or a list's entries, that only some of the selected pools have. */
+  partial?: unknown[];
   /** Shown beside one of a choice's values. */
   aside?(value: string): ReactNode;
 }
@@ -80,19 +92,31 @@ export function Control(props: Props) {
   if (!field.referable) return <ValueControl {...props} />;
   return (
     <ReferenceSwitch {...{ value, labelling, onChange }} label={field.label} empty={toForm(field, undefined)}>
-      <ValueControl {...props} />
+      {(plain) => <ValueControl {...props} {...plain} />}
     </ReferenceSwitch>
   );
 }
 
 /** The input for a field's kind. */
-function ValueControl({ cloud, field, scope, value, aside, labelling, onChange, ...rest }: Props) {
-  const placeholder = value === undefined ? "Mixed" : (field.placeholder ?? rest.placeholder);
+function ValueControl({
+  cloud,
+  field,
+  scope,
+  value,
+  partial = [],
+  aside,
+  labelling,
+  onChange,
+  ...rest
+}: Props) {
+  const mixed = partial.length > 0;
+  const placeholder = mixed ? "Mixed" : (field.placeholder ?? rest.placeholder);
   const common = { labelling, placeholder, onChange };
   const text = { ...common, value: (value ?? "") as string };
   switch (field.kind) {
     case "text":
       if (!field.multiline) return <TextInput {...text} suggestions={field.suggest?.(scope) ?? []} />;
+      if (field.multiline !== "prose") return <LinesInput {...text} code={field.multiline === "code"} />;
       return (
         <textarea
           {...labelling}
@@ -111,7 +135,7 @@ function ValueControl({ cloud, field, scope, value, aside, labelling, onChange, 
         />
       );
     case "number":
-      return <NumberInput {...text} field={field} />;
+      return <NumberInput {...text} field={field} mixed={mixed} />;
     case "toggle":
       return <Switch {...labelling} checked={value === true} onCheckedChange={onChange} />;
     case "choice": {
@@ -127,7 +151,7 @@ function ValueControl({ cloud, field, scope, value, aside, labelling, onChange, 
       );
     }
     case "choices":
-      return <Checkboxes {...common} value={value as string[]} options={field.options} />;
+      return <Checkboxes {...common} value={value as string[]} options={field.options} partial={partial} />;
     case "list": {
       const isBad = (item: string) => !field.item.safeParse(item).success;
       return (
@@ -149,9 +173,9 @@ function ValueControl({ cloud, field, scope, value, aside, labelling, onChange, 
           noun={table?.noun ?? "entry"}
           columns={
             field.kind === "rows"
-              ? field.columns.map(({ label, referable }, i, all) => ({
-                  label,
-                  wide: referable || (i === 0 && all.length % 2 === 1),
+              ? field.columns.map((column, i, all) => ({
+                  label: column.label,
+                  wide: column.referable || "multiline" in column || (i === 0 && all.length % 2 === 1),
                 }))
               : [{ label: field.keyLabel }, { label: field.valueLabel }]
           }
@@ -159,7 +183,8 @@ function ValueControl({ cloud, field, scope, value, aside, labelling, onChange, 
           cell={(i, props) => {
             const column = table?.columns[i];
             if (column) return <Control {...props} cloud={cloud} field={column} scope={scope} />;
-            return <TextInput {...props} value={props.value as string} suggestions={[]} />;
+            const cell = { ...props, value: String(props.value) };
+            return i === 0 ? <TextInput {...cell} suggestions={[]} /> : <LinesInput {...cell} />;
           }}
         />
       );

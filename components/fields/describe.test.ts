@@ -22,7 +22,11 @@ test("a conflict in a field is put in the words of its form", () => {
 });
 
 test("a pool that one side removed is kept or removed whole", () => {
-  expect(described({}, undefined, { diskSizeGb: 321 })).toEqual(["core", "Remove it", "Keep it, as edited"]);
+  expect(described({}, undefined, { diskSizeGb: 321 })).toEqual([
+    "core",
+    "Remove it",
+    "Keep it, as edited\nDisk size: 321 GB",
+  ]);
 });
 
 test.each(["node_config.local_ssd_count", "node_config.reservation.name"])(
@@ -33,3 +37,21 @@ test.each(["node_config.local_ssd_count", "node_config.reservation.name"])(
     expect(described(set(1), { arguments: {} }, set(3))).toEqual([`core.arguments.${key}`, "not set", "3"]);
   },
 );
+
+test("a conflict in a table names the row and the column", () => {
+  const tainted = (value: string) => ({ taints: [{ key: "gpu", value, effect: "NO_SCHEDULE" }] });
+  const row = "core › Taints › gpu NO_SCHEDULE";
+  expect(described(tainted("a"), tainted("b"), tainted("c"))).toEqual([`${row} › Value`, "b", "c"]);
+  expect(described(tainted("a"), { taints: [] }, tainted("c"))).toEqual([
+    row,
+    "Remove it",
+    "gpu c NoSchedule",
+  ]);
+});
+
+test("a conflict over a whole pool says how the two differ", () => {
+  const other = { name: "other", diskSizeGb: 50, spot: true, machineType: "c3-standard-4" };
+  const [, mine, theirs] = described({}, other, { diskSizeGb: 321 });
+  expect(mine).toMatch(/^Keep only other\n.*Disk size: 50 GB/s);
+  expect(theirs).toMatch(/^Keep only core\n.*Disk size: 321 GB/s);
+});

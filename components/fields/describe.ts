@@ -1,8 +1,9 @@
 import { dequal as equal } from "dequal";
 import type { Cloud } from "@/lib/clouds/cloud";
-import type { Design } from "@/lib/design/envelope";
+import type { Design, Pool } from "@/lib/design/envelope";
 import type { Field } from "@/lib/design/fields";
 import { describeValue } from "@/lib/design/describe";
+import { isRef } from "@/lib/design/ids";
 import type { Conflict, Side } from "@/lib/design/merge";
 import { startsWith, valueAt, type Path } from "@/lib/design/path";
 
@@ -38,18 +39,53 @@ export function describeConflict(cloud: Cloud, conflict: Conflict) {
     .map((entry) => ({ ...entry, at: key.indexOf(entry.mark) }))
     .filter(({ at }) => (inPool ? at > 0 : at === 0) && (argumentAt < 0 || at < argumentAt))
     .sort((a, b) => a.at - b.at);
+  const sides = [conflict.mine, conflict.theirs];
+  const removable = (describe: (value: unknown, side: Side) => string) => (side: Side) =>
+    conflict[side] === undefined ? "Remove it" : describe(conflict[side], side);
   if (!found) {
-    const pool = (side: Side) => (conflict[side] === undefined ? "Remove it" : "Keep it, as edited");
-    return {
-      title: key.replace(/^\.|\.$/g, ""),
-      valueOf: inPool && argumentAt < 0 ? pool : (side: Side) => describeValue(undefined, conflict[side]),
-    };
+    const plain = (value: unknown) => describeValue(undefined, value);
+    const title = key.replace(/^\.|\.$/g, "");
+    if (inPool && argumentAt < 0)
+      return { title, valueOf: removable((_, side) => describePool(cloud, conflict, side)) };
+    if (title.startsWith("waivers"))
+      return {
+        title: title.replace(/^waivers\.?/, "Waiver › ").replace(/\.reason$/, ""),
+        valueOf: removable((value) => plain(valueAt(value, ["reason"]) ?? value)),
+      };
+    return { title, valueOf: (side: Side) => plain(conflict[side]) };
   }
   const { field, mark, at } = found;
+  const inside = key.slice(at + mark.length, -1);
+  const titled = (...steps: string[]) =>
+    [key.slice(0, at), field.label, ...steps].filter(Boolean).join(" › ");
+  if (field.kind !== "rows" || !inside)
+    return { title: titled(inside), valueOf: (side: Side) => describeValue(field, conflict[side]) };
+  if (sides.some((value) => typeof value === "object" && !Array.isArray(value) && !isRef(value)))
+    return { title: titled(inside), valueOf: removable((row) => describeValue(field, row)) };
+  const column = field.columns.find(({ path }) => inside.endsWith(`.${path[0]}`));
   return {
-    title: [key.slice(0, at), field.label, key.slice(at + mark.length, -1)].filter(Boolean).join(" › "),
-    valueOf: (side: Side) => describeValue(field, conflict[side]),
+    title: column ? titled(inside.slice(0, inside.lastIndexOf(".")), column.label) : titled(inside),
+    valueOf: (side: Side) => describeValue(column, conflict[side]),
   };
+}
+
+/** One side's pool in a conflict over a whole pool, by what sets it apart from the other choice. */
+function describePool(cloud: Cloud, conflict: Conflict, side: Side): string {
+  const pool = conflict[side] as Pool;
+  const rival = conflict[side === "mine" ? "theirs" : "mine"] as Pool | undefined;
+  const other = rival ?? (conflict.base as Pool);
+  const apart = [...cloud.poolFields, { label: "All arguments", path: ["arguments"] }]
+    .filter(({ path }) => path[0] !== "name" && !equal(valueAt(pool, path), valueAt(other, path)))
+    .map(
+      (field) =>
+        `${field.label}: ${describeValue("kind" in field ? field : undefined, valueAt(pool, field.path))}`,
+    );
+  const heading = rival
+    ? `Keep only ${pool.name === rival.name ? `this ${cloud.poolNoun}` : pool.name}`
+    : pool.name === other.name
+      ? "Keep it, as edited"
+      : `Keep it, as ${pool.name}`;
+  return [heading, ...apart].join("\n");
 }
 
 export interface Difference {

@@ -1,7 +1,7 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { loadCloud } from "@/lib/clouds/registry";
-import { enter, valuesOf } from "./enter";
-import { sharedForm } from "./form";
+import { cleared, enter, valuesOf } from "./enter";
+import { sharedForm, variantsOf } from "./form";
 
 const cloud = await loadCloud("gke");
 const [{ design }] = cloud.templates;
@@ -48,4 +48,31 @@ test("a row's problem counts the blank rows above it", () => {
     ["", "gpu", "NO_SCHEDULE"],
   ];
   expect(problemsOf("Taints", rows)).toEqual([{ path: "[1].key", message: "Required." }]);
+});
+
+describe("several pools that differ", () => {
+  const withPools = (...edits) => ({
+    ...design,
+    pools: edits.map((edit, i) => ({ ...design.pools[i], ...edit })),
+  });
+  const both = (label: string) => target(label, [0, 1]);
+
+  test("keep their own values when the control is empty", () => {
+    const mixed = withPools({ diskSizeGb: 111, version: "1.34" }, { diskSizeGb: 222 });
+    const version = { field: cloud.poolFields.find(({ path }) => path[0] === "version"), pools: [0, 1] };
+    for (const field of [both("Disk size"), version])
+      expect(enter(cloud, mixed, field, " ").value).toBe(mixed);
+    expect(valuesOf(cleared(mixed, version), version)).toEqual([undefined, undefined]);
+  });
+
+  test("keep their own entries, in their own order", () => {
+    const tags = both("Network tags");
+    const mixed = withPools({ networkTags: ["own", "all"] }, { networkTags: ["all"] });
+    expect(variantsOf(tags.field, valuesOf(mixed, tags))).toEqual([{ value: "own", holders: [0] }]);
+    expect(valuesOf(enter(cloud, mixed, tags, ["all", "new"]).value, tags)).toEqual([
+      ["own", "all", "new"],
+      ["all", "new"],
+    ]);
+    expect(valuesOf(enter(cloud, mixed, tags, []).value, tags)).toEqual([["own"], []]);
+  });
 });

@@ -1,4 +1,5 @@
 import { replaceEqualDeep } from "@tanstack/react-query";
+import { dequal as equal } from "dequal";
 import type { Cloud } from "@/lib/clouds/cloud";
 import { editField } from "@/lib/design/edit";
 import type { Design, Pool } from "@/lib/design/envelope";
@@ -6,7 +7,7 @@ import type { Field, Scope } from "@/lib/design/fields";
 import { applyEdits, formatPath, parsePath, startsWith, valueAt, type Path } from "@/lib/design/path";
 import { validate, type Problem, type Validated } from "@/lib/design/problems";
 import { identical } from "@/lib/plan/values";
-import { fromForm, sharedForm, withOwnEntries, type Form } from "./form";
+import { fromForm, repeatEdit, sharedForm, shownOf, toForm, type Form } from "./form";
 
 /** A field of the cluster or the network, or the same field of one or more pools, by index. */
 export interface Target {
@@ -31,13 +32,16 @@ export function applies(design: Design, { field, pools }: Target): boolean {
   return (pools.length > 0 ? pools : [undefined]).every((i) => field.when?.(scopeOf(design, i)) ?? true);
 }
 
+/** As the server stores it, without the keys that a schema or a preset left `undefined`. */
+const asStored = <T>(value: T): T => value && (JSON.parse(JSON.stringify(value)) as T);
+
 /** Most edits rename no pool and touch one part, and the others need not be read again. Nothing, where in doubt. */
 function readEdited(cloud: Cloud, design: Design, like: Design): Validated<Design> | undefined {
   if (!design.pools.every(({ name }, i) => name === like.pools[i]?.name)) return undefined;
   const rest = { ...design, pools: [] };
-  const read = identical(rest, { ...like, pools: [] }) ? rest : cloud.schema.safeParse(rest).data;
+  const read = identical(rest, { ...like, pools: [] }) ? rest : asStored(cloud.schema.safeParse(rest).data);
   const pools = design.pools.map((pool, i) =>
-    pool === like.pools[i] ? pool : cloud.poolSchema.safeParse(pool).data,
+    pool === like.pools[i] ? pool : asStored(cloud.poolSchema.safeParse(pool).data),
   );
   return read && pools.every((pool) => pool !== undefined)
     ? { ok: true, value: { ...read, pools } }
@@ -46,8 +50,10 @@ function readEdited(cloud: Cloud, design: Design, like: Design): Validated<Desig
 
 /** Validates a whole design. The parts that equal those of `like` keep their identity, and so are not redrawn. */
 export function checked(cloud: Cloud, design: Design, like: Design): Validated<Design> {
-  const result = readEdited(cloud, design, like) ?? validate(cloud.schema, design);
-  return result.ok ? { ok: true, value: replaceEqualDeep(like, result.value) } : result;
+  const edited = readEdited(cloud, design, like);
+  const result = edited ?? validate(cloud.schema, design);
+  if (!result.ok) return result;
+  return { ok: true, value: replaceEqualDeep(like, edited ? result.value : asStored(result.value)) };
 }
 
 function fromField(target: Target, { path, message }: Problem): Problem {
@@ -59,14 +65,22 @@ function fromField(target: Target, { path, message }: Problem): Problem {
     : { path: "", message: `${path}: ${message}` };
 }
 
+const isBlank = (form: Form) => (typeof form === "string" ? form.trim() === "" : equal(form, []));
+
 /** The design with a control's content entered, or why it cannot be, with paths from the field. */
-export function enter(cloud: Cloud, design: Design, target: Target, form: Form): Validated<Design> {
+export function enter(cloud: Cloud, design: Design, target: Target, held: Form): Validated<Design> {
   const { field, pools } = target;
   const values = valuesOf(design, target);
   const shared = sharedForm(field, values);
+  const form = shownOf(held);
+  // An empty control is how "Mixed" looks, so erasing what was typed gives each pool its own value back.
+  if (form === undefined || (shared === undefined && isBlank(form))) return { ok: true, value: design };
+  // Read alone first, so that a problem names the row as it is on the screen.
+  const alone = values.length > 1 && Array.isArray(form) && form.length > 0 && fromForm(field, form);
+  if (alone && !alone.ok) return alone;
   let edited = design;
   for (const [i, own] of values.entries()) {
-    const read = fromForm(field, withOwnEntries(field, form, shared, own));
+    const read = fromForm(field, repeatEdit(field, shared, form, toForm(field, own)));
     if (!read.ok) return read;
     edited = applyEdits(edited, editField(edited, field, read.value, pools[i]));
   }
@@ -74,4 +88,9 @@ export function enter(cloud: Cloud, design: Design, target: Target, form: Form):
   return result.ok
     ? result
     : { ok: false, problems: result.problems.map((problem) => fromField(target, problem)) };
+}
+
+/** The design with a field unset in every pool of the target, whatever each of them had. */
+export function cleared(design: Design, { field, pools }: Target): Design {
+  return pools.reduce((edited, i) => applyEdits(edited, editField(edited, field, undefined, i)), design);
 }

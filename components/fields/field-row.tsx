@@ -22,15 +22,28 @@ interface Props {
   scope: Scope;
   form: Form | undefined;
   problems: Problem[];
+  /** The values, or a list's entries, that only some of the selected pools have. */
+  partial?: unknown[];
   /** Beside the label. */
   warning?: ReactNode;
   aside?(value: string): ReactNode;
-  onChange(form: Form): void;
+  onChange(form: Form, done?: boolean): void;
   children?: ReactNode;
 }
 
 /** A field with its label, its help and what is wrong with its content. */
-export function FieldRow({ cloud, field, scope, form, problems, warning, aside, onChange, children }: Props) {
+export function FieldRow({
+  cloud,
+  field,
+  scope,
+  form,
+  problems,
+  partial,
+  warning,
+  aside,
+  onChange,
+  children,
+}: Props) {
   const id = useId();
   const grouped = ["choices", "map", "rows"].includes(field.kind);
   const Label = grouped ? "span" : "label";
@@ -40,7 +53,7 @@ export function FieldRow({ cloud, field, scope, form, problems, warning, aside, 
     "aria-describedby": `${id}-warning ${id}-notes`,
     "aria-invalid": errors.length > 0,
   };
-  const control = <Control {...{ cloud, field, scope, labelling, aside, onChange }} value={form} />;
+  const control = <Control {...{ cloud, field, scope, labelling, partial, aside, onChange }} value={form} />;
   const inline = field.kind === "toggle";
   return (
     <div {...(grouped && { role: "group", "aria-labelledby": `${id}-label` })}>
@@ -55,7 +68,9 @@ export function FieldRow({ cloud, field, scope, form, problems, warning, aside, 
         <span id={`${id}-warning`} className="flex shrink-0">
           {warning}
         </span>
-        {inline && form === undefined && <span className="text-xs text-faint">Mixed</span>}
+        {(inline || grouped || field.kind === "list") && Boolean(partial?.length) && (
+          <span className="text-xs text-faint">Mixed</span>
+        )}
         {inline && control}
       </div>
       {!inline && control}

@@ -8,8 +8,23 @@ import { validate, type Problem, type Validated } from "@/lib/design/problems";
  * A form is what a control holds, which need not be valid: text for a number, and rows of cells for a
  * map or a table. `undefined` stands for pools whose values differ.
  */
-export type Cell = string | boolean | string[] | Ref;
+export type Cell = string | boolean | string[] | Ref | Switched;
 export type Form = Cell | Cell[][];
+
+/** A control that was switched between a value and a reference. It keeps the other for a switch back. */
+export interface Switched {
+  shown: Cell | undefined;
+  hidden: Cell | undefined;
+}
+
+export const isSwitched = (form: Form | Cell[] | undefined): form is Switched =>
+  typeof form === "object" && "shown" in form;
+
+/** A form without what its switches hide. */
+export function shownOf(form: Form | Cell[] | undefined): Form | undefined {
+  if (isSwitched(form)) return form.shown;
+  return Array.isArray(form) ? (form.map(shownOf) as Form) : form;
+}
 
 export function toForm(field: Field, value: unknown): Form {
   if (field.referable && isRef(value)) return value;
@@ -32,6 +47,12 @@ export function toForm(field: Field, value: unknown): Form {
 
 export function defaultOf(field: Field): unknown {
   return field.schema.safeParse(undefined).data;
+}
+
+/** Whether a field's default is to hold nothing. */
+export function canBeEmpty(field: Field): boolean {
+  const { success, data } = field.schema.safeParse(undefined);
+  return success && field.kind !== "toggle" && equal(toForm(field, data), toForm(field, undefined));
 }
 
 export function blankRow(field: Field): Cell[] {
@@ -75,23 +96,63 @@ export function fromForm(field: Field, form: Form): Validated<unknown> {
 
 const holdsMany = (field: Field) => ["list", "choices", "map", "rows"].includes(field.kind);
 
-const itemsOf = (form: Form) => form as (string | Cell[])[];
-const has = (form: Form, item: unknown) => itemsOf(form).some((other) => equal(other, item));
+type Item = string | Cell[];
+
+const itemsOf = (form: Form) => form as Item[];
+const has = (items: Item[], item: Item) => items.some((other) => equal(shownOf(other), shownOf(item)));
+const without = (items: Item[], others: Item[]) => items.filter((item) => !has(others, item));
 
 /** What several pools have in common: the same value, or the entries that all of them hold. */
 export function sharedForm(field: Field, values: unknown[]): Form | undefined {
   const [first, ...rest] = values.map((value) => toForm(field, value));
   if (first === undefined || rest.every((form) => equal(form, first))) return first;
   if (holdsMany(field) && ![first, ...rest].some(isRef))
-    return itemsOf(first).filter((item) => rest.every((form) => has(form, item))) as Form;
+    return itemsOf(first).filter((item) => rest.every((form) => has(itemsOf(form), item))) as Form;
   return undefined;
 }
 
-/** One pool's form once the shared entries have been edited. The entries that it alone had stay. */
-export function withOwnEntries(field: Field, edited: Form, shared: Form | undefined, own: unknown): Form {
-  if (!holdsMany(field) || shared === undefined || [edited, shared].some(isRef)) return edited;
-  const overridden = (item: string | Cell[]) =>
-    field.kind === "map" ? itemsOf(edited).some(([key]) => key === item[0]) : has(edited, item);
-  const kept = itemsOf(toForm(field, own)).filter((item) => !has(shared, item) && !overridden(item));
-  return [...itemsOf(edited), ...kept] as Form;
+/** One of the values that the selected pools differ in: a whole value, or one entry of a list. */
+export interface Variant {
+  value: unknown;
+  /** Indexes into the values that were compared. */
+  holders: number[];
+}
+
+/** What only some of the pools have. There is nothing when they all agree. */
+export function variantsOf(field: Field, values: unknown[]): Variant[] {
+  if (values.length < 2) return [];
+  const parts = (value: unknown) => {
+    if (!holdsMany(field) || (field.referable && isRef(value))) return [value];
+    return field.kind === "map"
+      ? Object.entries(value ?? {}).map((entry) => Object.fromEntries([entry]))
+      : ((value ?? []) as unknown[]);
+  };
+  const found = new Map<string, Variant>();
+  for (const [i, value] of values.entries())
+    for (const part of parts(value)) {
+      const key = JSON.stringify([part]);
+      const variant = found.get(key) ?? { value: part, holders: [] };
+      if (variant.holders.at(-1) !== i) variant.holders.push(i);
+      found.set(key, variant);
+    }
+  return [...found.values()].filter(({ holders }) => holders.length < values.length);
+}
+
+/**
+ * Repeats on `onto` the edit that turned `before` into `after`. In a list, the entries that only `onto` has
+ * stay where they are. Any other control simply takes `after`.
+ */
+export function repeatEdit(field: Field, before: Form | undefined, after: Form, onto: Form): Form {
+  if (!holdsMany(field) || before === undefined || ![before, after, onto].every(Array.isArray)) return after;
+  if (equal(before, onto)) return after;
+  const removed = without(itemsOf(before), itemsOf(after));
+  const added = without(itemsOf(after), itemsOf(before));
+  const overridden = (item: Item) =>
+    field.kind === "map" ? added.some(([key]) => String(key).trim() === item[0]) : has(added, item);
+  const waiting = [...added];
+  const kept = itemsOf(onto).flatMap((item) => {
+    if (has(removed, item)) return waiting.splice(0, 1);
+    return overridden(item) && !has(itemsOf(before), item) ? [] : [item];
+  });
+  return [...kept, ...waiting] as Form;
 }

@@ -1,4 +1,5 @@
 import clsx from "clsx";
+import { dequal as equal } from "dequal";
 import { CircleAlert, X } from "lucide-react";
 import { useRef, useState } from "react";
 import type { Option } from "@/lib/design/fields";
@@ -10,17 +11,34 @@ interface Props extends ControlProps<string[]> {
   isBad(item: string): boolean;
 }
 
+/** Spaces and commas separate items, except between double quotes. */
+const itemsIn = (text: string) =>
+  [...text.matchAll(/"([^"]+)"(?![^\s,])|[^\s,]+/g)].map(([bare, quoted]) => quoted ?? bare);
+
+const withText = (items: string[], text: string) => [
+  ...items,
+  ...new Set(itemsIn(text).filter((item) => !items.includes(item))),
+];
+
+/** The text in the box is part of the value from its first key, so no way of saving or leaving can lose it. */
 export function ListInput({ suggestions, isBad, labelling, value, placeholder, onChange }: Props) {
-  const [text, setText] = useState("");
+  const [typing, setTyping] = useState<{ items: string[]; text: string }>();
+  // Undo, for one, changes the value under the text.
+  const { items, text } =
+    typing && equal(value, withText(typing.items, typing.text)) ? typing : { items: value, text: "" };
   const box = useRef<HTMLDivElement>(null);
 
-  function add(entered: string) {
-    const items = entered.split(/[\s,]+/).filter(Boolean);
-    if (items.length > 0) onChange([...new Set([...value, ...items])]);
-    setText("");
+  function change(items: string[], text: string, done: boolean) {
+    setTyping(text ? { items, text } : undefined);
+    onChange(withText(items, text), done);
   }
+  const add = (entered: string) => change(withText(items, entered), "", true);
   function remove(item: string) {
-    onChange(value.filter((other) => other !== item));
+    change(
+      items.filter((other) => other !== item),
+      text,
+      true,
+    );
     box.current?.querySelector("input")?.focus();
   }
 
@@ -29,20 +47,21 @@ export function ListInput({ suggestions, isBad, labelling, value, placeholder, o
       <TextInput
         labelling={labelling}
         value={text}
-        placeholder={(value.length === 0 && placeholder) || "Type, then Enter to add"}
-        suggestions={suggestions.filter((option) => !value.includes(option.value))}
-        onChange={setText}
+        placeholder={(items.length === 0 && placeholder) || "Type, then Enter to add"}
+        suggestions={suggestions.filter((option) => !items.includes(option.value))}
+        onChange={(text) => change(items, text, false)}
         onPick={add}
-        onBlur={() => add(text)}
+        // Text that is not valid stays in the box, where it can be corrected.
+        onBlur={() => itemsIn(text).some(isBad) || setTyping(undefined)}
         onKeyDown={(event) => {
           if (event.key !== "Enter") return;
           event.preventDefault();
-          add(text);
+          if (text) add(text);
         }}
       />
-      {value.length > 0 && (
+      {items.length > 0 && (
         <ul className="flex flex-wrap gap-1">
-          {value.map((item) => (
+          {items.map((item) => (
             <li
               key={item}
               className={clsx(

@@ -13,6 +13,8 @@ interface Props extends ControlProps<Cell[][]> {
   cell(column: number, props: ControlProps<Cell>): ReactNode;
 }
 
+const hasLines = (cell: Cell | undefined) => typeof cell === "string" && cell.includes("\n");
+
 /** A map's entries or a table's rows. Two short columns sit on a line; others go in a small form of their own. */
 export function RowsInput({ noun, columns, blank, cell, labelling, value: rows, onChange }: Props) {
   const box = useRef<HTMLDivElement>(null);
@@ -22,10 +24,10 @@ export function RowsInput({ noun, columns, blank, cell, labelling, value: rows, 
 
   function add() {
     flushSync(() => onChange([...rows, blank]));
-    focusLast("[data-cell='0'] :is(input, button)");
+    focusLast("[data-cell='0'] :is(input, textarea, button)");
   }
   function remove(index: number) {
-    onChange(rows.toSpliced(index, 1));
+    onChange(rows.toSpliced(index, 1), true);
     focusLast("button");
   }
 
@@ -34,11 +36,15 @@ export function RowsInput({ noun, columns, blank, cell, labelling, value: rows, 
       {rows.map((row, i) => (
         <div
           key={i}
-          className={boxed ? "flex gap-1 rounded-md border bg-page p-2 pr-1" : "flex items-center gap-1"}
+          className={boxed ? "flex gap-1 rounded-md border bg-page p-2 pr-1" : "flex items-start gap-1"}
         >
           <div className="flex min-w-0 flex-1 flex-wrap gap-1.5">
             {columns.map(({ label, wide }, column) => (
-              <div key={label} data-cell={column} className={wide ? "w-full" : "min-w-0 grow basis-2/5"}>
+              <div
+                key={label}
+                data-cell={column}
+                className={wide || hasLines(row[column]) ? "w-full" : "min-w-0 grow basis-2/5"}
+              >
                 {boxed && (
                   <p aria-hidden className="mb-0.5 text-2xs text-faint">
                     {label}
@@ -51,12 +57,18 @@ export function RowsInput({ noun, columns, blank, cell, labelling, value: rows, 
                   },
                   value: row[column] ?? "",
                   placeholder: boxed ? undefined : label,
-                  onChange: (next) => onChange(rows.with(i, row.with(column, next))),
+                  onChange: (next, done) => onChange(rows.with(i, row.with(column, next)), done),
                 })}
               </div>
             ))}
           </div>
-          <IconButton small icon={X} label={`Remove ${noun} ${i + 1}`} onClick={() => remove(i)} />
+          <IconButton
+            small
+            icon={X}
+            label={`Remove ${noun} ${i + 1}`}
+            className={boxed ? undefined : "mt-1"}
+            onClick={() => remove(i)}
+          />
         </div>
       ))}
       <Button small icon={Plus} onClick={add}>

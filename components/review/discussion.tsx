@@ -6,6 +6,7 @@ import { toastError } from "@/components/data/mutations";
 import { Pending } from "@/components/data/pending";
 import type { Pages } from "@/components/data/queries";
 import { useCan } from "@/components/data/session";
+import { useUnsentText } from "@/components/data/use-unsent-text";
 import type { Topic } from "@/components/plan/discuss";
 import { Initial } from "@/components/shell/account-menu";
 import { Badge } from "@/components/ui/badge";
@@ -36,17 +37,12 @@ export function CommentField({
   value: string;
   onChange(text: string): void;
 }) {
-  const over = value.length > LIMITS.commentCharacters;
   return (
     <TextField
       label={label}
       rows={3}
       placeholder="Markdown works here."
-      error={
-        over
-          ? `A comment holds at most ${LIMITS.commentCharacters.toLocaleString("en")} characters.`
-          : undefined
-      }
+      maxLength={LIMITS.commentCharacters}
       value={value}
       onChange={onChange}
       onKeyDown={sendOnCtrlEnter}
@@ -55,10 +51,10 @@ export function CommentField({
 }
 
 function Composer({ changeId, threadId, onDone }: { changeId: string; threadId?: string; onDone?(): void }) {
-  const [body, setBody] = useState("");
+  const { text: body, setText: setBody, send: sendText } = useUnsentText(`comment ${threadId ?? ""}`);
   const send = useMutation({
-    mutationFn: () => post(changeId, { body, threadId }),
-    onSuccess: () => (setBody(""), onDone?.()),
+    mutationFn: () => sendText((body) => post(changeId, { body, threadId })),
+    onSuccess: () => onDone?.(),
   });
   return (
     <form className="space-y-2" onSubmit={(event) => (event.preventDefault(), send.mutate())}>
@@ -84,12 +80,16 @@ export function ThreadDialog({
   topic: Topic;
   onClose(): void;
 }) {
-  const [body, setBody] = useState("");
+  const { text: body, setText: setBody, send } = useUnsentText(`thread ${topicText(topic)}`);
   return (
     <FormDialog
       title="Start a thread"
       description={topicText(topic)}
-      action={{ label: "Comment", disabled: !body.trim(), run: () => post(changeId, { ...topic, body }) }}
+      action={{
+        label: "Comment",
+        disabled: !body.trim(),
+        run: () => send((body) => post(changeId, { ...topic, body })),
+      }}
       onClose={onClose}
     >
       <CommentField label="Comment" value={body} onChange={setBody} />

@@ -1,7 +1,7 @@
-import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, skipToken, useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo } from "react";
 import { api, route } from "@/components/data/api";
-import { usePages } from "@/components/data/queries";
+import { changeQuery, getChange, usePages } from "@/components/data/queries";
 import { useReview } from "@/components/data/use-review";
 import type { Change } from "@/lib/api/changes";
 import type { Approval, Comment, Submission } from "@/lib/api/reviews";
@@ -19,10 +19,29 @@ export const useApproval = ({ id, version, status }: Change) =>
     refetchInterval: POLL_MS,
   });
 
-export const useSubmission = (id: string | null | undefined) =>
-  useQuery({
+const submissionQuery = (id: string | null | undefined) =>
+  queryOptions({
     queryKey: ["submission", id],
     queryFn: id ? () => api<Submission>("GET", route`/submissions/${id}`) : skipToken,
+  });
+
+export const useSubmission = (id: string | null | undefined) => useQuery(submissionQuery(id));
+
+/**
+ * A change that others may edit while its page is open. A new submission arrives together with the change, since
+ * waiting for it afterwards would empty the page and take the focus from a comment that is being typed.
+ */
+export const useWatchedChange = (id: string) =>
+  useQuery({
+    ...changeQuery(id),
+    refetchInterval: POLL_MS,
+    async queryFn({ client, queryKey }) {
+      const shown = client.getQueryData<Change>(queryKey);
+      const change = await getChange(id);
+      if (shown && change.submissionId && change.submissionId !== shown.submissionId)
+        await client.prefetchQuery(submissionQuery(change.submissionId));
+      return change;
+    },
   });
 
 /** A submitted change is shown as it was frozen, and a draft as it stands today. Nothing until the former has come. */

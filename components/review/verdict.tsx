@@ -1,8 +1,10 @@
 import { Check, X } from "lucide-react";
 import { useState } from "react";
 import { useCan, useViewer } from "@/components/data/session";
+import { useUnsentText } from "@/components/data/use-unsent-text";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
+import { useOpenDialog } from "@/components/ui/dialog-host";
 import { FormDialog } from "@/components/ui/form-dialog";
 import type { Approval, VerdictBody } from "@/lib/api/reviews";
 import { listOf, plural } from "@/lib/design/words";
@@ -24,10 +26,9 @@ function VerdictDialog({
   subject: Subject;
   onClose(): void;
 }) {
-  // Held from the opening, so that what arrives meanwhile is refused rather than approved unseen.
-  const [{ summary, losses, run }] = useState(subject);
+  const { summary, losses, run } = subject;
   const [acknowledged, setAcknowledged] = useState<string[]>([]);
-  const [comment, setComment] = useState("");
+  const { text: comment, setText: setComment, send } = useUnsentText(approves ? "approval" : "request");
   const names = [...new Map(losses.map((loss) => [loss.name, loss])).values()];
   const disabled = approves ? acknowledged.length < names.length : !comment.trim();
   return (
@@ -42,7 +43,7 @@ function VerdictDialog({
       action={{
         label: approves ? "Approve" : "Request changes",
         disabled,
-        run: () => run({ approves, acknowledged, comment: comment.trim() ? comment : undefined }),
+        run: () => send((text) => run({ approves, acknowledged, comment: text.trim() ? text : undefined })),
       }}
       onClose={onClose}
     >
@@ -84,7 +85,10 @@ export function VerdictButtons({
   subject: Subject;
 }) {
   const me = useViewer().session.user?.id ?? "";
-  const [approves, setApproves] = useState<boolean>();
+  const openDialog = useOpenDialog();
+  // The author's edit removes these buttons. The dialog stays, and its review is refused rather than given unseen.
+  const ask = (approves: boolean) =>
+    openDialog((close) => <VerdictDialog approves={approves} subject={subject} onClose={close} />);
   if (!useCan(teamId)("approver") || approvals.some(({ authorIds }) => authorIds.includes(me))) return null;
   const given = approvals.every(({ verdicts }) =>
     verdicts.some((verdict) => verdict.userId === me && verdict.approves),
@@ -92,14 +96,11 @@ export function VerdictButtons({
   return (
     <div className="flex flex-wrap gap-2 *:flex-1">
       {!given && (
-        <Button variant="primary" icon={Check} onClick={() => setApproves(true)}>
+        <Button variant="primary" icon={Check} onClick={() => ask(true)}>
           Approve
         </Button>
       )}
-      <Button onClick={() => setApproves(false)}>Request changes</Button>
-      {approves !== undefined && (
-        <VerdictDialog approves={approves} subject={subject} onClose={() => setApproves(undefined)} />
-      )}
+      <Button onClick={() => ask(false)}>Request changes</Button>
     </div>
   );
 }

@@ -8,6 +8,7 @@ import { Toaster } from "sonner";
 import * as z from "zod";
 import { createQueryClient } from "@/components/data/query-client";
 import { ViewerContext, type Viewer } from "@/components/data/session";
+import { DialogHost } from "@/components/ui/dialog-host";
 import { TEAM_HEADER } from "@/lib/api/teams";
 
 // Zod would otherwise try `eval`, which the content security policy refuses.
@@ -30,7 +31,9 @@ export function Providers({
       <QueryClientProvider client={client}>
         <meta name={TEAM_HEADER} content={own.teamId ?? ""} />
         <Tooltip.Provider delayDuration={400}>
-          <ViewerContext value={own}>{children}</ViewerContext>
+          <ViewerContext value={own}>
+            <DialogHost>{children}</DialogHost>
+          </ViewerContext>
         </Tooltip.Provider>
         <Toaster
           position="bottom-center"

@@ -2,10 +2,13 @@ import type { ReactNode } from "react";
 
 export function Checkbox({
   checked,
+  mixed = false,
   onChange,
   children,
 }: {
   checked: boolean;
+  /** On for some, and off for others. */
+  mixed?: boolean;
   onChange(on: boolean): void;
   children: ReactNode;
 }) {
@@ -14,6 +17,7 @@ export function Checkbox({
       <input
         type="checkbox"
         checked={checked}
+        ref={(input) => void (input && (input.indeterminate = mixed))}
         onChange={({ target }) => onChange(target.checked)}
         className="mt-0.75 size-3.5 shrink-0 accent-accent"
       />

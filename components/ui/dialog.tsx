@@ -16,16 +16,20 @@ interface Props {
 /** Open for as long as it is rendered. */
 export function Dialog({ title, description, wide, action, onClose, children }: Props) {
   const [opener] = useState(() => document.activeElement as HTMLElement | null);
+  const [edited, setEdited] = useState(false);
   return (
     <Primitive.Root open onOpenChange={onClose}>
       <Primitive.Portal>
         <Primitive.Overlay className="fixed inset-0 z-40 bg-scrim" />
         <Primitive.Content
+          // A stray click must not throw away what was entered.
+          onInteractOutside={(event) => edited && event.preventDefault()}
           onCloseAutoFocus={() => opener?.focus()}
           className={clsx("popup fixed inset-x-4 top-[12vh] mx-auto", wide ? "max-w-2xl" : "max-w-md")}
         >
           <form
             className="flex max-h-[80vh] flex-col"
+            onChange={() => setEdited(true)}
             onSubmit={(event) => {
               event.preventDefault();
               action?.run();

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { useUnsentText } from "@/components/data/use-unsent-text";
 import { FormDialog } from "./form-dialog";
 import { TextField } from "./text-field";
 
@@ -12,11 +13,13 @@ interface Props {
 
 /** For an admin's way around a rule. */
 export function ReasonDialog({ label, run, ...dialog }: Props) {
-  const [reason, setReason] = useState("");
+  const { text: reason, setText: setReason, send } = useUnsentText(label);
+  // Held from the opening, so that an edit which arrives meanwhile is refused rather than let through unseen.
+  const [runAsShown] = useState(() => run);
   return (
     <FormDialog
       {...dialog}
-      action={{ label, danger: true, disabled: !reason.trim(), run: () => run(reason) }}
+      action={{ label, danger: true, disabled: !reason.trim(), run: () => send(runAsShown) }}
     >
       <TextField
         label="Reason"

@@ -35,10 +35,15 @@ type Props = Omit<LabelledProps, "children"> &
   };
 
 /** A labelled input or, given `rows`, a text area. */
-export function TextField({ label, help, error, className, rows, onChange, ...rest }: Props) {
+export function TextField({ label, help, error, className, rows, maxLength, onChange, ...rest }: Props) {
+  // The browser's own limit would cut the end off a paste without a word.
+  const tooLong =
+    maxLength !== undefined && String(rest.value).length > maxLength
+      ? `This holds at most ${maxLength.toLocaleString("en")} characters.`
+      : undefined;
   const Control = rows ? "textarea" : "input";
   return (
-    <Labelled {...{ label, help, error, className }}>
+    <Labelled {...{ label, help, className }} error={error ?? tooLong}>
       {(labelling) => (
         <Control
           {...labelling}

@@ -1,12 +1,12 @@
 import clsx from "clsx";
 import { dequal as equal } from "dequal";
 import { RefreshCw } from "lucide-react";
-import { memo, useEffect, useRef, type FocusEvent } from "react";
+import { memo, useEffect, useRef } from "react";
 import { drawnFrom } from "@/components/fields/control";
-import { keyOf, scopeOf, valuesOf, type Target } from "@/components/fields/enter";
+import { cleared, keyOf, scopeOf, valuesOf, type Target } from "@/components/fields/enter";
 import { FieldFinding } from "@/components/fields/field-finding";
 import { FieldRow } from "@/components/fields/field-row";
-import { sharedForm, toForm, type Form } from "@/components/fields/form";
+import { canBeEmpty, sharedForm, toForm, variantsOf, type Form } from "@/components/fields/form";
 import { Badge } from "@/components/ui/badge";
 import type { Finding } from "@/lib/checks/rule";
 import { describeValue } from "@/lib/design/describe";
@@ -15,6 +15,8 @@ import type { Problem } from "@/lib/design/problems";
 import type { Foresight, Loss } from "@/lib/plan/foresight";
 import { useDesigner, useEditor } from "../context";
 import { FixButton } from "../fix-button";
+import { report } from "../report";
+import { MixedNote, type NamedVariant } from "./mixed-note";
 import { editedFrom, foreseeAll } from "./notes";
 
 const LOSSES: Record<Loss, string> = {
@@ -34,6 +36,7 @@ interface Shown {
   form: Form | undefined;
   /** Why what was typed is refused. */
   problems: Problem[];
+  variants: NamedVariant[];
   was?: { value: unknown };
   foresight: Foresight;
   findings: Finding[];
@@ -49,7 +52,7 @@ interface ViewProps {
 function View({ target, scope, shown, focus }: ViewProps) {
   const editor = useEditor();
   const { field } = target;
-  const { form, problems, was, findings, foresight } = shown;
+  const { form, problems, variants, was, findings, foresight } = shown;
   const { replaces, byValue } = foresight;
 
   function enter(form: Form, done = !TYPED_KINDS.includes(field.kind)) {
@@ -59,6 +62,11 @@ function View({ target, scope, shown, focus }: ViewProps) {
   function revert() {
     editor.settle();
     enter(toForm(field, was?.value), true);
+    focus();
+  }
+  function clear() {
+    editor.discard(target);
+    report(editor.edit(cleared(editor.state.design, target)));
     focus();
   }
 
@@ -74,6 +82,7 @@ function View({ target, scope, shown, focus }: ViewProps) {
         scope={scope}
         form={form}
         problems={problems}
+        partial={variants.map(({ value }) => value)}
         warning={
           replaces
             ? warn(LOSSES[replaces])
@@ -87,6 +96,9 @@ function View({ target, scope, shown, focus }: ViewProps) {
         }}
         onChange={enter}
       >
+        {variants.length > 0 && (
+          <MixedNote field={field} variants={variants} onClear={canBeEmpty(field) ? clear : undefined} />
+        )}
         {problems.length > 0 ? (
           <p className="text-soft">
             The design keeps its last good value.{" "}
@@ -151,17 +163,25 @@ export function FieldEditor({ target, findings, revealed }: Props) {
     box.current?.querySelector<HTMLElement>(CONTROL)?.focus({ preventScroll: true });
   }, [revealed]);
 
-  function leave({ currentTarget, relatedTarget }: FocusEvent) {
-    if (!currentTarget.contains(relatedTarget)) editor.settle();
-  }
+  const values = valuesOf(design, target);
+  const variants = variantsOf(target.field, values).map(({ value, holders }) => ({
+    value,
+    pools: holders.map((i) => design.pools[target.pools[i] ?? -1]?.name ?? ""),
+  }));
 
+  // Each cell of a table is a run of typing of its own, so that a refused one does not take back the others.
   return (
-    <div ref={box} onBlur={leave} className={clsx("relative px-4 py-2", revealed && "animate-flash")}>
+    <div
+      ref={box}
+      onBlur={() => editor.settle()}
+      className={clsx("relative px-4 py-2", revealed && "animate-flash")}
+    >
       <SteadyView
         target={target}
         scope={scopeOf(design, target.pools[0])}
         shown={{
-          form: entry ? entry.form : sharedForm(target.field, valuesOf(design, target)),
+          form: entry ? entry.form : sharedForm(target.field, values),
+          variants,
           problems: entry?.problems ?? [],
           was: editedFrom(review, target),
           foresight: foreseeAll(review, target),

@@ -1,5 +1,6 @@
-import { checked, enter, keyOf, type Target } from "@/components/fields/enter";
-import type { Form } from "@/components/fields/form";
+import { dequal as equal } from "dequal";
+import { checked, enter, keyOf, valuesOf, type Target } from "@/components/fields/enter";
+import { isSwitched, repeatEdit, sharedForm, type Form } from "@/components/fields/form";
 import type { Cloud } from "@/lib/clouds/cloud";
 import type { Design } from "@/lib/design/envelope";
 import type { Path } from "@/lib/design/path";
@@ -88,11 +89,15 @@ export class Editor extends Store<EditorState> {
     });
   }
 
-  /** Ends a run of typing. Accepted text then shows as it is stored; rows keep their order and their blanks. */
+  /**
+   * Ends a run of typing. Accepted text then shows as it is stored. Rows keep their order and their blanks, and
+   * a switched control keeps what it hides.
+   */
   settle(): void {
     this.typing = undefined;
     const typed = this.state.typed.filter(
-      (entry) => isRefused(entry) || ["map", "rows"].includes(entry.target.field.kind),
+      (entry) =>
+        isRefused(entry) || isSwitched(entry.form) || ["map", "rows"].includes(entry.target.field.kind),
     );
     if (typed.length < this.state.typed.length) this.set({ typed });
   }
@@ -125,9 +130,24 @@ export class Editor extends Store<EditorState> {
     if (step) this.moveTo({ ...step, past: [...past, { design, selection }], future: future.slice(0, -1) });
   }
 
-  /** Takes in edits made elsewhere. The history goes, since undoing past them would drop them unseen. */
+  /**
+   * Takes in edits made elsewhere. The history goes, since undoing past them would drop them unseen. Text that is
+   * being typed stays as it is, unless its own field was edited.
+   */
   reset(design: Design): void {
-    this.moveTo({ design, past: [], future: [] });
+    this.moveTo({ design, past: [], future: [] }, true);
+  }
+
+  /** Takes in what the server adjusted in a save. That is nobody's edit, so typing and the history go on. */
+  amend(adjust: (design: Design) => Design): void {
+    const { typing, state } = this;
+    const design = adjust(state.design);
+    if (typing)
+      typing.from = {
+        ...typing.from,
+        design: typing.from.design === state.design ? design : adjust(typing.from.design),
+      };
+    this.set({ design });
   }
 
   private stepTo(from: EditorState, design: Design) {
@@ -136,7 +156,10 @@ export class Editor extends Store<EditorState> {
     return { design, past, future: [] };
   }
 
-  private moveTo(next: Pick<EditorState, "design" | "past" | "future"> & { selection?: Selection }): void {
+  private moveTo(
+    next: Pick<EditorState, "design" | "past" | "future"> & { selection?: Selection },
+    keepText = false,
+  ): void {
     const { design, selection, typed } = this.state;
     const moved = (pools: number[]) => follow(pools, design, next.design);
     this.typing = undefined;
@@ -144,11 +167,16 @@ export class Editor extends Store<EditorState> {
       ...next,
       revealed: undefined,
       selection: next.selection ?? (selection.part === "pools" ? poolsAt(moved(selection.pools)) : selection),
-      typed: typed.filter(isRefused).flatMap((entry) => {
-        const pools = moved(entry.target.pools);
-        return pools.length === entry.target.pools.length
-          ? { ...entry, target: { ...entry.target, pools } }
-          : [];
+      typed: typed.flatMap((entry) => {
+        const { field } = entry.target;
+        const target = { field, pools: moved(entry.target.pools) };
+        if (target.pools.length < entry.target.pools.length) return [];
+        const before = sharedForm(field, valuesOf(design, entry.target));
+        const now = sharedForm(field, valuesOf(next.design, target));
+        if (!isRefused(entry)) return keepText && equal(before, now) ? { ...entry, target } : [];
+        // Correcting a refused row must not drop the rows that have arrived meanwhile.
+        const form = now === undefined ? entry.form : repeatEdit(field, before, entry.form, now);
+        return { ...entry, target, form };
       }),
     });
   }

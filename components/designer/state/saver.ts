@@ -1,9 +1,10 @@
+import { replaceEqualDeep } from "@tanstack/react-query";
 import { dequal as equal } from "dequal";
 import { hasCode, messageOf } from "@/components/data/api";
 import { checked } from "@/components/fields/enter";
 import { isOpen, type Change } from "@/lib/api/changes";
 import type { Design } from "@/lib/design/envelope";
-import { mergeDesigns, type Conflict, type Side } from "@/lib/design/merge";
+import { mergeDesigns, type Choices, type Conflict } from "@/lib/design/merge";
 import { InputError } from "@/lib/design/problems";
 import type { Editor } from "./editor";
 import { Store } from "./store";
@@ -41,6 +42,8 @@ export class Saver extends Store<SaverState> {
   private base: Design;
   /** Saves that got no answer, and so may have been stored. Only a later version settles that. */
   private unanswered: { version: number; design: Design }[] = [];
+  /** Choices hold only for the conflicts that they were made in. */
+  private asked: { conflicts: Conflict[]; choices?: Choices } = { conflicts: [] };
   private running?: Promise<void>;
   private timer?: ReturnType<typeof setTimeout>;
   private watching = false;
@@ -54,8 +57,14 @@ export class Saver extends Store<SaverState> {
     recovered?: Unsaved,
   ) {
     super({ change, status: "saved", conflicts: [] });
-    this.base = recovered?.base ?? change.design;
-    if (recovered) editor.reset(recovered.design);
+    this.base = change.design;
+    // The last save before a reload may have been stored after all, or be stored in a moment.
+    if (recovered && !equal(recovered.design, change.design)) {
+      this.base = recovered.base;
+      if (equal(this.base, change.design))
+        this.unanswered = [{ version: change.version, design: recovered.design }];
+      editor.reset(recovered.design);
+    }
     this.join();
   }
 
@@ -97,8 +106,9 @@ export class Saver extends Store<SaverState> {
     if (this.unsaved) this.saveIn(PAUSE_MS);
   }
 
-  resolve(choices: Record<string, Side>): void {
-    this.join(choices);
+  /** The choices take effect once the server has confirmed that the other side is still as it was shown. */
+  resolve(choices: Choices): void {
+    this.asked.choices = { ...this.asked.choices, ...choices };
     this.saveIn(0);
   }
 
@@ -109,6 +119,7 @@ export class Saver extends Store<SaverState> {
   /** Gives up the unsaved edits for what the server has. */
   abandon(): void {
     this.base = this.state.change.design;
+    this.unanswered = [];
     this.editor.reset(this.base);
     this.remote.keep(undefined);
     this.set({ status: "saved", conflicts: [] });
@@ -132,6 +143,7 @@ export class Saver extends Store<SaverState> {
   private async saveAll(): Promise<void> {
     this.remote.keep(this.unsaved);
     try {
+      if (this.asked.choices) this.set({ change: await this.remote.load() });
       while (this.join() && this.unsaved && (this.flushing > 0 || !this.timer)) await this.saveOnce();
     } catch (error) {
       this.set({ status: "failed", failure: messageOf(error) });
@@ -148,8 +160,8 @@ export class Saver extends Store<SaverState> {
       this.base = change.design;
       this.unanswered = [];
       this.set({ change });
-      // The server may spell a design differently, and that is no further edit.
-      if (design === this.editor.state.design && this.unsaved) this.editor.reset(change.design);
+      if (!equal(design, change.design))
+        this.editor.amend((own) => replaceEqualDeep(own, mergeDesigns(design, own, change.design).design));
     } catch (error) {
       if (hasCode(error, "unavailable", "internal") && this.unanswered.at(-1)?.design !== design)
         this.unanswered.push({ version, design });
@@ -160,7 +172,7 @@ export class Saver extends Store<SaverState> {
   }
 
   /** Brings the editor level with the newest stored design, sets the status, and says whether saving can go on. */
-  private join(choices?: Record<string, Side>): boolean {
+  private join(): boolean {
     const { change, status } = this.state;
     if (this.unanswered.some(({ version }) => version < change.version)) {
       if (this.unanswered.some(({ design }) => equal(design, change.design))) this.base = change.design;
@@ -172,13 +184,17 @@ export class Saver extends Store<SaverState> {
     }
     if (!equal(change.design, this.base)) {
       const mine = this.editor.state.design;
-      const { design, conflicts } = mergeDesigns(this.base, mine, change.design, choices);
+      const merge = (choices?: Choices) => mergeDesigns(this.base, mine, change.design, choices);
+      const unaided = merge();
+      if (!equal(unaided.conflicts, this.asked.conflicts)) this.asked = { conflicts: unaided.conflicts };
+      const { design, conflicts } = this.asked.choices ? merge(this.asked.choices) : unaided;
       if (conflicts.length > 0) {
         this.set({ status: "conflict", conflicts });
         return false;
       }
       const merged = checked(this.editor.cloud, design, mine);
       if (!merged.ok) {
+        this.asked = { conflicts: [] };
         this.set({
           status: "failed",
           failure: `It cannot be joined with another tab's edits. ${new InputError(merged.problems).message}`,
@@ -189,6 +205,7 @@ export class Saver extends Store<SaverState> {
       this.base = change.design;
       this.editor.reset(merged.value);
     }
+    this.asked = { conflicts: [] };
     // A retry shows as failed until it has worked.
     this.set({ conflicts: [], status: !this.unsaved ? "saved" : status === "failed" ? "failed" : "saving" });
     return true;

@@ -67,6 +67,9 @@ export function useDraft(cloud: Cloud, change: Change): { editor: Editor; saver:
     return () => {
       removeEventListener("beforeunload", askFirst);
       stop();
+      const refused = editor.state.typed.find(isRefused);
+      if (refused)
+        toast.error(`What you typed in ${refused.target.field.label} was not valid, so it was not saved.`);
       void saver.flush().then((saved) => {
         if (!saved)
           toast.error("Your last edits are not saved. Open the designer again in this tab to get them back.");

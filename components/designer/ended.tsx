@@ -1,0 +1,91 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { ConflictDialog } from "@/components/change/conflict-dialog";
+import { api, route } from "@/components/data/api";
+import { downloadDesign } from "@/components/data/design-file";
+import { toastError, useStartChange } from "@/components/data/mutations";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import type { Cluster } from "@/lib/api/clusters";
+import type { Design } from "@/lib/design/envelope";
+import { mergeDesigns, type Choices, type Conflict } from "@/lib/design/merge";
+import { useEditor } from "./context";
+import type { Saver } from "./state/saver";
+import { useStore } from "./state/store";
+
+export function DownloadButton() {
+  const editor = useEditor();
+  return (
+    <Button small onClick={() => downloadDesign(editor.state.design)}>
+      Download the design
+    </Button>
+  );
+}
+
+/** Choices, with the baseline that they were made against. */
+interface Answer {
+  choices: Choices;
+  revisionId?: string;
+}
+
+/** What can be done with unsaved edits to a change that was applied or closed elsewhere. */
+export function Ended({ saver }: { saver: Saver }) {
+  const { cloud } = useEditor();
+  const { change } = useStore(saver);
+  const start = useStartChange(change.clusterId, "designer");
+  const [asked, setAsked] = useState<Answer & { conflicts: Conflict[] }>();
+  const move = useMutation({
+    async mutationFn(answer: Answer) {
+      const { baseline } = await api<Cluster>("GET", route`/clusters/${change.clusterId}`);
+      const { unsaved } = saver;
+      if (!unsaved) return;
+      // The new change is planned against the newest baseline, and must not revert what was applied since.
+      const newer = baseline && baseline.id !== change.baseline?.revisionId ? baseline.design : undefined;
+      const closedOn: Design | undefined = change.status === "closed" ? change.baseline?.design : undefined;
+      const base = (newer && closedOn) ?? unsaved.base;
+      const choices = answer.revisionId === baseline?.id ? answer.choices : {};
+      const { design, conflicts } = mergeDesigns(base, unsaved.design, newer ?? change.design, choices);
+      setAsked(conflicts.length > 0 ? { conflicts, choices, revisionId: baseline?.id } : undefined);
+      if (conflicts.length === 0) start.mutate({ design }, { onSuccess: () => saver.abandon() });
+    },
+    onError: toastError,
+  });
+  return (
+    <>
+      <Notice
+        flush
+        tone="bad"
+        actions={
+          <>
+            <Button
+              small
+              variant="primary"
+              busy={move.isPending || start.isPending}
+              onClick={() => move.mutate({ choices: {} })}
+            >
+              Move them to a new change
+            </Button>
+            <DownloadButton />
+            <Button small onClick={() => saver.abandon()}>
+              Discard them
+            </Button>
+          </>
+        }
+      >
+        This change was {change.status} elsewhere, so your last edits cannot be saved to it.
+      </Notice>
+      {asked && (
+        <ConflictDialog
+          cloud={cloud}
+          title="The same fields were edited elsewhere"
+          description="Choose the values for the new change. All other edits are merged."
+          sides={{ mine: "This tab", theirs: "Saved elsewhere" }}
+          conflicts={asked.conflicts}
+          busy={move.isPending}
+          onResolve={(choices) => move.mutate({ ...asked, choices: { ...asked.choices, ...choices } })}
+          onClose={() => setAsked(undefined)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+import { expect, test } from "./fixtures";
+import { design, example } from "./seed";
+
+test("an add-on's configuration is kept as it is typed or pasted", async ({ page, seed, designer }) => {
+  const eks = example("eks-production");
+  eks.cluster.addons = [{ name: "coredns", role: "arn:aws:iam::111122223333:role/dns" }];
+  const { change } = await seed.call("POST", "/clusters", { design: eks });
+  const stored = async () => (await designer.saved(), (await seed.stored(change)).cluster.addons[0]);
+  await designer.open(change.id);
+  await designer.find("Add-ons");
+  const configuration = designer.field("Configuration 1");
+
+  await configuration.pressSequentially("replicaCount: ");
+  await designer.saved();
+  await page.keyboard.type("3");
+  expect((await stored()).configuration).toBe("replicaCount: 3");
+  await expect(designer.button("Undo")).toBeEnabled();
+
+  const yaml = "resources:\n  limits:\n    memory: 1Gi\n";
+  await configuration.fill(yaml);
+  await designer.button("Refer to your own Terraform for IRSA role's ARN").click();
+  await designer.button("Type a value for IRSA role's ARN").click();
+  expect(await stored()).toEqual({ ...eks.cluster.addons[0], configuration: yaml });
+
+  await configuration.fill("replicaCount:3");
+  await expect(designer.inspector).toContainText("YAML needs the space after the colon.");
+});
+
+test("pools that differ show as mixed, and text in a list needs no Enter", async ({
+  page,
+  seed,
+  designer,
+}) => {
+  const draft = await seed.change(await seed.cluster(design("shop", { web: { networkTags: ["own"] } })));
+  const stored = async (key) => (
+    await designer.saved(),
+    (await seed.stored(draft)).pools.map((pool) => pool[key])
+  );
+  await designer.open(draft.id);
+  await designer.select("web");
+  await designer.select("batch", ["Shift"]);
+
+  const disk = await designer.find("Disk size");
+  await disk.pressSequentially("50");
+  await designer.saved();
+  for (const key of ["Backspace", "Backspace", "ArrowUp"]) await page.keyboard.press(key);
+  await expect(disk).toHaveAttribute("placeholder", "Mixed");
+  expect(await stored("diskSizeGb")).toEqual([100, 200]);
+
+  const tags = await designer.find("Network tags");
+  await expect(designer.field("Differences in Network tags")).toHaveText("web: own");
+  await tags.pressSequentially("one two");
+  await page.keyboard.press("Control+s");
+  expect(await stored("networkTags")).toEqual([
+    ["own", "one", "two"],
+    ["one", "two"],
+  ]);
+  await page.keyboard.press("Control+z");
+  await expect(tags).toHaveValue("");
+
+  await designer.find("Node labels");
+  await designer.button("Add entry").first().click();
+  await page.keyboard.type("note");
+  await page.keyboard.press("Tab");
+  await page.keyboard.insertText("two\nlines");
+  expect(await stored("labels")).toEqual([{ note: "two\nlines" }, { note: "two\nlines" }]);
+});
+
+test("a choice is asked for again when the baseline moves under the dialog", async ({
+  page,
+  seed,
+  change,
+}) => {
+  const withDisk = (diskSizeGb) => ({ design: design("shop", { web: { diskSizeGb } }) });
+  const cluster = await seed.cluster(design("shop"));
+  const draft = await seed.change(cluster, withDisk(111));
+  await seed.apply(await seed.change(cluster, withDisk(222)));
+  await page.goto(`/changes/${draft.id}`);
+  await change.button("Update to the new baseline").click();
+  await change.dialog.getByRole("radio", { name: "222 GB" }).check();
+  await seed.apply(await seed.change(cluster, withDisk(333)));
+  await change.button("Keep the chosen values").click();
+
+  await expect(change.dialog).toContainText("Choose again.");
+  await expect(change.button("Keep the chosen values")).toBeDisabled();
+  await change.dialog.getByRole("radio", { name: "333 GB" }).check();
+  await change.button("Keep the chosen values").click();
+  await expect(change.dialog).toBeHidden();
+  expect((await seed.stored(draft)).pools[0].diskSizeGb).toBe(333);
+});
