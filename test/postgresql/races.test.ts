@@ -21,14 +21,14 @@ const together = (count, request) => Promise.all(Array.from({ length: count }, (
 const withStatus = (responses, wanted) => responses.filter(({ status }) => status === wanted);
 
 it("takes one of many saves of one version, and tells the others", async () => {
-  const draft = await api.create();
+  const draft = await api.create(sample({ name: "saved" }));
   const responses = await together(MANY, (i) => api.save(draft, { design: withPool(draft.design, `p${i}`) }));
   expect(withStatus(responses, 409)).toHaveLength(MANY - 1);
   expect(await api.get(`/changes/${draft.id}`)).toEqual(withStatus(responses, 200)[0].body);
 });
 
 it("loses no edit of writers who read again when told", async () => {
-  const { id, design } = await api.create();
+  const { id, design } = await api.create(sample({ name: "opened" }));
   await together(10, async (i) => {
     for (;;) {
       const draft = await api.get(`/changes/${id}`);

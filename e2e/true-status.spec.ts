@@ -1,0 +1,51 @@
+import { expect, test } from "./fixtures";
+import { design } from "./seed";
+
+const POOL = "google_container_node_pool";
+const shop = design("shop");
+const withPools = (...names) => ({
+  ...shop,
+  pools: [...shop.pools, ...names.map((name) => ({ ...shop.pools[0], name }))],
+});
+
+test("a change and an upgrade show what was recorded without a review", async ({ page, seed, change }) => {
+  const clusterId = await seed.cluster(shop);
+  const { baseline } = await seed.call("GET", `/clusters/${clusterId}`);
+  await seed.call("POST", `/clusters/${clusterId}/drift`, {
+    revisionId: baseline.id,
+    design: { ...baseline.design, pools: baseline.design.pools.slice(0, 1), adopted: { by: "import" } },
+    choices: { [`${POOL}.batch`]: "accept" },
+  });
+  const ifWrong = page.getByRole("list", { name: "Actions if the records are wrong" });
+
+  await change.open((await seed.change(clusterId)).id);
+  await expect(change.summary).toContainText("Destroys node pool batch");
+  await expect(ifWrong.getByRole("listitem", { name: `${POOL}.batch` })).toContainText("Destroy");
+  await expect(page.getByRole("region", { name: "Terraform diff" })).toContainText(`-resource "${POOL}" "batch"`);
+
+  const upgrade = await seed.call("POST", `/clusters/${clusterId}/upgrades`, { target: "1.36" });
+  await page.goto(`/upgrades/${upgrade.id}`);
+  await expect(ifWrong).toContainText("batch");
+});
+
+test("after an edit that follows the download, Mark as applied asks which was applied", async ({ page, seed, change }) => {
+  const { id } = await seed.change(await seed.cluster(shop), { design: withPools("a", "b") });
+  await change.open(id);
+  await change.downloadBundle();
+  const { version } = await seed.call("GET", `/changes/${id}`);
+  await seed.call("PATCH", `/changes/${id}`, { version, design: withPools("a", "b", "later") });
+
+  await change.open(id);
+  await change.button("Mark as applied").click();
+  await expect(change.button("Mark as applied", change.dialog)).toBeDisabled();
+  await change.dialog.getByRole("radio", { name: /The bundle that Owner downloaded/ }).check();
+  await change.dialog.getByRole("checkbox").check();
+  await change.dialog.getByRole("radiogroup", { name: `${POOL}.a` }).getByText("Done").click();
+  await change.button("Record what went through", change.dialog).click();
+  await expect(page.getByRole("heading", { name: /^Continue: / })).toBeVisible();
+  await expect(change.summary).toContainText("node pools b and later");
+
+  await change.open(id);
+  await expect(page.getByText("Partly applied", { exact: true })).toBeVisible();
+  await expect(change.plan.getByRole("list", { name: "Resources" }).locator("> li")).toHaveCount(1);
+});
