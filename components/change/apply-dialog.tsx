@@ -136,8 +136,8 @@ export function ApplyDialog({
   function summaryOf(design?: Design) {
     const own = design ? reviewOf(design) : review;
     const edits = design ? differences(review.cloud, design, seen.design) : [];
-    const since = edits.map(({ owner, label, before = "unset" }) => `${owner} › ${label}: ${before}`);
-    return `${headline(own).text}${since.length > 0 ? ` Before the later edits, ${listOf(since, 3)}.` : ""}`;
+    const since = edits.map(({ owner, label }) => `${owner} › ${label}`);
+    return `${headline(own).text}${since.length > 0 ? ` Edited since: ${listOf(since, 3)}.` : ""}`;
   }
   return (
     <FormDialog

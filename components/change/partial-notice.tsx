@@ -8,8 +8,10 @@ export function PartialNotice({ plan, outcomes }: { plan: Plan; outcomes: Outcom
   const left = acting(plan).flatMap(({ address }) => (outcomes[address] === "done" ? [] : address));
   return (
     <Notice tone="warn">
-      <span className="font-medium">The apply failed halfway. This page shows only what went through.</span> Not
-      finished: {listOf(left, 8)}.
+      <span className="font-medium">
+        The apply failed halfway. The plan below shows only what went through.
+      </span>{" "}
+      Not finished: {listOf(left, 8)}.
     </Notice>
   );
 }

@@ -5,13 +5,15 @@ import { useState } from "react";
 import { api, route } from "@/components/data/api";
 import { Pending } from "@/components/data/pending";
 import { CodeLines } from "@/components/plan/code-lines";
+import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
+import { Time } from "@/components/ui/time";
 import type { ChangeDiff, ChangeSummary } from "@/lib/api/changes";
 
 const INKS: Record<string, string> = { "+": "text-good", "-": "text-bad", "@": "font-medium text-faint" };
 
 /** A longer diff starts folded. */
-const MOST_OPEN_LINES = 80;
+const MOST_OPEN_LINES = 40;
 
 function File({ name, lines, folded }: ChangeDiff["files"][number] & { folded: boolean }) {
   const [open, setOpen] = useState(!folded && lines.length <= MOST_OPEN_LINES);
@@ -55,22 +57,36 @@ export function TerraformDiff({
     queryFn: () => api<ChangeDiff>("GET", route`/changes/${change.id}/diff`),
   });
   if (!diff.data) return <Pending queries={[diff]} />;
-  const { previous, files } = diff.data;
-  if (files.length === 0) return null;
+  const { previous, files, unconfirmed } = diff.data;
+  const list = (diffs: ChangeDiff["files"], folded: boolean) => (
+    <ul className="divide-y">
+      {diffs.map((file) => (
+        <File key={file.name} {...file} folded={folded} />
+      ))}
+    </ul>
+  );
+  const against = previous
+    ? `Against the bundle of change #${previous.number}`
+    : "The cluster's first bundle";
   return (
-    <Section
-      title={title}
-      aside={
-        <span className="text-xs text-faint">
-          {previous ? `Against the bundle of change #${previous.number}` : "The cluster's first bundle"}
-        </span>
-      }
-    >
-      <ul className="card divide-y overflow-hidden">
-        {files.map((file) => (
-          <File key={file.name} {...file} folded={!previous} />
-        ))}
-      </ul>
-    </Section>
+    <>
+      {files.length > 0 && (
+        <Section title={title} aside={<span className="text-xs text-faint">{against}</span>}>
+          <div className="card overflow-hidden">{list(files, !previous)}</div>
+        </Section>
+      )}
+      {unconfirmed && (
+        <Section title="Diff against a bundle that may have been applied">
+          <div className="card overflow-hidden">
+            <Notice flush tone="warn">
+              {unconfirmed.exportedBy} downloaded an approved bundle of change #{unconfirmed.number}{" "}
+              <Time at={unconfirmed.exportedAt} />, and it is not marked as applied. If it was applied, record
+              that first: the plan does not show what these differences would do.
+            </Notice>
+            {list(unconfirmed.files, false)}
+          </div>
+        </Section>
+      )}
+    </>
   );
 }

@@ -65,7 +65,7 @@ function Resources({ review, go, live }: Props) {
       <Empty icon={CircleCheck} title="No changes">
         {review.plan.imports.length > 0
           ? `Terraform imports ${listOf(review.plan.imports.map(({ address }) => address))}, and changes nothing.`
-          : "Terraform changes no resource for this design."}
+          : `Terraform changes no resource${review.unreviewed ? ", if the baseline is right" : " for this design"}.`}
       </Empty>
     );
   const { source, version } = review.plan.provider;

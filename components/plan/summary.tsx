@@ -48,6 +48,7 @@ interface BannerProps {
 
 export function HeadlineBanner({ review, headline: given, children }: BannerProps) {
   const { tone, text } = given ?? headline(review);
+  const otherwise = review.unreviewed?.ifWrong.plan;
   const colour = HEADLINE_TONES[tone];
   const Icon = TONE_ICONS[colour];
   return (
@@ -58,7 +59,10 @@ export function HeadlineBanner({ review, headline: given, children }: BannerProp
       <div className="min-w-0 flex-1">
         <p className="text-[0.9375rem] leading-snug font-medium wrap-anywhere">{text}</p>
         <div className="mt-0.5 flex flex-wrap justify-between gap-x-4 gap-y-1">
-          <p className="text-faint">{countsText(review.plan.counts)}</p>
+          <p className="text-faint">
+            {countsText(review.plan.counts)}
+            {otherwise?.changes[0] && `. If the baseline is wrong: ${countsText(otherwise.counts)}`}
+          </p>
           {children}
         </div>
       </div>

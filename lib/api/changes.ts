@@ -153,14 +153,22 @@ const changeExports = z.object({
 });
 export type ChangeExports = z.infer<typeof changeExports>;
 
+const fileDiffs = z.array(
+  z.object({ name: z.string(), lines: z.array(z.string()).describe("As in a unified diff.") }),
+);
+
 const changeDiff = z.object({
   previous: z
     .object({ id: z.string(), number: z.int() })
     .nullable()
     .describe("The change whose bundle comes before this one. Null for a cluster's first bundle."),
-  files: z.array(
-    z.object({ name: z.string(), lines: z.array(z.string()).describe("As in a unified diff.") }),
-  ),
+  files: fileDiffs,
+  unconfirmed: z
+    .object({ number: z.int(), exportedBy: z.string(), exportedAt: moment, files: fileDiffs })
+    .nullable()
+    .describe(
+      "The diff against a later approved bundle that was downloaded, and is not recorded as applied.",
+    ),
 });
 export type ChangeDiff = z.infer<typeof changeDiff>;
 

@@ -91,7 +91,7 @@ describe("a review", () => {
       const record = (version) => api.ok(api.send("PUT", `/clusters/${live.clusterId}/running`, { version }));
       await record("1.35");
       const change = await editNotes(live);
-      expect(change.headline.text).toMatch(/If they are wrong: .*Updates the cluster/);
+      expect(change.headline.text).toMatch(/If it is wrong: .*Updates the cluster/);
       await record("1.34");
       const { headline, unreviewed } = await planOf(await editNotes(live));
       expect([headline.text, unreviewed.records.length, unreviewed.differences]).toEqual([
@@ -110,6 +110,19 @@ describe("a review", () => {
     expect(actionsIn((await planOf(await editNotes(live))).unreviewed.ifWrong)).toEqual({
       [`${POOL}.b`]: "delete",
     });
+  });
+
+  it("shows the diff against an approved bundle that was downloaded and never marked as applied", async () => {
+    const live = await api.live();
+    const next = await api.draft(live);
+    const unconfirmed = async ({ id }) => (await api.get(`/changes/${id}/diff`)).unconfirmed;
+    const forgotten = await api.submit(await api.draft(live, { design: withPool(sample(), "more") }));
+    expect(await unconfirmed(next)).toBeNull();
+    await api.bundle(forgotten);
+    expect(await unconfirmed(forgotten)).toBeNull();
+    expect((await unconfirmed(next)).files[0].lines).toContain(`-resource "${POOL}" "more" {`);
+    await api.apply(next);
+    expect(await unconfirmed(await api.draft(live))).toBeNull();
   });
 
   it("of an upgrade's first step lists the records, and later steps do not repeat them", async () => {

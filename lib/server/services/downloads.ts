@@ -1,6 +1,6 @@
 /** The bundles of a change that have left the server, so that an apply is recorded for the one that was applied. */
 import type { ChangeExports } from "../../api/changes";
-import { basisDigest, bundleDigest } from "../../approval/frozen";
+import { basisDigest, bundleDigest, type Standing } from "../../approval/frozen";
 import { bundleFiles, type Files } from "../../terraform/bundle";
 import type { Caller } from "../access/permit";
 import { db, type Transaction } from "../db";
@@ -24,8 +24,10 @@ export async function rememberExport(
   caller: Caller,
   { row, baseline }: LoadedChange,
   files: Files,
+  { as }: Standing,
 ): Promise<void> {
   const key = { changeId: row.id, digest: bundleDigest(files) };
+  const approved = as === "approved" || as === "emergency";
   const data = {
     basisDigest: basisDigest(baseline),
     design: row.design,
@@ -34,8 +36,8 @@ export async function rememberExport(
   };
   await tx.export.upsert({
     where: { changeId_digest: key },
-    create: { ...key, ...data },
-    update: data,
+    create: { ...key, ...data, approved },
+    update: { ...data, ...(approved && { approved }) },
     select: { digest: true },
   });
 }

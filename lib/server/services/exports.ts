@@ -67,7 +67,7 @@ export async function exportedFiles(tx: Transaction, caller: Caller, change: Loa
     ? bundleFiles(planned, { change: row.id, step: stepOf(row) })
     : await filesOf(tx, change);
   const standing = await standingOf(tx, change);
-  if (isOpen(row)) await rememberExport(tx, caller, change, files);
+  if (isOpen(row)) await rememberExport(tx, caller, change, files, standing);
   if (standing.as !== "draft")
     await record(
       tx,

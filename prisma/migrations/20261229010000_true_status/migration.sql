@@ -23,6 +23,7 @@ CREATE TABLE "Export" (
     "digest" TEXT NOT NULL,
     "basisDigest" TEXT NOT NULL,
     "design" TEXT NOT NULL,
+    "approved" BOOLEAN NOT NULL,
     "exportedBy" TEXT NOT NULL,
     "exportedAt" TIMESTAMPTZ(3) NOT NULL,
 
@@ -46,7 +47,7 @@ ALTER TABLE "Export" ADD CONSTRAINT "Export_changeId_fkey" FOREIGN KEY ("changeI
 
 -- Until now, exports and the outcomes of a partial apply were only in the audit log.
 INSERT INTO "Export"
-SELECT DISTINCT ON (s."changeId", s.digest) s."changeId", s.digest, s."basisDigest", s.design, e.actor, e."createdAt"
+SELECT DISTINCT ON (s."changeId", s.digest) s."changeId", s.digest, s."basisDigest", s.design, true, e.actor, e."createdAt"
 FROM "Submission" s JOIN "AuditEvent" e ON e."changeId" = s."changeId"
 WHERE e.action = 'change.exported' AND e.summary LIKE '% as ' || left(s.digest, 19) || '.'
 ORDER BY s."changeId", s.digest, e.sequence DESC, s.number DESC;
