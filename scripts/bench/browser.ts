@@ -17,8 +17,10 @@ import { elapsed, hold, note, percentile } from "./measure";
 const FROZEN_MS = 1000;
 
 /** A draft on an applied cluster. So many pools break the cloud's limits, so its errors are waived. */
+let drafts = 0;
+
 async function draftOf(owner: Caller, cloud: Cloud, pools: number): Promise<string> {
-  const design = withPools(cloud, pools);
+  const design = { ...withPools(cloud, pools), name: `bench-${++drafts}` };
   const errors = blocking(review(cloud, design, undefined, new Date().toISOString().slice(0, 10)).findings);
   const waivers = errors.map((finding) => waiverFor(design, finding, "A benchmark"));
   const { cluster, change } = await owner.post<CreatedCluster>("/clusters", {

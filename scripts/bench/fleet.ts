@@ -33,13 +33,16 @@ async function fill(owner: Caller, url: string, clusters: number): Promise<Chang
   const letterPairs = `ARRAY(SELECT DISTINCT substr(word, i, 2)
     FROM unnest(ARRAY[${name}, own.region, own.version]) word, generate_series(1, length(word) - 1) i)`;
   const updatedAt = "now() - n * interval '1 minute'";
+  // No screen here reads the bundles of earlier changes, which would take gigabytes.
+  const onlyLast = `CASE WHEN own."createdAt" = (SELECT max("createdAt") FROM "Submission") THEN own.files ELSE '' END`;
   const more = clusters - 1;
   await query(
     url,
     `SET session_replication_role = replica;
-    ${copies("Cluster", more, { ...ids("id", "baselineRevisionId"), name, letterPairs, network: "n::text", updatedAt })}
+    ${copies("Cluster", more, { ...ids("id", "baselineRevisionId"), name, letterPairs, network: "n::text", identity: "n::text", updatedAt })}
     ${copies("Revision", more, ids("id", "clusterId", "changeId"))}
-    ${copies("Change", more, { ...ids("id", "clusterId", "baseRevisionId"), submissionId: "NULL", updatedAt })}
+    ${copies("Change", more, { ...ids("id", "clusterId", "baseRevisionId", "submissionId"), updatedAt })}
+    ${copies("Submission", more, { ...ids("id", "changeId"), identity: "n::text", review: "''", files: onlyLast })}
     ANALYZE;`,
   );
   return draft;
@@ -57,7 +60,8 @@ const screens = ({ id, clusterId }: Change, clusters: number): Record<string, (i
       change,
       `${change}/approval`,
       `${change}/comments`,
-      `/clusters/${copyOf(clusterId, n)}/surroundings?network=${n}`,
+      `${change}/diff`,
+      `/clusters/${copyOf(clusterId, n)}/surroundings?network=${n}&identity=${n}`,
     ];
   },
 });
