@@ -155,9 +155,9 @@ export function NextSteps({ change, review, approval }: Props) {
             lines={[
               ...(reviewed ? [`slipway pull --out . ${change.id}`] : []),
               review.plan.stateMove ? "terraform init -migrate-state" : "terraform init",
-              "terraform plan -out=change.tfplan",
-              "terraform show -json change.tfplan > plan.json",
-              "slipway verify plan.json . && terraform apply change.tfplan",
+              "terraform plan -out=tfplan",
+              "terraform show -json tfplan > plan.json",
+              "slipway verify plan.json . && terraform apply tfplan",
             ]}
           />
           <p className="text-xs text-faint">

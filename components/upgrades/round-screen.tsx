@@ -27,6 +27,7 @@ function Progress({ upgrade, round }: { upgrade: Wave["upgrades"][number]; round
   const { status, target, planned, applied, steps, next } = upgrade;
   if (next) return `${applied + 1} of ${steps}: ${next}`;
   if (!planned) return "Being planned";
+  if (status === "active") return <Badge {...UPGRADE_STATUSES.incomplete} label="Blocked" />;
   if (outcomeOf(status, target, round.target) === "lowered")
     return <Badge {...UPGRADE_STATUSES.incomplete} label={`Stopped at ${target}`} />;
   return (

@@ -119,6 +119,13 @@ export async function exportBundle(
   options: ExportOptions,
 ) {
   if (refusesRoute(terminal, review.baseline)) return 1;
+  if (review.ambiguous) {
+    terminal.error(
+      "This design needs different Terraform depending on whether the folder's last export was applied, so nothing was written.\n" +
+        "If it was, run slipway applied on the folder and plan against the folder. If it was not, restore the folder from git.\n",
+    );
+    return 1;
+  }
   terminal.error(unconfirmedText(review));
   terminal.error(findingsText(review.findings.filter(({ severity }) => severity !== "note")));
   if (hasErrors(review.findings) && !options.force) {

@@ -194,3 +194,39 @@ describe("an export", async () => {
     expect((await planned()).unconfirmed).toBe(false);
   });
 });
+
+describe("the files that follow an unconfirmed EKS export", async () => {
+  const { edited } = await example("eks-production");
+  const open = {
+    "cluster.publicEndpoint": true,
+    "cluster.allowedRanges": [],
+    "cluster.deletionProtection": false,
+  };
+  const design = edited(open);
+
+  test("undo a setting that only that export made", async () => {
+    await live(design);
+    await exported(edited({ ...open, "cluster.allowedRanges": ["203.0.113.0/24"] }));
+    expect((await exported(design)).code).toBe(0);
+    expect(await text("cluster.tf")).toMatch(/public_access_cidrs += \["0.0.0.0\/0"\]/);
+  });
+
+  const renamed = async (own) =>
+    slipway("export", at("out"), await saved(own), "--out", at("out"), "--force");
+
+  test("do not create first where the cluster may be replaced", async () => {
+    await live(design);
+    await renamed({ ...design, name: "other" });
+    expect((await renamed(design)).code).toBe(0);
+    expect(await text("node_pools.tf")).not.toContain("create_before_destroy");
+  });
+
+  test("are not written if a node group must be created first only in one case", async () => {
+    await live(design);
+    await renamed({ ...design, name: "other" });
+    expect(await renamed(edited({ ...open, "pools[0].spot": !design.pools[0].spot }))).toEqual({
+      code: 1,
+      out: expect.stringContaining("needs different Terraform"),
+    });
+  });
+});

@@ -9,9 +9,9 @@ import type { Design } from "../design/envelope";
 import { parseOrThrow } from "../design/problems";
 import { range } from "../design/scalars";
 import { claimOf, neighbourOf, type Fleet } from "../estimate/ranges";
-import { resourcesBeyond, worstCase } from "../plan/possible";
+import { resourcesBeyond, worstCase, type WorstCase } from "../plan/possible";
 import { baselineAfter } from "../plan/predict";
-import { review, type Review } from "../review";
+import { review } from "../review";
 import type { Baseline } from "../terraform/state";
 import {
   findExported,
@@ -93,7 +93,7 @@ function findReplaced({ out, overwrite }: ReviewOptions, hasBefore: boolean) {
   });
 }
 
-export interface FileReview extends Review {
+export interface FileReview extends WorstCase {
   /** The bundles that it was planned against. */
   folders: Exported[];
 }

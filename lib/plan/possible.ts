@@ -3,9 +3,10 @@ import { dequal as equal } from "dequal";
 import { assess } from "../impact/assess";
 import { worstFirst } from "../impact/rule";
 import { review, type Review } from "../review";
-import type { Baseline, StoredResource } from "../terraform/state";
+import type { Module } from "../terraform/resources";
+import { runningDesign, type Baseline, type StoredResource } from "../terraform/state";
 import type { ResourceChange } from "./plan";
-import { changesFor, planOf } from "./predict";
+import { changesFor, planOf, predict } from "./predict";
 
 /** What the state may hold instead of a review's baseline. */
 export interface Possible {
@@ -39,26 +40,57 @@ const uniqueBy = <T>(items: T[], keyOf: (item: T) => unknown[]) => [
   ...new Map(items.map((item) => [keyOf(item).join("\n"), item])).values(),
 ];
 
+/**
+ * A bundle is written for one state: it spells out what undoes an earlier setting, and drops create-first when the
+ * cluster is replaced. This finds one that also does all that is needed in each of the other states.
+ */
+function moduleForAll(
+  { cloud, design, module }: Review,
+  states: (Baseline | undefined)[],
+): Module | undefined {
+  const needs = states.map((state) => ({ state, ...predict(cloud, design, state) }));
+  const suits = (candidate: Module, { state, plan }: (typeof needs)[number]) => {
+    const needed = new Map(plan.changes.map((change) => [change.address, change]));
+    return changesFor(cloud, candidate, state).every(({ address, action, createFirst, moved }) => {
+      const own = needed.get(address);
+      if (!own || own.action === "no-op") return action === "no-op" || action === "update";
+      const movesAll = own.moved.every((path) => moved.some((other) => equal(other, path)));
+      return action === own.action && createFirst === own.createFirst && movesAll;
+    });
+  };
+  return [module, ...needs.map((need) => need.module)].find((one) => needs.every((need) => suits(one, need)));
+}
+
+export interface WorstCase extends Review {
+  /** No one bundle is right for all the states. */
+  ambiguous?: boolean;
+}
+
 /** The review with the most severe action that each resource has in any of the states, and the impacts of all. */
-export function worstCase(given: Review, possible: Possible, today: string): Review {
-  const { cloud, design, module, plan, baseline, fleet } = given;
+export function worstCase(given: WorstCase, possible: Possible, today: string): WorstCase {
+  const { cloud, design, plan, baseline, fleet } = given;
+  const states = [baseline, ...statesOf(possible)];
+  const common = moduleForAll(given, states);
+  const chosen = common ?? given.module;
   const { latest } = possible;
   const planned = new Map(plan.changes.map((change) => [change.address, change]));
   const worst = new Map(planned);
-  const impacts = statesOf(possible).flatMap((state) => {
-    const differing = changesFor(cloud, module, state).filter(({ address, action, moved }) => {
+  const impacts = states.flatMap((state) => {
+    const differing = changesFor(cloud, chosen, state).filter(({ address, action, moved }) => {
       const own = planned.get(address);
       return action !== "no-op" && !(own?.action === action && equal(own.moved, moved));
     });
     for (const change of differing)
       if (severity(change) > severity(worst.get(change.address))) worst.set(change.address, change);
-    return assess({ cloud, design, before: latest.design, plan: planOf(cloud, differing, state) });
+    return assess({ cloud, design, before: runningDesign(state), plan: planOf(cloud, differing, state) });
   });
   const { changes, pools, counts } = planOf(cloud, [...worst.values()], baseline);
   const ifApplied = baseline === latest ? given : review(cloud, design, latest, today, fleet);
   const added = ifApplied.findings.filter((one) => !given.findings.some((own) => equal(own, one)));
   return {
     ...given,
+    module: chosen,
+    ambiguous: given.ambiguous || !common,
     plan: { ...plan, changes, pools, counts, stateMove: plan.stateMove ?? ifApplied.plan.stateMove },
     findings: [...given.findings, ...added],
     impacts: uniqueBy([...impacts, ...given.impacts], (one) => [one.address, one.level, one.reason]).sort(
