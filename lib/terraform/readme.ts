@@ -61,12 +61,12 @@ export function readme(review: Review, step?: StepFacts): string {
     ...(waived.length > 0 ? section("Waived findings", waived.join("\n")) : []),
     ...(recorded ? section("Changes to the baseline", codeBlock("text", [recorded])) : []),
     ...(step ? section(`Step ${step.number} of an upgrade`, ...stepParagraphs(step)) : []),
-    ...(takingOver.length > 0 ? section("Taking the cluster over", ...takingOver) : []),
     ...importNotesMarkdown(design, review.baseline),
     ...(felt.length > 0 ? section("What workloads will feel", felt.join("\n")) : []),
     ...(prerequisites.length > 0 && !design.retired
       ? section("Before you apply", prerequisites.map((item) => `- ${item}`).join("\n"))
       : []),
+    ...(takingOver.length > 0 ? section("Taking the cluster over", ...takingOver) : []),
     ...(plan.stateMove ? section("Move the state first", ...stateMoveSteps(plan.stateMove)) : []),
     ...section(
       "Apply",

@@ -79,6 +79,7 @@ async function adopt(
   await slipway(0, "export", design, "--out", bundle.dir, ...flags);
   const root = await takeOver(bundle, oldRoot);
   await (await expectActions(root, [])).apply();
+  await slipway(0, "applied", root.dir);
   return root;
 }
 
