@@ -57,11 +57,12 @@ export function adoptedBaseline(cloud: Cloud, design: Design, importing = false)
 
 /**
  * A design file does not say whether its cluster has been imported yet. An import block for a resource that
- * Terraform already manages does nothing, so a bundle has one for every resource that `plan` keeps.
+ * Terraform already manages does nothing, so a bundle has one for every resource that `plan` keeps. `always` does the same
+ * for a baseline that counts as applied.
  */
-export function withImports(cloud: Cloud, baseline: Baseline, plan?: Plan): Baseline {
+export function withImports(cloud: Cloud, baseline: Baseline, plan?: Plan, always = false): Baseline {
   const { design, state } = baseline;
-  if (design.adopted?.by !== "import" || !state.found || state.unimported) return baseline;
+  if (design.adopted?.by !== "import" || !(state.found || always) || state.unimported) return baseline;
   const deleted = new Set(
     plan?.changes.flatMap(({ action, address }) => (action === "delete" ? address : [])),
   );

@@ -157,6 +157,21 @@ describe.each(["gke", "aks", "eks"])("on %s", (id) => {
     expect(await written("imports.tf")).toContain("import {");
   });
 
+  test("--adopt is not ignored over a folder that counts as applied", async () => {
+    const confirm = () => main(["applied", path.join(scratch, "out")], { out() {}, error() {} });
+    const { design } = await imported(`${id}/state.json`, true);
+    await slipway("export", design);
+    await confirm();
+    expect((await slipway("export", design, "--adopt")).error).toContain("export it to an empty folder");
+
+    await rm(path.join(scratch, "out"), { recursive: true });
+    await slipway("export", design, "--adopt");
+    const imports = await written("imports.tf");
+    await confirm();
+    await slipway("export", design, "--adopt");
+    expect(await written("imports.tf")).toBe(imports);
+  });
+
   test("a stored cluster that was to stay in a shared state is neither submitted nor upgraded", async () => {
     const { cloud, design } = await imported(`${id}/state.json`);
     const baseline = adoptedBaseline(cloud, design);

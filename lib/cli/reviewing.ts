@@ -36,8 +36,13 @@ const onRouteOf = (baseline: Baseline | undefined, cloud: Cloud, design: Design)
 
 /** The last confirmed baseline, if the folder has one. An import that is still to be applied can change its route. */
 function folderBaseline({ cloud, before, latest }: Exported, adopt = false): Baseline {
-  if (!adopt || !before?.state.found || before.design.adopted?.by !== "state") return before ?? latest;
-  return adoptedBaseline(cloud, forImport(cloud, before.design), true);
+  const baseline = before ?? latest;
+  if (!adopt || baseline.design.adopted?.by !== "state") return baseline;
+  if (!baseline.state.found)
+    throw new UsageError(
+      `--adopt: The bundle of ${latest.design.name} counts as applied to its old state. To move the cluster to a new root, import that state again and export it to an empty folder.`,
+    );
+  return adoptedBaseline(cloud, forImport(cloud, baseline.design), true);
 }
 
 /** Where an upgrade starts. Its first step includes an unconfirmed export, as long as that is harmless to repeat. */
@@ -45,7 +50,7 @@ export async function loadBaseline(place: string, adopt = false): Promise<Baseli
   if (!(await isFolder(place))) return fileBaseline(place, adopt);
   const exported = await loadExported(place);
   const { cloud, latest, manifest } = exported;
-  if (!manifest.unconfirmed) return latest;
+  if (!manifest.unconfirmed) return folderBaseline(exported, adopt);
   const before = folderBaseline(exported, adopt);
   const design = onRouteOf(before, cloud, latest.design);
   const pending = worstCase(review(cloud, design, before, today()), exported, today());
@@ -147,7 +152,8 @@ export async function reviewFiles(
   return inFile(after, () => {
     const design = onRouteOf(baseline, cloud, given);
     let planned = review(cloud, design, baseline, today(), fleet);
-    const importing = baseline && out !== undefined ? withImports(cloud, baseline, planned.plan) : baseline;
+    const importing =
+      baseline && out !== undefined ? withImports(cloud, baseline, planned.plan, adopt) : baseline;
     if (importing !== baseline) planned = review(cloud, design, importing, today(), fleet);
     for (const folder of folders) {
       const { latest } = folder;

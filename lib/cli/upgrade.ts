@@ -56,7 +56,7 @@ export async function upgrade(terminal: Terminal, source: string, options: Upgra
   const loaded = await loadBaseline(source, options.adopt);
   if (refusesRoute(terminal, loaded)) return 1;
   const { cloud, design } = await parseDesign(loaded.design);
-  const baseline = withImports(cloud, loaded);
+  const baseline = withImports(cloud, loaded, undefined, options.adopt);
   const { steps, obstacle, alternatives } = planUpgrade({ cloud, baseline, today: today() }, request);
   const say = (lines: string[]) => printable(lines.map((line) => `${line}\n`).join(""));
   if (obstacle) {
