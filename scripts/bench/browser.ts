@@ -16,9 +16,9 @@ import { elapsed, hold, note, percentile } from "./measure";
 /** Past this, a page is taken to have frozen. */
 const FROZEN_MS = 1000;
 
-/** A draft on an applied cluster. So many pools break the cloud's limits, so its errors are waived. */
 let drafts = 0;
 
+/** A draft on an applied cluster. So many pools break the cloud's limits, so its errors are waived. */
 async function draftOf(owner: Caller, cloud: Cloud, pools: number): Promise<string> {
   const design = { ...withPools(cloud, pools), name: `bench-${++drafts}` };
   const errors = blocking(review(cloud, design, undefined, new Date().toISOString().slice(0, 10)).findings);
