@@ -1,3 +1,4 @@
+import { usePathname } from "next/navigation";
 import { useState } from "react";
 import { useViewer } from "./session";
 
@@ -21,7 +22,7 @@ function write(slot: string, text: string): void {
 /** A comment or a reason, kept in this tab until it is sent. It outlasts a closed dialog and a reload. */
 export function useUnsentText(purpose: string) {
   const user = useViewer().session.user?.id;
-  const [slot] = useState(() => `slipway.unsent.${user}.${location.pathname}.${purpose}`);
+  const slot = `slipway.unsent.${user}.${usePathname()}.${purpose}`;
   const [text, show] = useState(() => read(slot));
   function setText(next: string) {
     write(slot, next);
