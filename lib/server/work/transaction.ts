@@ -4,6 +4,7 @@
  * locks and writes included, and goes ahead only if each gives the answer that it gave before. So what is committed is
  * exactly what an unbroken transaction would have done at that time.
  */
+import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { Pool, PoolClient } from "pg";
 import { INPUTS_CHANGED, type RawResult, type Statement } from "./messages";
@@ -21,6 +22,7 @@ const inputsChanged = () =>
 export class PausingTransaction {
   private client?: PoolClient;
   private readonly history: [Statement, RawResult][] = [];
+  private resumedAt = 0;
   private failure?: unknown;
   private timer?: NodeJS.Timeout;
   private queue: Promise<unknown> = Promise.resolve();
@@ -41,7 +43,7 @@ export class PausingTransaction {
         const result = await runRaw(this.client ?? (await this.resume()), statement);
         this.history.push([statement, result]);
         if (statement.text === "COMMIT") this.release();
-        else this.timer = setTimeout(() => this.inTurn(() => this.rollBack()), this.patienceMs);
+        else this.timer = setTimeout(() => this.inTurn(() => this.pause()), this.patienceMs);
         return result;
       } catch (error) {
         this.failure = error;
@@ -57,8 +59,16 @@ export class PausingTransaction {
     return result;
   }
 
+  /** Others who waited for the connection have several queries each, so they get as long a turn. */
+  private async pause(): Promise<void> {
+    const contended = this.pool.waitingCount > 0;
+    await this.rollBack();
+    if (contended) await sleep(Math.min(performance.now() - this.resumedAt, 1000));
+  }
+
   private async resume(): Promise<PoolClient> {
     const client = (this.client = await this.pool.connect());
+    this.resumedAt = performance.now();
     for (const [statement, before] of this.history) {
       const now = await runRaw(client, statement).catch((error: { code?: string }) => {
         // Class 23 is a broken constraint, such as a number that someone else has taken meanwhile.
