@@ -70,7 +70,10 @@ export async function recordApply(
   const baseline = await loadBaseline(tx, cluster.baselineRevisionId);
   const rest = `${edited ? "Continue" : "Finish"}: ${titleOf(row)}`.slice(0, 200);
   const planned = await reviewOf(tx, cluster, { cloud, design: edited ?? design }, baseline);
-  const id = await insertChange(tx, cluster, planned, { title: rest, ...withAuthor(row, caller) });
+  const id = await insertChange(tx, cluster, planColumns(planned), {
+    title: rest,
+    ...withAuthor(row, caller),
+  });
   const opened = `Opened “${rest}” for what change #${row.number} did not apply.`;
   await record(tx, caller, "change.opened", opened, aboutChange({ id, cluster }));
   return { ...result, remainderId: id };

@@ -98,6 +98,14 @@ export async function loadChange(client: Transaction, id: string): Promise<Loade
   return { row, baseline, ...(await readStoredDesign(row.design)) };
 }
 
+/** After a write in the same transaction. It parses nothing again if the design and its baseline are as they were. */
+export async function reloadChange(tx: Transaction, change: LoadedChange): Promise<LoadedChange> {
+  const { id, design, basis, baseRevisionId } = change.row;
+  const row = await tx.change.findUniqueOrThrow({ where: { id }, include: { cluster: true } });
+  if (row.basis !== basis || row.baseRevisionId !== baseRevisionId) return loadChange(tx, id);
+  return { ...change, row, ...(row.design !== design && (await readStoredDesign(row.design))) };
+}
+
 const LISTED = sql`id, "teamId", "clusterId", number, status, version, title, "suggestedTitle",
   "baseRevisionId", "upgradeId", "toAdd", "toChange", "toDestroy", tone, headline, "errorCount", objected, emergency,
   outcomes, "createdAt", "updatedAt", "appliedAt",

@@ -1,6 +1,6 @@
 /** The bundles of a change that have left the server, so that an apply is recorded for the one that was applied. */
 import type { ChangeExports } from "../../api/changes";
-import { basisDigest, bundleDigest, type Standing } from "../../approval/frozen";
+import { bundleDigest, type Standing } from "../../approval/frozen";
 import { bundleFiles, type Files } from "../../terraform/bundle";
 import type { Caller } from "../access/permit";
 import { db, type Transaction } from "../db";
@@ -22,14 +22,14 @@ export async function filesOf(client: Transaction, change: LoadedChange): Promis
 export async function rememberExport(
   tx: Transaction,
   caller: Caller,
-  { row, baseline }: LoadedChange,
-  files: Files,
+  { row }: LoadedChange,
+  digests: { digest: string; basisDigest: string },
   { as }: Standing,
 ): Promise<void> {
-  const key = { changeId: row.id, digest: bundleDigest(files) };
+  const key = { changeId: row.id, digest: digests.digest };
   const approved = as === "approved" || as === "emergency";
   const data = {
-    basisDigest: basisDigest(baseline),
+    basisDigest: digests.basisDigest,
     design: row.design,
     exportedBy: caller.name,
     exportedAt: new Date(),

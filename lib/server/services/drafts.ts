@@ -104,7 +104,7 @@ export async function openChange(
   const planned = await reviewOf(tx, cluster, loaded, baseline);
   const change = await loadChange(
     tx,
-    await insertChange(tx, cluster, planned, {
+    await insertChange(tx, cluster, planColumns(planned), {
       title: body.title ?? start.title,
       authorIds: [caller.userId],
     }),

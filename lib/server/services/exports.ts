@@ -1,7 +1,7 @@
 /** What leaves the server: plans, bundles and design files. A submitted change's are the frozen ones. */
 import { isOpen, type BundleQuery } from "../../api/changes";
 import { ApiError } from "../../api/errors";
-import { bundleDigest, marked, type Standing } from "../../approval/frozen";
+import { basisDigest, bundleDigest, marked, type Standing } from "../../approval/frozen";
 import { unreviewedText } from "../../approval/unreviewed";
 import type { Design } from "../../design/envelope";
 import { writeJson } from "../../design/write";
@@ -18,7 +18,7 @@ import { aboutChange, record } from "./audit";
 import { getChange, loadChange, stepOf, titleOf, type LoadedChange } from "./changes";
 import { filesOf, rememberExport } from "./downloads";
 import { lockChange, requireCurrent, requireNoErrors } from "./guards";
-import { reviewOf } from "./planning";
+import { reviewOf, type Write } from "./planning";
 import { getRevision } from "./revisions";
 import { frozenReview } from "./submissions";
 
@@ -58,7 +58,11 @@ async function standingOf(tx: Transaction, change: LoadedChange): Promise<Standi
 }
 
 /** For a change that is locked. A bundle that has its approvals is logged as it leaves. */
-export async function exportedFiles(tx: Transaction, caller: Caller, change: LoadedChange): Promise<Files> {
+export async function prepareExport(
+  tx: Transaction,
+  caller: Caller,
+  change: LoadedChange,
+): Promise<{ files: Files; write: Write }> {
   const { row } = change;
   requireCurrent(change);
   const planned = row.submissionId ? undefined : await reviewOf(tx, row.cluster, change, change.baseline);
@@ -67,16 +71,19 @@ export async function exportedFiles(tx: Transaction, caller: Caller, change: Loa
     ? bundleFiles(planned, { change: row.id, step: stepOf(row) })
     : await filesOf(tx, change);
   const standing = await standingOf(tx, change);
-  if (isOpen(row)) await rememberExport(tx, caller, change, files, standing);
-  if (standing.as !== "draft")
-    await record(
-      tx,
-      caller,
-      "change.exported",
-      `Exported “${titleOf(row)}” as ${bundleDigest(files).slice(0, 19)}.`,
-      aboutChange(row),
-    );
-  return marked(files, standing);
+  const digests = { digest: bundleDigest(files), basisDigest: basisDigest(change.baseline) };
+  async function write() {
+    if (isOpen(row)) await rememberExport(tx, caller, change, digests, standing);
+    if (standing.as !== "draft")
+      await record(
+        tx,
+        caller,
+        "change.exported",
+        `Exported “${titleOf(row)}” as ${digests.digest.slice(0, 19)}.`,
+        aboutChange(row),
+      );
+  }
+  return { files: marked(files, standing), write };
 }
 
 export function zipped(files: Files, name: string): Download {
@@ -93,7 +100,9 @@ export async function getBundle(
     const change = await lockChange(tx, id, version, "open", "applied");
     const obstacle = approved && (await approvalOf(tx, id)).obstacle;
     if (obstacle) throw new ApiError("not_approved", obstacle);
-    return [await exportedFiles(tx, caller, change), change.design.name] as const;
+    const { files, write } = await prepareExport(tx, caller, change);
+    await write();
+    return [files, change.design.name] as const;
   });
   return zipped(files, name);
 }

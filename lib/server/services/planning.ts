@@ -12,7 +12,7 @@ import type { Cluster as ClusterRow, Prisma } from "../generated/client";
 import { newId } from "../ids";
 import { storeDesign, today } from "../stored";
 import { aboutChange, record } from "./audit";
-import { loadChange, titleOf, toChange, type LoadedChange } from "./changes";
+import { reloadChange, titleOf, toChange, type LoadedChange } from "./changes";
 import { surroundingsOf } from "./facts";
 
 export const IS_OPEN = { status: { in: [...OPEN_STATUSES] } };
@@ -59,14 +59,30 @@ export const withAuthor = ({ authorIds }: { authorIds: string[] }, { userId }: P
   authorIds: [...new Set([...authorIds, userId])],
 });
 
-/** Writes to a change that `lockChange` gave, and returns it as it now is. */
-export async function writeChange(
+/**
+ * The writes for something that has been worked out. Work on several changes prepares them all before it writes any,
+ * since a worker thread's transaction repeats its writes after each pause for computing.
+ */
+export type Write = () => Promise<void>;
+
+type ChangeData = Prisma.ChangeUncheckedUpdateManyInput;
+
+/** For a change that is locked. A design that is stored already is not sent again. */
+export async function updateRow(
   tx: Transaction,
-  { row }: LoadedChange,
-  data: Prisma.ChangeUncheckedUpdateManyInput,
-): Promise<Change> {
-  await tx.change.updateMany({ where: { id: row.id }, data: { ...data, version: { increment: 1 } } });
-  return toChange(await loadChange(tx, row.id));
+  row: { id: string; design?: string },
+  { design, ...data }: ChangeData,
+): Promise<void> {
+  await tx.change.updateMany({
+    where: { id: row.id },
+    data: { ...data, ...(design !== row.design && { design }), version: { increment: 1 } },
+  });
+}
+
+/** Writes to a change that `lockChange` gave, and returns it as it now is. */
+export async function writeChange(tx: Transaction, change: LoadedChange, data: ChangeData): Promise<Change> {
+  await updateRow(tx, change.row, data);
+  return toChange(await reloadChange(tx, change));
 }
 
 export const OUT_OF_REVIEW = {
@@ -104,7 +120,7 @@ export async function voided(
 export async function insertChange(
   tx: Transaction,
   cluster: ClusterRow,
-  planned: Review,
+  columns: ReturnType<typeof planColumns>,
   data: Partial<Prisma.ChangeCreateManyInput> & { authorIds: string[] },
 ): Promise<string> {
   const { id: clusterId, teamId, baselineRevisionId: baseRevisionId } = cluster;
@@ -117,7 +133,7 @@ export async function insertChange(
       teamId,
       baseRevisionId,
       number: (last.number ?? 0) + 1,
-      ...planColumns(planned),
+      ...columns,
       ...data,
     },
   });

@@ -11,11 +11,11 @@ import type { Cluster as ClusterRow, Upgrade as UpgradeRow } from "../generated/
 import { packJson, requestOf, today } from "../stored";
 import { resettle } from "./approvals";
 import { aboutChange, record } from "./audit";
-import { loadBaseline, loadChange, stepOf, titleOf } from "./changes";
+import { loadBaseline, stepOf, titleOf } from "./changes";
 import { reopenAfterCorrection } from "./corrections";
 import { surroundingsOf } from "./facts";
-import { insertChange, IS_OPEN, planColumns, voided, withAuthor, writeChange } from "./planning";
-import { freeze, frozenFiles } from "./submissions";
+import { insertChange, IS_OPEN, planColumns, updateRow, voided, withAuthor, type Write } from "./planning";
+import { freeze, frozenColumns, frozenFiles } from "./submissions";
 
 type Actor = Pick<Caller, "teamId" | "name">;
 
@@ -50,8 +50,12 @@ export async function closeSteps(
   why: string,
 ): Promise<void> {
   for (const { id } of steps) {
-    const change = await loadChange(tx, id);
-    await writeChange(tx, change, { ...(await voided(tx, actor, change.row, why)), status: "closed" });
+    const row = await tx.change.findUniqueOrThrow({
+      where: { id },
+      omit: { design: true, basis: true },
+      include: { cluster: true },
+    });
+    await updateRow(tx, row, { ...(await voided(tx, actor, row, why)), status: "closed" });
   }
 }
 
@@ -59,17 +63,22 @@ export async function closeSteps(
  * A step keeps its approvals only where its bundle and its plan are both as they were. After a correction, it also
  * gets back those of an earlier submission with the same bundle and plan.
  */
-async function rewrite(
+async function prepareRewrite(
   tx: Transaction,
   actor: Actor,
   id: string,
   { review }: Step,
-  data: object,
+  data: { step: string },
   { corrected, skipsReview }: { corrected: boolean; skipsReview: boolean },
-): Promise<void> {
-  const change = await loadChange(tx, id);
-  const { submissionId } = change.row;
-  const next = submissionId || corrected ? bundleFiles(review) : undefined;
+): Promise<Write> {
+  const row = await tx.change.findUniqueOrThrow({
+    where: { id },
+    omit: { basis: true },
+    include: { cluster: true },
+  });
+  const { submissionId } = row;
+  const next =
+    submissionId || corrected ? bundleFiles(review, { change: id, step: stepOf(data) }) : undefined;
   const old =
     next &&
     (await tx.submission.findFirst({
@@ -81,33 +90,32 @@ async function rewrite(
   // What a skipped step would have done is in this bundle too, and happens if the record that skipped it is wrong.
   const isUnseen = skipsReview && Boolean(review.unreviewed?.ifWrong.plan.changes.length);
   const same = old && !isUnseen && (await frozenFiles(tx, old.id))["plan.txt"] === next["plan.txt"];
-  await writeChange(tx, change, {
-    ...planColumns(review),
-    ...data,
-    ...(!same &&
-      (await voided(tx, actor, change.row, "its upgrade was planned again, and its bundle changed"))),
-  });
-  if (!same) return;
+  const columns = { ...planColumns(review), ...data };
+  if (!same)
+    return async () => {
+      const why = "its upgrade was planned again, and its bundle changed";
+      await updateRow(tx, row, { ...columns, ...(await voided(tx, actor, row, why)) });
+    };
   const { submittedBy, emergencyBy, emergencyReason, verdicts } = old;
-  const carried = await freeze(tx, await loadChange(tx, id), review, submittedBy);
-  await tx.submission.updateMany({ where: { id: carried }, data: { emergencyBy, emergencyReason } });
-  await tx.verdict.createMany({ data: verdicts.map((verdict) => ({ ...verdict, submissionId: carried })) });
+  const frozen = { ...frozenColumns(review, next), submittedBy, emergencyBy, emergencyReason };
   const restored = old.id !== submissionId;
-  await tx.change.updateMany({
-    where: { id },
-    data: {
+  return async () => {
+    const carried = await freeze(tx, { ...frozen, changeId: id, design: columns.design });
+    await tx.verdict.createMany({ data: verdicts.map((verdict) => ({ ...verdict, submissionId: carried })) });
+    await updateRow(tx, row, {
+      ...columns,
       submissionId: carried,
       ...(restored && { status: "in_review", emergency: emergencyBy !== null }),
-    },
-  });
-  if (restored)
-    await record(
-      tx,
-      actor,
-      "upgrade.changed",
-      `Restored the review of “${titleOf(change.row)}”, since its bundle and plan are again the reviewed ones.`,
-      aboutChange(change.row),
-    );
+    });
+    if (restored)
+      await record(
+        tx,
+        actor,
+        "upgrade.changed",
+        `Restored the review of “${titleOf(row)}”, since its bundle and plan are again the reviewed ones.`,
+        aboutChange(row),
+      );
+  };
 }
 
 /** For a cluster that is locked. Makes the upgrade's open changes these steps. */
@@ -139,6 +147,7 @@ export async function writeSteps(
     { authorIds: earlier.flatMap(({ authorIds }) => authorIds) },
     { userId: upgrade.authorId },
   );
+  const writes: Write[] = [];
   for (const [i, step] of steps.entries()) {
     const { review, ...facts } = step;
     const data = {
@@ -149,10 +158,13 @@ export async function writeSteps(
       baseRevisionId: cluster.baselineRevisionId,
     };
     const id = open[i]?.id;
-    await (id
-      ? rewrite(tx, actor, id, step, data, { corrected, skipsReview })
-      : insertChange(tx, cluster, review, { ...data, upgradeId }));
+    if (id) writes.push(await prepareRewrite(tx, actor, id, step, data, { corrected, skipsReview }));
+    else {
+      const columns = planColumns(review);
+      writes.push(async () => void (await insertChange(tx, cluster, columns, { ...data, upgradeId })));
+    }
   }
+  for (const write of writes) await write();
   const dropped = [...passed, ...open.slice(steps.length)];
   await closeSteps(tx, actor, dropped, "its upgrade no longer has that step");
   // These leave the upgrade's list of steps. The steps that abandoning closes stay in it.

@@ -11,40 +11,35 @@ import { bundleFiles, type Files } from "../../terraform/bundle";
 import { isBound } from "../../terraform/manifest";
 import type { Caller } from "../access/permit";
 import { db, type Transaction } from "../db";
+import type { Prisma } from "../generated/client";
 import { newId, notFound } from "../ids";
 import { packJson, readStoredDesign, unpackJson } from "../stored";
 import { announce } from "../webhooks/announce";
 import { resettle } from "./approvals";
 import { aboutChange, record } from "./audit";
-import { loadChange, stepOf, titleOf, toChange, type LoadedChange } from "./changes";
+import { loadChange, reloadChange, stepOf, titleOf, toChange, type LoadedChange } from "./changes";
 import { claimColumns } from "./facts";
 import { lockChange, requireCurrent, requireNoErrors } from "./guards";
-import { planColumns, reviewOf, withAuthor, writeChange } from "./planning";
+import { planColumns, reviewOf, updateRow, withAuthor, type Write } from "./planning";
 
-/** Stores the bundle, plan and findings as they are now, and gives the submission's id. */
+/** A submission's bundle, plan and findings, as they are stored. */
+export const frozenColumns = (planned: Review, files: Files) => ({
+  digest: bundleDigest(files),
+  basisDigest: basisDigest(planned.baseline),
+  files: packJson(files),
+  review: packJson(frozenOf(planned)),
+  losses: JSON.stringify(lossesOf(planned)),
+  ...claimColumns(planned),
+});
+
+/** Stores a change's next submission, and gives its id. */
 export async function freeze(
   tx: Transaction,
-  { row }: LoadedChange,
-  planned: Review,
-  submittedBy: string,
+  data: Omit<Prisma.SubmissionCreateManyInput, "id" | "number">,
 ): Promise<string> {
-  const files = bundleFiles(planned, { change: row.id, step: stepOf(row) });
   const id = newId("submission");
-  await tx.submission.createMany({
-    data: {
-      id,
-      changeId: row.id,
-      number: (await tx.submission.count({ where: { changeId: row.id } })) + 1,
-      digest: bundleDigest(files),
-      basisDigest: basisDigest(planned.baseline),
-      design: row.design,
-      files: packJson(files),
-      review: packJson(frozenOf(planned)),
-      losses: JSON.stringify(lossesOf(planned)),
-      ...claimColumns(planned),
-      submittedBy,
-    },
-  });
+  const number = (await tx.submission.count({ where: { changeId: data.changeId } })) + 1;
+  await tx.submission.createMany({ data: { ...data, id, number } });
   return id;
 }
 
@@ -68,25 +63,39 @@ async function carryObjections(
   await tx.verdict.createMany({ data: standing.map((verdict) => ({ ...verdict, submissionId })) });
 }
 
-/** For a draft that `lockChange` gave. Gives it as it then is. */
-export async function submit(tx: Transaction, caller: Caller, change: LoadedChange): Promise<LoadedChange> {
+/** For a draft that `lockChange` gave. */
+export async function prepareSubmit(tx: Transaction, caller: Caller, change: LoadedChange): Promise<Write> {
   const { row } = change;
   requireCurrent(change);
   const planned = await reviewOf(tx, row.cluster, change, change.baseline);
   requireNoErrors(planned, "submitted");
-  const submissionId = await freeze(tx, change, planned, caller.name);
+  const frozen = frozenColumns(planned, bundleFiles(planned, { change: row.id, step: stepOf(row) }));
   const [columns, authors] = [planColumns(planned), withAuthor(row, caller)];
-  await carryObjections(tx, { ...row, ...authors }, submissionId);
-  await writeChange(tx, change, { ...columns, ...authors, status: "in_review", submissionId });
-  await resettle(tx, row.teamId, { id: row.id });
-  await record(
-    tx,
-    caller,
-    "change.submitted",
-    `Submitted “${titleOf(row)}”. ${columns.headline}`,
-    aboutChange(row),
-  );
-  return loadChange(tx, row.id);
+  return async () => {
+    const submissionId = await freeze(tx, {
+      ...frozen,
+      changeId: row.id,
+      design: row.design,
+      submittedBy: caller.name,
+    });
+    await carryObjections(tx, { ...row, ...authors }, submissionId);
+    await updateRow(tx, row, { ...columns, ...authors, status: "in_review", submissionId });
+    await resettle(tx, row.teamId, { id: row.id });
+    await record(
+      tx,
+      caller,
+      "change.submitted",
+      `Submitted “${titleOf(row)}”. ${columns.headline}`,
+      aboutChange(row),
+    );
+  };
+}
+
+/** For a draft that `lockChange` gave. Gives it as it then is. */
+export async function submit(tx: Transaction, caller: Caller, change: LoadedChange): Promise<LoadedChange> {
+  const write = await prepareSubmit(tx, caller, change);
+  await write();
+  return reloadChange(tx, change);
 }
 
 export function submitChange(caller: Caller, id: string, version: number): Promise<Change> {

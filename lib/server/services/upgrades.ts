@@ -17,13 +17,21 @@ import { requestOf } from "../stored";
 import { announce } from "../webhooks/announce";
 import { asAnswer, standingOf, teammates, WITH_VERDICTS } from "./approvals";
 import { record } from "./audit";
-import { loadBaseline, loadChange, stepOf, toChange, toSummary } from "./changes";
+import {
+  loadBaseline,
+  loadChange,
+  reloadChange,
+  stepOf,
+  toChange,
+  toSummary,
+  type LoadedChange,
+} from "./changes";
 import { lockedCluster } from "./clusters";
 import { openChange } from "./drafts";
-import { exportedFiles, zipped } from "./exports";
-import { IS_OPEN } from "./planning";
+import { prepareExport, zipped } from "./exports";
+import { IS_OPEN, type Write } from "./planning";
 import { closeSteps, finishIfDone, openSteps, planFor, UNFINISHED, writeSteps } from "./steps";
-import { submit } from "./submissions";
+import { prepareSubmit } from "./submissions";
 import { giveVerdict } from "./verdicts";
 import { upgradeObstacle } from "./waves";
 
@@ -192,15 +200,25 @@ const asWhole = (change: ReturnType<typeof toChange>, count: number, upgrade: Up
   title: `${plural(count, "step")} of the upgrade to ${requestOf(upgrade).target}`,
 });
 
+async function loadAll(tx: Transaction, steps: { id: string }[]): Promise<LoadedChange[]> {
+  const changes = [];
+  for (const { id } of steps) changes.push(await loadChange(tx, id));
+  return changes;
+}
+
 export const submitUpgrade = (caller: Caller, id: string) =>
   withUpgrade(id, async (tx, upgrade) => {
-    const submitted = [];
-    for (const step of await openSteps(tx, id)) {
-      const change = await loadChange(tx, step.id);
-      if (change.row.status === "draft") submitted.push(toChange(await submit(tx, caller, change)));
-    }
-    if (submitted[0])
-      await announce(tx, caller, "change.submitted", asWhole(submitted[0], submitted.length, upgrade));
+    const drafts = (await openSteps(tx, id)).filter(({ status }) => status === "draft");
+    const [changes, writes]: [LoadedChange[], Write[]] = [await loadAll(tx, drafts), []];
+    for (const change of changes) writes.push(await prepareSubmit(tx, caller, change));
+    for (const write of writes) await write();
+    if (changes[0])
+      await announce(
+        tx,
+        caller,
+        "change.submitted",
+        asWhole(toChange(await reloadChange(tx, changes[0])), changes.length, upgrade),
+      );
     return readUpgrade(tx, id);
   });
 
@@ -215,22 +233,22 @@ export const reviewUpgrade = (
       select: { id: true },
       orderBy: { number: "asc" },
     });
-    const [first] = steps;
+    const changes = await loadAll(tx, steps);
+    const [first] = changes;
     if (!first || steps.length < new Set(submissionIds).size)
       throw new ApiError("conflict", "These steps are no longer what you read. Read them again.");
-    for (const step of steps) {
-      const change = await loadChange(tx, step.id);
+    for (const change of changes) {
       await giveVerdict(tx, caller, change, {
         ...verdict,
         submissionId: change.row.submissionId ?? "",
-        comment: step === first ? comment : undefined,
+        comment: change === first ? comment : undefined,
       });
     }
     await announce(
       tx,
       caller,
       verdict.approves ? "change.approved" : "change.objected",
-      asWhole(toChange(await loadChange(tx, first.id)), steps.length, upgrade),
+      asWhole(toChange(await reloadChange(tx, first)), steps.length, upgrade),
     );
     return readUpgrade(tx, id);
   });
@@ -239,18 +257,19 @@ export const getUpgradeBundle = (caller: Caller, id: string): Promise<Download> 
   withUpgrade(id, async (tx, upgrade, { name, version }) => {
     if (upgrade.obstacle) throw new ApiError("conflict", upgrade.obstacle);
     const steps = [];
-    for (const step of await openSteps(tx, id)) {
-      const change = await loadChange(tx, step.id);
+    for (const change of await loadAll(tx, await openSteps(tx, id))) {
       steps.push({
         facts: stepOf(change.row) as StepFacts,
         headline: change.row.headline,
         baseline: change.baseline,
-        files: await exportedFiles(tx, caller, change),
+        ...(await prepareExport(tx, caller, change)),
       });
     }
     if (steps.length === 0) throw new ApiError("conflict", "This upgrade has no steps yet.");
-    return zipped(
+    const zip = zipped(
       upgradeFiles({ name, from: version, to: requestOf(upgrade).target, steps }),
       `${name}-upgrade`,
     );
+    for (const { write } of steps) await write();
+    return zip;
   });

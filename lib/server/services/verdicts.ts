@@ -6,7 +6,7 @@ import { db, type Transaction } from "../db";
 import { announce } from "../webhooks/announce";
 import { approvalOf, resettle } from "./approvals";
 import { aboutChange, record } from "./audit";
-import { loadChange, titleOf, toChange, type LoadedChange } from "./changes";
+import { reloadChange, titleOf, toChange, type LoadedChange } from "./changes";
 import { writeComment } from "./comments";
 import { lockChange, requireCurrent } from "./guards";
 import { writeChange } from "./planning";
@@ -60,8 +60,9 @@ export async function giveVerdict(
 
 export function reviewChange(caller: Caller, id: string, body: VerdictBody): Promise<Change> {
   return db().$transaction(async (tx) => {
-    await giveVerdict(tx, caller, await lockChange(tx, id, undefined, "open"), body);
-    const change = toChange(await loadChange(tx, id));
+    const locked = await lockChange(tx, id, undefined, "open");
+    await giveVerdict(tx, caller, locked, body);
+    const change = toChange(await reloadChange(tx, locked));
     await announce(tx, caller, body.approves ? "change.approved" : "change.objected", change);
     return change;
   });
