@@ -17,6 +17,8 @@ export interface Sight {
   ignored: Path[];
   /** Whether the baseline was read from the cloud too, so that a switch which it lacks was off. */
   again: boolean;
+  /** Whether a variable is known to differ from a value that the baseline holds in its place. */
+  variablesDiffer: boolean;
 }
 
 const isOn = (value: Value | undefined): boolean =>
@@ -26,7 +28,7 @@ const isOn = (value: Value | undefined): boolean =>
 export function compareValues(
   cloud: Cloud,
   believed: StoredResource,
-  { values, resets, ignored, again }: Sight,
+  { values, resets, ignored, again, variablesDiffer }: Sight,
 ) {
   const { adoption, behaviour } = cloud;
   const { type } = believed;
@@ -35,11 +37,12 @@ export function compareValues(
     JSON.stringify(
       Object.values(leavesOf({ [key]: spelt(value) }, kindsIn(entriesOf(behaviour.table, type)))),
     );
+  const isUnseen = (old: Value, now: Value) => holds("external", variablesDiffer ? old : [old, now]);
   /** The cloud's map, with the baseline's entry wherever the two cannot be compared. */
   function comparable(old: StateMap, now: StateMap, path: Path): StateMap {
     const entries = Object.entries(now.entries).map(([name, value]) => {
       const before = valueAt(old.entries, [name]) as Value | undefined;
-      if (before === undefined || !holds("external", [before, value])) return [name, value] as const;
+      if (before === undefined || !isUnseen(before, value)) return [name, value] as const;
       hidden.push([...path, name]);
       return [name, before] as const;
     });
@@ -71,7 +74,8 @@ export function compareValues(
       const isHidden =
         value === undefined
           ? holds("external", old) && variablePaths(old).length === 0
-          : old !== undefined && holds("external", [old, value]);
+          : old !== undefined &&
+            (member.kind === "block" ? holds("external", [old, value]) : isUnseen(old, value));
       if (isMap(old) && isMap(value)) value = comparable(old, value, path);
       else if (isHidden) return (hidden.push(path), []);
       if (member.kind === "block") return flat(key, old) === flat(key, value) ? [] : { path, value };

@@ -220,6 +220,7 @@ export function findDrift(cloud: Cloud, baseline: Baseline, imported: Design) {
         ...(ignored.get(address) ?? []),
         ...[...keys, ...(source.part === "cluster" ? controlKeys : [])].map(valuePath),
       ],
+      variablesDiffer: imported.adopted?.comparedWithBaseline === true,
       again: design.adopted !== undefined && source.part === "cluster",
     });
     for (const gap of gaps) notChecked.push({ pool: source.pool, ...gap });

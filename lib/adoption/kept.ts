@@ -16,7 +16,7 @@ import type { Json } from "../terraform/table";
 import { isAmong } from "./adoption";
 import { leavingAlone } from "./undescribed";
 import { memberAt, printOf, valueFrom, withEntry } from "./values";
-import { keptJson, namesVariable, variableIn, variablesUsed } from "./variables";
+import { declaringVariables, keptJson, namesVariable, variableIn } from "./variables";
 
 /** Carries an edit of a list or a map over to the cloud's own, so that the plan shows that edit alone. */
 function withEdit({ real, designed }: Kept, now: Json | undefined): Json | undefined {
@@ -171,9 +171,5 @@ export function withKept(
     adopted?.outside ?? {},
     occasionOf("") === "existing",
   );
-  const declared = compiled.variables ?? [];
-  const imported = variablesUsed(variables, result.resources)
-    .map(([name, variable]) => ({ name, ...variable }))
-    .filter(({ name }) => !declared.some((own) => own.name === name));
-  return { ...result, variables: [...declared, ...imported] };
+  return declaringVariables(result, variables);
 }

@@ -5,6 +5,7 @@ import type { Design } from "../design/envelope";
 import type { Review } from "../review";
 import { codeSpan, markdownText } from "../terraform/markdown";
 import type { Baseline } from "../terraform/state";
+import { readsMarked } from "./variables";
 
 /** Until its first apply, a cluster's changes show all the notes. Later ones show the values that are still assumed. */
 export function importNotes(design: Design, baseline: Baseline | undefined) {
@@ -44,7 +45,7 @@ export function variableSteps({ design, module, plan }: Review): string[] {
   const gainsMarks =
     design.adopted?.by === "import" &&
     plan.imports.length > 0 &&
-    JSON.stringify(module.resources).includes('"of":"var.');
+    readsMarked(design.variables, module.resources);
   return [
     ...steps,
     "Each imported variable must have exactly the value that the cluster has now. Any other value is a change, and can replace a pool.",

@@ -95,7 +95,8 @@ function accepting(
   taken: Found[],
   today: string,
 ): Baseline {
-  let { design, state } = baseline;
+  const variables = { ...imported.variables, ...baseline.design.variables };
+  let { design, state }: Baseline = { ...baseline, design: { ...baseline.design, variables } };
   for (const found of taken) {
     const { kind, resource, path, value, pool } = found;
     const { address } = resource;
@@ -140,7 +141,6 @@ function accepting(
     design = withPoolVersions(cloud, design, new Map(leftBehind.map(({ name, is }) => [name, is])));
   }
   const places = all.flatMap(({ resource, path }) => (path ? { address: resource.address, path } : []));
-  const variables = { ...imported.variables, ...baseline.design.variables };
   return { design: withVariables(keeping(cloud, design, state.resources, places), variables), state };
 }
 

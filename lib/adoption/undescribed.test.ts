@@ -214,6 +214,20 @@ describe("drift", () => {
     });
   });
 
+  it("compares a free-form value that was kept, and does not store its new one", async () => {
+    const withValue = (value) => [changed(GKE, { "nodePools[0].config.metadata": { team: value } })];
+    const { cloud, baseline } = await importing(withValue("payments"), {
+      keep: ["system_node_config_metadata_team"],
+    });
+    const compared = async (value) =>
+      findDrift(cloud, baseline, (await importing(withValue(value), { baseline })).design);
+    const [same, other] = [await compared("payments"), await compared("PLANTED")];
+    expect([same.found, same.notChecked.filter(({ reason }) => reason === "variable")]).toEqual([[], []]);
+    expect(other.found).toMatchObject([
+      { label: "node_config.metadata", is: expect.stringContaining("var.") },
+    ]);
+  });
+
   it("withholds from a description what the state marked when the cluster was imported", async () => {
     const marked = stateWith(EKS_STATE, "aws_eks_cluster", { "tags.db": "PLANTED-tag" }, ["tags.db"]);
     const { design, found } = await drift([marked], changed(EKS, { "[0].cluster.tags.db": "PLANTED-tag" }));

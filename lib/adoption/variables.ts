@@ -1,9 +1,10 @@
 /** Values that an import did not store. The bundle reads each from a Terraform variable. */
 import type { Design } from "../design/envelope";
-import type { Path } from "../design/path";
+import { valueAt, type Path } from "../design/path";
+import { cloudValue, evaluate, evaluateBody } from "../plan/evaluate";
 import { isObject } from "../plan/leaves";
 import { isMap, isOpaque } from "../plan/values";
-import type { External } from "../terraform/resources";
+import type { External, Module, Reference } from "../terraform/resources";
 import type { Value } from "../terraform/state";
 import type { Json } from "../terraform/table";
 
@@ -21,6 +22,15 @@ export const variableJson = (name: string, marked: boolean): Json => ({
 export function variableIn(json: Json | undefined): External | undefined {
   const of = isObject(json) && Object.keys(json).length === 1 ? json.$expression : undefined;
   return typeof of === "string" && EXPRESSION.test(of) ? { $: "external", of } : undefined;
+}
+
+/** How an entry of a map under "All arguments" names one of the design's variables, so that it goes with a copy of its pool. */
+export const variableText = ({ of }: { of: string }) => `\${${of}}`;
+
+/** The variable that such an entry names. Text that names no declared variable is only text. */
+export function variableInText(text: string, variables: Design["variables"]): External | undefined {
+  const variable = variableIn({ $expression: /^\$\{(.*)\}$/.exec(text)?.[1] ?? "" });
+  return variable && variablesUsed(variables, variable).length > 0 ? variable : undefined;
 }
 
 export const namesVariable = (json: Json | undefined): boolean =>
@@ -48,9 +58,33 @@ export function variablePaths(value: Value | undefined, path: Path = []): Path[]
 }
 
 /** Those of the variables that something in `content` reads. */
-export function variablesUsed(variables: Design["variables"], content: unknown) {
+function variablesUsed(variables: Design["variables"], content: unknown) {
   const used = new Set(variables ? JSON.stringify(content).match(/\bvar\.\w+/g) : []);
   return Object.entries(variables ?? {}).filter(([name]) => used.has(`var.${name}`));
+}
+
+/** Whether something reads one of the variables with its sensitive mark. */
+export const readsMarked = (variables: Design["variables"], content: unknown) =>
+  variablesUsed(variables, JSON.stringify(content ?? null).replace(/nonsensitive\(var\.\w+\)/g, "")).length >
+  0;
+
+/** The module with the variables that it reads. Terraform refuses an output of a sensitive value unless it says so. */
+export function declaringVariables(compiled: Module, variables: Design["variables"]): Module {
+  if (!variables) return compiled;
+  const declared = compiled.variables ?? [];
+  const imported = variablesUsed(variables, [compiled.resources, compiled.outputs])
+    .map(([name, variable]) => ({ name, ...variable }))
+    .filter(({ name }) => !declared.some((own) => own.name === name));
+  const written = (reference: Reference) => {
+    const { body = {} } = compiled.resources.find(({ address }) => address === reference.address) ?? {};
+    return (
+      (valueAt(evaluateBody(body, cloudValue), reference.path) as Value | undefined) ?? cloudValue(reference)
+    );
+  };
+  const outputs = compiled.outputs.map((output) =>
+    readsMarked(variables, evaluate(output.value, written)) ? { ...output, sensitive: true } : output,
+  );
+  return { ...compiled, outputs, variables: [...declared, ...imported] };
 }
 
 /** The design, declaring those of the variables that it reads and no others. */

@@ -1,11 +1,12 @@
 /** Terraform's own plan, cut down to what is compared and with nothing sensitive left in it. */
 import * as z from "zod";
+import { variablePaths } from "../adoption/variables";
 import type { Cloud } from "../clouds/cloud";
 import { tableKey } from "../design/arguments";
-import { formatPath } from "../design/path";
+import { applyEdits, formatPath } from "../design/path";
 import { InputError, parseOrThrow } from "../design/problems";
 import { kindsIn, leavesOf, moved, UNKNOWN, withMarks, type Leaves } from "../plan/leaves";
-import type { Plan } from "../plan/plan";
+import type { Plan, ResourceChange } from "../plan/plan";
 import { entriesOf, type Entry, type Json } from "../terraform/table";
 
 export const SENSITIVE = "(sensitive value)";
@@ -69,7 +70,16 @@ function stringsIn(values: Json | undefined, where: Json | undefined): string[] 
 function valuesOf(
   entries: Record<string, Entry>,
   { change }: z.infer<typeof resourceChange>,
+  approved: ResourceChange | undefined,
 ): RealResource["values"] {
+  // Terraform does not mark an imported value that the bundle writes with nonsensitive.
+  const variables = applyEdits<Json>(
+    {},
+    [approved?.before, approved?.after]
+      .flatMap((own) => variablePaths(own))
+      .sort((a, b) => b.length - a.length)
+      .map((path) => ({ path, value: true })),
+  );
   const leaves = (values?: Json, ...marks: [Json | undefined, string][]) =>
     leavesOf(
       marks.reduce((own, [where, mark]) => withMarks(own, where, mark), withMarks(values, false, "")),
@@ -81,12 +91,14 @@ function valuesOf(
   const masks: [Json | undefined, string][] = [
     [change.before_sensitive, SENSITIVE],
     [change.after_sensitive, SENSITIVE],
+    [variables, SENSITIVE],
   ];
   const [safeBefore, safeAfter] = [leaves(change.before, ...masks), leaves(change.after, known, ...masks)];
   // A provider copies values without their marks, as from tags to tags_all.
   const secrets = new Set([
     ...stringsIn(change.before, change.before_sensitive),
     ...stringsIn(change.after, change.after_sensitive),
+    ...[change.before, change.after].flatMap((side) => stringsIn(side, variables)),
   ]);
   const show = (path: string, plain: Leaves, safe: Leaves) => {
     const entry = entries[tableKey(path)];
@@ -115,7 +127,7 @@ export function readRealPlan(cloud: Cloud, approved: Plan, input: unknown, allow
     ]);
   const plan = parseOrThrow(shown, input);
   const { types, table } = cloud.behaviour;
-  const addresses = new Set(approved.changes.map(({ address }) => address));
+  const addresses = new Map(approved.changes.map((change) => [change.address, change]));
   const resources = plan.resource_changes.flatMap((resource): RealResource[] => {
     const { mode, type, change, previous_address: from } = resource;
     const moves = from !== undefined && addresses.has(from);
@@ -133,7 +145,7 @@ export function readRealPlan(cloud: Cloud, approved: Plan, input: unknown, allow
         ...(destroys(change.actions) && allow.includes(resource.address) && !moves && { allowed: true }),
         actions: moves ? ["move"] : change.actions,
         forces: own ? [] : (change.replace_paths?.map(formatPath) ?? []),
-        values: own || idle ? [] : valuesOf(entriesOf(table, type), resource),
+        values: own || idle ? [] : valuesOf(entriesOf(table, type), resource, addresses.get(address)),
       },
     ];
   });

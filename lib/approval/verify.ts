@@ -1,4 +1,5 @@
 /** What Terraform's own plan does that the approved plan did not. */
+import { variablePaths } from "../adoption/variables";
 import type { Cloud } from "../clouds/cloud";
 import { tableKey } from "../design/arguments";
 import { listOf } from "../design/words";
@@ -77,6 +78,13 @@ export function differencesFrom(cloud: Cloud, approved: Plan, real: RealPlan): s
       const { address, actions, own, allowed, forces } = resource;
       const change = changes.get(address);
       if (actions.join() === "no-op" || (own && !destroys(actions))) return [];
+      // An import block loses a variable's sensitive mark, and restoring it is an update of no value.
+      if (
+        actions.join() === "update" &&
+        resource.values.length === 0 &&
+        variablePaths(change?.after).length > 0
+      )
+        return [];
       const because = forces.length > 0 ? `, because of ${listOf(forces)}` : "";
       if (!(allowed && destroys(actions)) && !(change && covers(change, actions.join())))
         return `${address}: Terraform ${verbOf(actions)}${because}. The approved plan ${change ? verbOf(actionsOf(change)) : "does not have it"}.`;

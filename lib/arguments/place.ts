@@ -1,3 +1,4 @@
+import { variableInText } from "../adoption/variables";
 import type { Cloud } from "../clouds/cloud";
 import { tableKey, type Arguments } from "../design/arguments";
 import type { Design } from "../design/envelope";
@@ -59,9 +60,13 @@ function withValue(
   return { ...body, [name]: blocks.toSpliced(index, 1, inner) };
 }
 
-function expressionOf(entry: Entry, value: unknown): Body[string] {
+function expressionOf(entry: Entry, value: unknown, { variables }: Design): Body[string] {
   const isMap = !("block" in entry) && shapeOfEntry(entry).kind === "map";
-  return isMap ? map(value as Record<string, string>) : (given(value) as Body[string]);
+  if (!isMap) return given(value) as Body[string];
+  const entries = Object.entries(value as Record<string, string>);
+  return map(
+    Object.fromEntries(entries.map(([key, text]) => [key, variableInText(text, variables) ?? text])),
+  );
 }
 
 /** A first block before a second, and a second before a tenth. */
@@ -91,7 +96,9 @@ export function withArguments(cloud: Cloud, design: Design, compiled: Module): M
         try {
           const name = [pool, key].filter(Boolean).join("_").replace(/\W+/g, "_");
           const secret = "sensitive" in argument.entry;
-          const value = secret ? given({ ref: `var.${name}` }) : expressionOf(argument.entry, read.value);
+          const value = secret
+            ? given({ ref: `var.${name}` })
+            : expressionOf(argument.entry, read.value, design);
           body = withValue(catalogue, body, key.split("."), value as Body[string]);
           if (secret) variables.push({ name, description: `The value of ${key}.` });
         } catch (error) {

@@ -87,6 +87,8 @@ export const adoptedSchema = z
     otherPools: z.array(freeText()).optional(),
     /** By address, the arguments that the files did not describe. An empty list stands for the whole resource. */
     undescribed: z.record(address, z.array(word(500))).optional(),
+    /** It was read beside a baseline, and has no variable for a value that the baseline holds in the same place. */
+    comparedWithBaseline: z.boolean().optional(),
     ...notes,
   })
   .optional();

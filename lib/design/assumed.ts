@@ -11,14 +11,20 @@ export function fieldValue(design: Design, { field = "", owner, ofPool }: Import
   return valueAt(ofPool ? design.pools.find(({ name }) => name === owner) : design, parsePath(field));
 }
 
+/** A network that the bundle creates has the values that the design gives it, wherever they came from. */
+const isOfNewNetwork = ({ network }: Design, [part]: Path) =>
+  part === "network" && valueAt(network, ["mode"]) === "new";
+
 /** Whether the note is about a field that still holds the value that the import assumed. */
 export const isStillAssumed = (design: Design, note: ImportNote) =>
-  note.field !== undefined && equal(fieldValue(design, note), note.value);
+  note.field !== undefined &&
+  !isOfNewNetwork(design, parsePath(note.field)) &&
+  equal(fieldValue(design, note), note.value);
 
 /** `path` is from the pool when one is given, and otherwise from the design's root. */
 export function isAssumed(design: Design, path: Path, pool?: Pool): boolean {
   const notes = design.adopted?.assumed;
-  if (!notes) return false;
+  if (!notes || isOfNewNetwork(design, path)) return false;
   const field = formatPath(path);
   return notes.some(
     (note) =>

@@ -1,11 +1,13 @@
 /** From what an importer has read to a design, with no withheld value in it. */
 import { othersInState } from "../adoption/old-root";
-import { variablePaths, withVariables } from "../adoption/variables";
+import type { Place } from "../adoption/keeping";
+import { keptJson, variablePaths, withVariables } from "../adoption/variables";
 import type { Cloud } from "../clouds/cloud";
 import { FORMAT_VERSION, type Design } from "../design/envelope";
-import { applyEdits, formatPath, parsePath, valueAt } from "../design/path";
+import { applyEdits, formatPath, parsePath, valueAt, type Path } from "../design/path";
 import { InputError, parseOrThrow, validate } from "../design/problems";
 import { plural } from "../design/words";
+import { valuesByAddress } from "../plan/changes";
 import type { Baseline } from "../terraform/state";
 import type { Json } from "../terraform/table";
 import type { ClusterReading, Importer, Note, Reading, RealResource } from "./importer";
@@ -89,6 +91,8 @@ function othersIn(resources: RealResource[], adopted: Set<string | undefined>): 
   }));
 }
 
+const nameAt = (path: Path) => String(path.findLast((step) => typeof step === "string"));
+
 /** Reads with every secret withheld, which names the variables, and again if some are to be kept. */
 function withholding(
   cloud: Cloud,
@@ -102,18 +106,29 @@ function withholding(
       for (const path of variablePaths(values)) {
         const value = valueAt(reading.adopts[address]?.values, path) as Json | undefined;
         if (value !== undefined && !PLACEHOLDER.test(JSON.stringify(value)))
-          secrets.markSensitive(String(path.findLast((step) => typeof step === "string")), value);
+          secrets.markSensitive(nameAt(path), value);
       }
     reading = read(secrets.withheld());
   }
   const variables = variablesOf(cloud, reading.adopts, secrets);
-  const kept = new Set([...variables].flatMap(([number, { name }]) => (keep.includes(name) ? number : [])));
+  const stored = valuesByAddress(baseline?.state.resources ?? []);
+  // A value that the baseline already holds is no secret from Slipway, and keeping it lets drift compare it.
+  const isStored = (number: number, { address, path }: Place) =>
+    secrets.numberOf(nameAt(path), valueAt(keptJson(stored.get(address)), path) as Json | undefined) ===
+    number;
+  const kept = new Set(
+    [...variables].flatMap(([number, { name, places }]) =>
+      keep.includes(name) || (baseline && places.some((place) => isStored(number, place))) ? number : [],
+    ),
+  );
+  const declared = declarationsOf(variables.values());
   if (kept.size > 0) reading = read(secrets.withheld(kept));
   const required = Object.values(reading.adopts).flatMap((resource) => resource.required ?? []);
   return {
     reading: withoutPlaceholders(cloud, reading, variables),
+    declared,
     finish(made: Design) {
-      const design = parseOrThrow(cloud.schema, withVariables(made, declarationsOf(variables.values())));
+      const design = parseOrThrow(cloud.schema, withVariables(made, declared));
       return { design, withheld: withheldFrom(design, variables.values(), required, keep) };
     },
   };
@@ -127,7 +142,7 @@ export function adopt(
   options: ImportOptions,
 ): Imported {
   const read = (resources: RealResource[]) => importer.read(resources[cluster] as RealResource, resources);
-  const { reading, finish } = withholding(
+  const { reading, declared, finish } = withholding(
     cloud,
     new Secrets(cloud, all, importer.inlinePools),
     read,
@@ -148,10 +163,16 @@ export function adopt(
       ),
     }),
     outside: {},
+    ...(options.baseline && { comparedWithBaseline: true }),
     otherPools: (all[cluster]?.allPools ?? reading.allPools)?.filter((name) => !names.has(name)),
     undescribed: { ...all[cluster]?.undescribed, ...reading.undescribed },
   } as const;
-  const { design, ...reconciled } = reconcile(cloud, importer, { ...start, adopted }, reading);
+  const { design, ...reconciled } = reconcile(
+    cloud,
+    importer,
+    { ...start, adopted, variables: declared },
+    reading,
+  );
   const { assumed } = reading;
   const leftOut = [
     ...reading.leftOut,

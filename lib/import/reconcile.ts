@@ -4,7 +4,9 @@ import { hashOfResource } from "../adoption/kept";
 import { existing } from "../adoption/baseline";
 import { keeping, type Place } from "../adoption/keeping";
 import { memberAt, valuesFrom } from "../adoption/values";
+import { variableText } from "../adoption/variables";
 import { argumentsOf } from "../arguments/catalogue";
+import { isReferable } from "../arguments/values";
 import { ARGUMENT_RULES } from "../checks/arguments";
 import type { Cloud } from "../clouds/cloud";
 import { argumentName, tableKey, valuePath, VARIABLE } from "../design/arguments";
@@ -15,10 +17,10 @@ import { cloudValue, evaluateBody } from "../plan/evaluate";
 import { kindsIn, leavesOf, spelt } from "../plan/leaves";
 import { compileBare, predict } from "../plan/predict";
 import { shapeOf, type Member, type Shape } from "../plan/shape";
-import { blocksIn, holds, plain, sameValue } from "../plan/values";
+import { blocksIn, holds, isMap, isOpaque, plain, sameValue } from "../plan/values";
 import type { Resource } from "../terraform/resources";
 import type { StoredResource, Value, Values } from "../terraform/state";
-import { entriesOf } from "../terraform/table";
+import { entriesOf, type Entry, type Json } from "../terraform/table";
 import { argumentsIn, configOf, configValue, leaveUnusable, type Pruning } from "./config";
 import type { ClusterReading, Importer, Note } from "./importer";
 
@@ -79,6 +81,18 @@ function partsOf(gap: Gap): Gap[] {
   return block && inner.every(([, own]) => own.kind === "block" && own.entry.computed)
     ? inner.map(([name, own]) => ({ ...gap, path: [...path, 0, name], member: own, value: block[name] }))
     : [gap];
+}
+
+/** A value as "All arguments" holds it. Nothing for a variable that cannot be written there. */
+function argumentFor(value: Value, entry: Entry | undefined): Json | undefined {
+  if (!holds("external", value)) return plain(value);
+  if (isMap(value)) {
+    const text = (inner: Value) =>
+      isOpaque(inner) && inner.$ === "external" ? variableText(inner) : plain(inner);
+    return Object.fromEntries(Object.entries(value.entries).map(([key, inner]) => [key, text(inner)]));
+  }
+  const ref = isOpaque(value) && value.$ === "external" ? /var\.\w+/.exec(value.of)?.[0] : undefined;
+  return ref && entry && isReferable(entry) ? { ref } : undefined;
 }
 
 /** Where the design keeps "All arguments" for a place in a resource, and the place as it is named there. */
@@ -146,8 +160,9 @@ export function reconcile(cloud: Cloud, importer: Importer, start: Design, { ado
         : [];
     const edits: Edit[] = [
       ...argumentsIn(member, value, path).flatMap(([own, held]): Edit[] => {
-        if (!holds("external", held)) return [{ path: [...at, name(own)], value: plain(held) }];
-        // A variable is kept later, which takes the block around it.
+        const argument = argumentFor(held, catalogue.get(tableKey(name(own)))?.entry);
+        if (argument !== undefined) return [{ path: [...at, name(own)], value: argument }];
+        // Such a value is kept later, which takes the block around it.
         return own.length > path.length ? [{ path: [...at, name(own.slice(0, -1))], value: true }] : [];
       }),
       ...secrets.map(([secret]) => ({ path: [...at, name([...path, 0, secret])], value: VARIABLE })),

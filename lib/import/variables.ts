@@ -1,4 +1,5 @@
 /** Turns the placeholders that come out of an importer into Terraform variables, and takes them out of all else. */
+import type { Place } from "../adoption/keeping";
 import { variableJson } from "../adoption/variables";
 import type { Cloud } from "../clouds/cloud";
 import { argumentName } from "../design/arguments";
@@ -23,6 +24,8 @@ export interface Withheld extends Note {
 
 export interface Variable extends Secret, Pick<Note, "owner" | "subject"> {
   name: string;
+  /** Each argument or map entry that holds the value. */
+  places: Place[];
 }
 
 export const ownerAt = (address: string) =>
@@ -38,14 +41,17 @@ export function variablesOf(
   function add(address: string, path: Path, json: Json, mapKey?: string) {
     const number = Number(typeof json === "string" ? PLACEHOLDER.exec(json)?.[1] : undefined);
     const secret = secrets.all[number];
-    if (!secret || variables.has(number)) return;
+    if (!secret) return;
+    const isEntry = mapKey !== undefined && mapKey !== json;
+    const place = { address, path: isEntry ? [...path, mapKey] : path };
+    if (variables.get(number)?.places.push(place)) return;
     const [owner, key] = [ownerAt(address), argumentName(path)];
-    const subject = mapKey === undefined || mapKey === json ? key : `${key}[${JSON.stringify(mapKey)}]`;
+    const subject = isEntry ? `${key}[${JSON.stringify(mapKey)}]` : key;
     const base = `${owner}_${subject}`.toLowerCase().replace(/\W+/g, "_").replace(/_$/, "").slice(0, 150);
     let name = base;
     for (let i = 2; names.has(name); i++) name = `${base}_${i}`;
     names.add(name);
-    variables.set(number, { ...secret, name, owner, subject });
+    variables.set(number, { ...secret, name, owner, subject, places: [place] });
   }
   function walk(address: string, shape: Shape, values: JsonObject, at: Path) {
     for (const [name, member] of shape.members) {

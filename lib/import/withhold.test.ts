@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { changed, documentsIn, importing, stateWith, TODAY } from "../../test/fixtures/import";
 import { adoptedBaseline, forImport } from "../adoption/baseline";
+import { readRealPlan } from "../approval/real-plan";
+import { differencesFrom } from "../approval/verify";
 import { CLOUD_IDS, loadCloud } from "../clouds/registry";
 import { baselineAfter } from "../plan/predict";
 import { blocking, review } from "../review";
@@ -90,7 +92,7 @@ it.each([
     changed(AKS, {
       httpProxyConfig: { httpProxy: `http://me:${SECRET}@proxy:3128/`, httpsProxy: "http://proxy:3128/" },
     }),
-    /https_proxy += "http:\/\/proxy:3128\/"\n +http_proxy += nonsensitive\(var\.\w+\)/,
+    /http_proxy += nonsensitive\(var\.\w+\)\n +https_proxy += "http:\/\/proxy:3128\/"/,
   ],
   [
     "an AKS tag that terraform show marks",
@@ -111,7 +113,7 @@ it.each([
     stateWith(EKS_STATE, "aws_eks_cluster", { "vpc_config[0].subnet_ids": [SECRET, "subnet-2"] }, [
       "vpc_config[0].subnet_ids",
     ]),
-    /subnet_ids += var\.cluster_vpc_config_subnet_ids/,
+    /subnet_ids += (var\.cluster_vpc_config_subnet_ids)\n[^]*value += \1\n +sensitive += true/,
   ],
   [
     "an add-on's configuration",
@@ -145,6 +147,33 @@ describe("a pool's metadata", () => {
       expect(text).toMatch(
         /block-project-ssh-keys += "true"\n +db-pwd += nonsensitive.*\n +enable-oslogin += "TRUE"/,
       );
+  });
+
+  it("goes with a copy of the pool", async () => {
+    const { cloud, design, baseline } = await importing([withMetadata]);
+    const pools = [cloud.sibling(design, design.pools[0])];
+    expect(hcl(review(cloud, { ...design, pools }, baseline, TODAY))).toMatch(
+      /db-pwd += nonsensitive.*\n +enable-oslogin/,
+    );
+  });
+
+  it("is masked in Terraform's own plan, where a new mark alone is no difference", async () => {
+    const { cloud, reviewed } = await importing([withMetadata]);
+    const planned = (after) => {
+      const [before, now] = [METADATA, after].map((metadata) => ({ node_config: [{ metadata }] }));
+      const change = { actions: ["update"], before, after: now };
+      const resource_changes = [{ address: `${POOL}.system`, mode: "managed", type: POOL, change }];
+      return readRealPlan(cloud, reviewed.plan, {
+        planned_values: {},
+        terraform_version: "1.15.5",
+        resource_changes,
+      });
+    };
+    const ofPool = (real) =>
+      differencesFrom(cloud, reviewed.plan, real).filter((text) => text.startsWith(POOL));
+    const wrong = planned({ ...METADATA, "db-pwd": "PLANTED-typo" });
+    expect([wrong.resources[0].values.length, JSON.stringify(wrong).includes("PLANTED")]).toEqual([1, false]);
+    expect([ofPool(wrong).length, ofPool(planned(METADATA)).length]).toEqual([1, 0]);
   });
 
   it("stores the one value that the user keeps", async () => {
@@ -188,11 +217,14 @@ it("asks before it stores a marked value that identifies the cluster", async () 
   expect(withheld).toMatchObject([{ name: "project", required: true, kept: false }]);
 });
 
-it("writes no other expression than a variable", async () => {
-  const { cloud, design, baseline } = await importing([withMetadata]);
-  const hostile = JSON.parse(JSON.stringify(design).replace(/nonsensitive\(var\.\w+\)/, "file(var.x)"));
-  expect(hcl(review(cloud, hostile, baseline, TODAY))).not.toContain("file(");
-});
+it.each([withMetadata, changed(AKS, { httpProxyConfig: { httpProxy: `http://me:${SECRET}@proxy` } })])(
+  "writes no other expression than a variable (%#)",
+  async (file) => {
+    const { cloud, design, baseline } = await importing([file]);
+    const hostile = JSON.parse(JSON.stringify(design).replace(/nonsensitive\(/g, "file("));
+    expect(hcl(review(cloud, hostile, baseline, TODAY))).not.toMatch(/= file\(/);
+  },
+);
 
 it("takes only these arguments of the providers to be free-form", async () => {
   const freeForm = [];

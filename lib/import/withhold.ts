@@ -4,6 +4,7 @@
  */
 import type { Cloud } from "../clouds/cloud";
 import type { Design } from "../design/envelope";
+import { sortedKeys } from "../design/order";
 import { valueAt } from "../design/path";
 import { isObject } from "../plan/leaves";
 import { shapeOf, type Member, type Shape } from "../plan/shape";
@@ -44,7 +45,9 @@ function typeOf(json: Json): Secret["type"] {
 }
 
 function identityOf(name: string, json: Json): string {
-  const text = JSON.stringify(Array.isArray(json) ? json.map(asText).sort() : json);
+  const text = JSON.stringify(
+    Array.isArray(json) ? json.map(asText).sort() : isObject(json) ? sortedKeys(json) : json,
+  );
   return text.length - 2 >= DISTINCTIVE ? text : `${name}=${text}`;
 }
 
@@ -109,6 +112,11 @@ export class Secrets {
       shape: shapeOf(table, types.pool),
     };
     return { ...shape, members: new Map([...shape.members, [key, pools]]) };
+  }
+
+  /** The number of a value that has been withheld. */
+  numberOf(name: string, json: Json | undefined): number | undefined {
+    return json === undefined ? undefined : this.numbers.get(identityOf(name, json));
   }
 
   /** Withholds a value wherever it occurs. `name` is its argument's, or its key in a map. */

@@ -1,6 +1,7 @@
 import { dequal as equal } from "dequal";
 import { fixTo } from "../../../checks/kit";
 import { survivor } from "../../../checks/survival";
+import { knownRange } from "../../../design/assumed";
 import { valueAt } from "../../../design/path";
 import { contains } from "../../../design/ranges";
 import { listOf } from "../../../design/words";
@@ -215,7 +216,8 @@ const subnetGrows: GkeRule = {
   title: "A node range that grows is added to the authorized networks",
   source: SOURCES.ranges,
   *check(context) {
-    const was = survivor(context)?.network.nodeRange;
+    const before = survivor(context);
+    const was = before && knownRange(before, "nodeRange");
     const { nodeRange } = context.design.network;
     const { authorizedNetworks } = context.design.cluster;
     if (!was || was === nodeRange || !contains(nodeRange, was)) return;
