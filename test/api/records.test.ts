@@ -20,7 +20,7 @@ const actionsIn = ({ resource_changes: changes }) =>
 /** Accepts all that differs between the baseline and an import of `edit(baseline)`. */
 async function acceptDrift(change, edit) {
   const { id: revisionId, design } = await baselineOf(change);
-  const body = { revisionId, design: { ...edit(design), adopted: { by: "import" } } };
+  const body = { revisionId, design: { ...edit(design), adopted: { by: "import", otherPools: [] } } };
   const path = `/clusters/${change.clusterId}/drift`;
   const asked = (await api.send("POST", path, { ...body, choices: {} })).body.error?.fields ?? [];
   const keys = asked.map(({ message }) => JSON.parse(/".*"/.exec(message)[0]));
