@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { updateChange, useStoreChange } from "@/components/data/mutations";
 import { FormDialog } from "@/components/ui/form-dialog";
+import { Notice } from "@/components/ui/notice";
 import { TextField } from "@/components/ui/text-field";
 import type { Change } from "@/lib/api/changes";
 
@@ -9,6 +10,10 @@ export function DescribeDialog({ change, onClose }: { change: Change; onClose():
   const [edits, setEdits] = useState<Partial<Pick<Change, "title" | "description">>>({});
   const { title, description } = { ...change, ...edits };
   const store = useStoreChange();
+  const [opened] = useState(change);
+  const overwritten = (["title", "description"] as const).filter(
+    (name) => name in edits && change[name] !== opened[name] && change[name] !== edits[name],
+  );
   return (
     <FormDialog
       title="Describe this change"
@@ -19,6 +24,11 @@ export function DescribeDialog({ change, onClose }: { change: Change; onClose():
       }}
       onClose={onClose}
     >
+      {overwritten.map((name) => (
+        <Notice key={name} tone="warn">
+          Someone has just changed the {name} to “{change[name]}”. Saving replaces it with yours.
+        </Notice>
+      ))}
       <TextField label="Title" value={title} onChange={(text) => setEdits({ ...edits, title: text })} />
       <TextField
         label="Why it is made"

@@ -52,10 +52,10 @@ export function headline(review: Summarised & Pick<Review, "findings" | "unrevie
     if (parts[0]?.tone === "none") parts.pop();
     parts.push({ tone: "caution", text: lead }, otherwise);
   }
-  const waived = review.findings.filter(
-    ({ severity, waived }) => severity === "error" && waived !== undefined,
-  );
-  if (waived.length > 0) parts.push({ tone: "caution", text: `Waives ${plural(waived.length, "error")}.` });
+  const errors = review.findings.filter(({ severity }) => severity === "error");
+  const waived = errors.filter(({ waived }) => waived !== undefined).length;
+  if (errors.length > 0)
+    parts.push({ tone: "caution", text: waived > 0 ? `Waives ${plural(waived, "error")}.` : "" });
   return joined(parts);
 }
 
