@@ -63,7 +63,7 @@ it("applies a draft or saves an edit to it, never both", async () => {
 
 it("answers every request to a cluster that is being removed", async () => {
   await together(10, async (i) => {
-    const draft = await api.draft(await api.live(sample({ name: `c${i}` })));
+    const draft = await api.draft(await api.live(sample({ name: `removed-${i}` })));
     const cluster = `/clusters/${draft.clusterId}`;
     const responses = await Promise.all([
       api.act(draft, "apply"),
