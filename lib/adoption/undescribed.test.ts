@@ -86,6 +86,20 @@ describe("an assumed value", () => {
     expect(fields(entered)).not.toContain("network.nodeRange");
   });
 
+  it("is not written to a firewall rule", async () => {
+    const { cloud, design, baseline } = await importing([GKE]);
+    const paths = (edits) =>
+      review(cloud, changed(design, edits), baseline, TODAY).findings.flatMap(({ rule, path }) =>
+        rule === "assumed-value" ? path : [],
+      );
+    const managed = { "network.manageFirewall": true };
+    expect([paths({}), paths(managed), paths({ ...managed, "network.nodeRange": "10.99.0.0/20" })]).toEqual([
+      [],
+      ["network.nodeRange"],
+      [],
+    ]);
+  });
+
   it("is marked on the card of a node group whose launch template is missing", async () => {
     const { cloud, design, taken } = await importing([EKS_CLUSTER, WEB]);
     expect(cloud.picture(design).pools[0].badges).toContain("Type assumed");

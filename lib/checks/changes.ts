@@ -1,7 +1,8 @@
 import { dequal as equal } from "dequal";
 import { argumentName } from "../design/arguments";
+import { assumedValues } from "../design/assumed";
 import { versionOf } from "../design/envelope";
-import { valueAt } from "../design/path";
+import { parsePath, valueAt } from "../design/path";
 import { listOf } from "../design/words";
 import { fieldFor } from "../plan/fields";
 import { clusterChange } from "../plan/summary";
@@ -125,4 +126,25 @@ const adoptFirst: Rule = {
   },
 };
 
-export const CHANGE_RULES = [protection, adoptFirst, rename, noEffect, leftBehind, localState];
+const placeholder: Rule = {
+  id: "assumed-value",
+  severity: "error",
+  title: "A network value that an import only assumed is not written to the cloud",
+  source: SOURCES.imports,
+  *check({ design, plan }) {
+    for (const { field = "", value } of assumedValues(design)) {
+      if (typeof value !== "string" || !field.startsWith("network.")) continue;
+      const holds = (values?: object) => JSON.stringify(values ?? {}).includes(JSON.stringify(value));
+      const change = plan.changes.find(
+        ({ action, before, after }) => action !== "no-op" && holds(after) && !holds(before),
+      );
+      if (change)
+        yield {
+          path: parsePath(field),
+          message: `${value} is a placeholder, because the imported files did not give this value. This change would write it to ${change.address}. Enter the real value.`,
+        };
+    }
+  },
+};
+
+export const CHANGE_RULES = [protection, adoptFirst, placeholder, rename, noEffect, leftBehind, localState];
