@@ -12,8 +12,10 @@ import { promisify } from "node:util";
 import type { CreatedCluster } from "../lib/api/clusters";
 import { withCleanup, type Cleanup } from "../lib/server/launch/cleanup";
 import { ROOT } from "../lib/server/launch/root";
+import { loadCloud } from "../lib/clouds/registry";
 import { launch, type Env } from "../test/support/server";
 import { realPlanFile, scenario } from "./conformance/scenarios";
+import { withPools } from "./bench/designs";
 import { accountOf, Caller } from "./soak/caller";
 import { IMPORT_FIXTURES } from "./soak/fleet";
 import { commandsIn } from "./soak/fuzz/commands";
@@ -83,6 +85,8 @@ async function tryInstalled(folder: string, cleanup: Cleanup): Promise<void> {
   });
   for (const place of ["/", `/clusters/${cluster.id}`, `/changes/${change.id}`]) await loadPage(owner, place);
   await (await owner.invite("approver", accountOf("Approver"))).approve(await owner.act(change, "submit"));
+  // This one is large enough for a worker thread.
+  await owner.post("/clusters", { design: withPools(await loadCloud("eks"), 100) });
   const { secret } = await owner.post<{ secret: string }>("/tokens", { name: "pipeline", role: "editor" });
   Object.assign(env, { SLIPWAY_URL: server.url, SLIPWAY_TOKEN: secret });
   await slipway(/^Wrote/, "pull", change.id, "--out", "pulled");

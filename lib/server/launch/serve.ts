@@ -105,6 +105,7 @@ export function serve({ port, host, dataDir, dev = false }: ServeOptions = {}): 
     console.log(`Slipway is ready at ${localUrl(address)}`);
     const failure = await Promise.race([stopped, embedded?.failed ?? stopped]);
     limitStop();
+    if (shared.stalled) embedded?.fail("it was not answering when the server was stopped");
     await drain(server);
     if (failure)
       throw new StartError(

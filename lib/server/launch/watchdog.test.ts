@@ -20,10 +20,19 @@ it.each([
   expect(fail.mock.calls).toEqual([["it has not answered for 45 seconds"]]);
 });
 
-it("leaves a database alone that is idle, or busy with its files", async () => {
+it("leaves an idle database alone", async () => {
   let activity = 0;
   watch({ query: async () => activity++ }, { activity: () => activity, fail, failed: never() }, cleanup);
-  watch({ query: never }, { activity: () => activity, fail, failed: never() }, cleanup);
-  await seconds(100);
+  await seconds(400);
   expect([shared.stalled, fail.mock.calls]).toEqual([false, []]);
+});
+
+it("gives longer, but not for ever, to a database that is busy with its files", async () => {
+  watch({ query: never }, { activity: Date.now, fail, failed: never() }, cleanup);
+  await seconds(20);
+  expect(shared.stalled).toBe(false);
+  await seconds(200);
+  expect([shared.stalled, fail.mock.calls]).toEqual([true, []]);
+  await seconds(100);
+  expect(fail.mock.calls).toEqual([["it has not answered for 300 seconds"]]);
 });

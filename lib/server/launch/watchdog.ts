@@ -3,27 +3,34 @@ import { shared } from "../shared";
 import type { Cleanup } from "./cleanup";
 import type { Embedded } from "./embedded";
 
-/** The limit is longer than any transaction may last. */
+/** With no sign of life at all. The limit is longer than any transaction may last. */
 const SILENT_SECONDS = { unhealthy: 5, limit: 45 };
+/** Busy, as with a long vacuum, but answering nobody else. */
+const UNANSWERED_SECONDS = { unhealthy: 30, limit: 300 };
 
 /**
- * Gives up on an embedded database that neither answers a statement nor touches a file, whatever the cause: an endless
- * loop, a disk that hangs, a lost socket or a connection that was never given back.
+ * Gives up on an embedded database that has stopped answering, whatever the cause: an endless loop, a disk that
+ * hangs, a lost socket or a connection that was never given back.
  */
 export function watch(
   pool: Pick<Pool, "query">,
   embedded: Pick<Embedded, "activity" | "fail" | "failed">,
   cleanup: Cleanup,
 ): void {
-  let [seen, silent, probing] = [embedded.activity(), 0, false];
+  let [seen, silent, unanswered, probing] = [embedded.activity(), 0, 0, false];
   // Ticks are counted and not time, which also passes while the machine is suspended.
   const timer = setInterval(async () => {
     [seen, silent] = [embedded.activity(), embedded.activity() === seen ? silent + 1 : 0];
-    shared.stalled = silent >= SILENT_SECONDS.unhealthy;
-    if (silent === SILENT_SECONDS.limit) embedded.fail(`it has not answered for ${silent} seconds`);
+    unanswered++;
+    shared.stalled = silent >= SILENT_SECONDS.unhealthy || unanswered >= UNANSWERED_SECONDS.unhealthy;
+    if (silent === SILENT_SECONDS.limit || unanswered === UNANSWERED_SECONDS.limit)
+      embedded.fail(`it has not answered for ${unanswered} seconds`);
     if (probing) return;
     probing = true;
-    await pool.query("SELECT 1").catch(() => undefined);
+    await pool.query("SELECT 1").then(
+      () => (unanswered = 0),
+      () => undefined,
+    );
     probing = false;
   }, 1000);
   void embedded.failed.then(() => (clearInterval(timer), (shared.stalled = true)));
