@@ -1,4 +1,5 @@
 /** A worker thread's entry point. */
+import { getPriority, setPriority } from "node:os";
 import { parentPort } from "node:worker_threads";
 import { shared } from "../shared";
 import { outcomeOf, valueOf, type FromWorker, type Outcome, type RawResult, type ToWorker } from "./messages";
@@ -6,6 +7,9 @@ import { remoteDatabase } from "./remote-database";
 import { TASKS } from "./tasks";
 
 if (!parentPort) throw new Error("This file runs only as a worker thread.");
+// With few cores, requests and the database come first. Only Linux gives each thread a priority of its own.
+if (process.platform === "linux") setPriority(Math.min(getPriority() + 10, 19));
+
 const port = parentPort;
 const post = (message: FromWorker) => port.postMessage(message);
 
