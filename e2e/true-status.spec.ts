@@ -16,19 +16,25 @@ test("a change and an upgrade show what was recorded without a review", async ({
     design: { ...baseline.design, pools: baseline.design.pools.slice(0, 1), adopted: { by: "import" } },
     choices: { [`${POOL}.batch`]: "accept" },
   });
-  const ifWrong = page.getByRole("list", { name: "Actions if the records are wrong" });
+  const ifWrong = page.getByRole("list", { name: "Actions if the baseline is wrong" });
 
   await change.open((await seed.change(clusterId)).id);
   await expect(change.summary).toContainText("Destroys node pool batch");
   await expect(ifWrong.getByRole("listitem", { name: `${POOL}.batch` })).toContainText("Destroy");
-  await expect(page.getByRole("region", { name: "Terraform diff" })).toContainText(`-resource "${POOL}" "batch"`);
+  await expect(page.getByRole("region", { name: "Terraform diff" })).toContainText(
+    `-resource "${POOL}" "batch"`,
+  );
 
   const upgrade = await seed.call("POST", `/clusters/${clusterId}/upgrades`, { target: "1.36" });
   await page.goto(`/upgrades/${upgrade.id}`);
   await expect(ifWrong).toContainText("batch");
 });
 
-test("after an edit that follows the download, Mark as applied asks which was applied", async ({ page, seed, change }) => {
+test("after an edit that follows the download, Mark as applied asks which was applied", async ({
+  page,
+  seed,
+  change,
+}) => {
   const { id } = await seed.change(await seed.cluster(shop), { design: withPools("a", "b") });
   await change.open(id);
   await change.downloadBundle();
@@ -40,7 +46,10 @@ test("after an edit that follows the download, Mark as applied asks which was ap
   await expect(change.button("Mark as applied", change.dialog)).toBeDisabled();
   await change.dialog.getByRole("radio", { name: /The bundle that Owner downloaded/ }).check();
   await change.dialog.getByRole("checkbox").check();
-  await change.dialog.getByRole("radiogroup", { name: `${POOL}.a` }).getByText("Done").click();
+  await change.dialog
+    .getByRole("radiogroup", { name: `${POOL}.a` })
+    .getByText("Done")
+    .click();
   await change.button("Record what went through", change.dialog).click();
   await expect(page.getByRole("heading", { name: /^Continue: / })).toBeVisible();
   await expect(change.summary).toContainText("node pools b and later");

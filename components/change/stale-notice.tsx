@@ -33,8 +33,8 @@ export function StaleNotice({ cloud, change }: { cloud: Cloud; change: Change })
           </Button>
         }
       >
-        Another change was applied after this one was planned, so the plan below is out of date. Updating
-        keeps the edits of both.
+        The baseline has moved since this change was planned, so the plan below is out of date. Updating keeps
+        the edits of both.
       </Notice>
       {failed && <Notice tone="bad">{messageOf(rebase.error)}</Notice>}
       {asked && (

@@ -75,18 +75,17 @@ export function TerraformDiff({
           <div className="card overflow-hidden">{list(files, !previous)}</div>
         </Section>
       )}
-      {unconfirmed && (
-        <Section title="Diff against a bundle that may have been applied">
+      {unconfirmed.map(({ number, by, at, files }) => (
+        <Section key={at} title={`Diff against change #${number}, which may have been applied`}>
           <div className="card overflow-hidden">
             <Notice flush tone="warn">
-              {unconfirmed.exportedBy} downloaded an approved bundle of change #{unconfirmed.number}{" "}
-              <Time at={unconfirmed.exportedAt} />, and it is not marked as applied. If it was applied, record
-              that first: the plan does not show what these differences would do.
+              {by} downloaded an approved bundle of change #{number} <Time at={at} />, and it is not marked as
+              applied. If it was applied, Terraform also makes these changes.
             </Notice>
-            {list(unconfirmed.files, false)}
+            {list(files, false)}
           </div>
         </Section>
-      )}
+      ))}
     </>
   );
 }

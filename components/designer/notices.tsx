@@ -32,7 +32,7 @@ function Conflicts({ saver }: { saver: Saver }) {
       {open && (
         <ConflictDialog
           cloud={editor.cloud}
-          title="This draft was also edited in another tab"
+          title="This draft was also edited elsewhere"
           description={`Both sets of edits are kept. In ${fields} they disagree, so choose the value to keep.`}
           sides={{ mine: "This tab", theirs: "The other tab" }}
           conflicts={conflicts}
@@ -101,7 +101,7 @@ export function Notices({ saver }: { saver: Saver }) {
             </Button>
           }
         >
-          This draft was also edited in another tab.{" "}
+          This draft was also edited elsewhere.{" "}
           {elsewhere === "merged"
             ? "Those edits have been joined with yours."
             : "Those edits are now shown here."}
@@ -117,7 +117,7 @@ export function Notices({ saver }: { saver: Saver }) {
             </ButtonLink>
           }
         >
-          Another change was applied first, so this plan is against an old baseline.
+          The baseline has moved, so this plan is out of date.
         </Notice>
       )}
       {change.submissionId && status !== "ended" && (

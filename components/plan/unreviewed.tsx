@@ -18,7 +18,7 @@ export function UnreviewedRecords({ review }: { review: Review }) {
       <div className="card @container overflow-hidden">
         <div className="space-y-2 px-4 py-3 wrap-anywhere">
           <p className="text-soft">
-            Nobody has reviewed these records. The plan assumes that they describe the cloud correctly.
+            The plan assumes that the baseline describes the cloud. Because of the following, it may not.
           </p>
           <ul aria-label="Records" className="space-y-0.5">
             {records.map(({ title, by, at }, i) => (
@@ -45,10 +45,10 @@ export function UnreviewedRecords({ review }: { review: Review }) {
         </div>
         {actions.length > 0 && (
           <>
-            <h3 className={HEADING}>If these records are wrong, Terraform also does this</h3>
+            <h3 className={HEADING}>If the baseline is wrong, Terraform also does this</h3>
             <Capped items={actions} step={40}>
               {(shown) => (
-                <ul aria-label="Actions if the records are wrong" className="divide-y">
+                <ul aria-label="Actions if the baseline is wrong" className="divide-y">
                   {shown.map((item) => (
                     <li key={item.change.address} aria-label={item.change.address}>
                       <ResourceRow review={otherwise} {...item} />

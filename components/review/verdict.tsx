@@ -38,7 +38,7 @@ function VerdictDialog({
       description={
         approves
           ? `${summary} Any edit voids your approval.`
-          : "It cannot be applied until you approve, or it is submitted anew."
+          : "It cannot be applied until you approve, or the design is edited and submitted again."
       }
       action={{
         label: approves ? "Approve" : "Request changes",

@@ -164,10 +164,9 @@ const changeDiff = z.object({
     .describe("The change whose bundle comes before this one. Null for a cluster's first bundle."),
   files: fileDiffs,
   unconfirmed: z
-    .object({ number: z.int(), exportedBy: z.string(), exportedAt: moment, files: fileDiffs })
-    .nullable()
+    .array(z.object({ number: z.int(), by: z.string(), at: moment, files: fileDiffs }))
     .describe(
-      "The diff against a later approved bundle that was downloaded, and is not recorded as applied.",
+      "The diff against each approved bundle that was downloaded since, and is not recorded as applied.",
     ),
 });
 export type ChangeDiff = z.infer<typeof changeDiff>;

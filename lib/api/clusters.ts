@@ -95,7 +95,8 @@ export const CLUSTERS = {
   }),
   remove: operation({
     route: "DELETE /clusters/{id}",
-    summary: "Forget a cluster and its history. Once it has a baseline, that is for an admin",
+    summary:
+      "Forget a cluster and its history. Once it has a baseline, a stricter policy or an approved download, that is for an admin",
     access: "editor",
   }),
   policy: operation({

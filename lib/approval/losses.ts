@@ -28,6 +28,6 @@ export function lossesOf(review: Pick<Review, "plan" | "impacts" | "unreviewed">
   const named = new Set(planned.map(({ name }) => name));
   const possible = (review.unreviewed ? lossesIn(review.unreviewed.ifWrong) : [])
     .filter(({ name }) => !named.has(name))
-    .map(({ name, text }) => ({ name, text: `${text} if a record since the last approved bundle is wrong` }));
+    .map(({ name, text }) => ({ name, text: `${text} if the baseline is wrong` }));
   return [...planned, ...possible];
 }

@@ -3,18 +3,20 @@ import { dequal as equal } from "dequal";
 import type { Cloud } from "../clouds/cloud";
 import type { Design } from "../design/envelope";
 import { assess } from "../impact/assess";
-import type { Impact } from "../impact/rule";
+import { worstFirst, type Impact } from "../impact/rule";
 import { impactText } from "../impact/words";
 import { moved, predictedLeaves } from "../plan/leaves";
 import type { Plan } from "../plan/plan";
 import { changesFor, planOf } from "../plan/predict";
 import { resourceLines } from "../plan/text";
+import type { Review } from "../review";
 import type { Module } from "../terraform/resources";
 import { runningDesign, type Baseline, type BaselineRecord } from "../terraform/state";
 import { entriesOf, type Json } from "../terraform/table";
+import { lossesOf } from "./losses";
+import type { Outcomes } from "./partial";
 
 export interface Unreviewed {
-  /** Oldest first. */
   records: BaselineRecord[];
   /** How the records changed the baseline's resources, in a sentence each. */
   differences: string[];
@@ -74,6 +76,49 @@ export function unreviewedIn({ cloud, design, baseline, module, plan }: Subject)
   };
 }
 
+/** Adds the destructive ones among `otherwise`'s actions that the review does not have yet, with their records. */
+function withLosses(review: Review, records: BaselineRecord[], otherwise: Unreviewed["ifWrong"]): Review {
+  const known = new Set(lossesOf(review).map(({ name }) => name));
+  const added = new Set(lossesOf(otherwise).flatMap(({ name }) => (known.has(name) ? [] : name)));
+  if (added.size === 0) return review;
+  const { cloud, baseline, unreviewed } = review;
+  const merged = <T extends { address: string }>(own: T[] = [], others: T[]) => [
+    ...own.filter(({ address }) => !added.has(address)),
+    ...others.filter(({ address }) => added.has(address)),
+  ];
+  const changes = merged(unreviewed?.ifWrong.plan.changes, otherwise.plan.changes);
+  return {
+    ...review,
+    unreviewed: {
+      records: [...records, ...(unreviewed?.records ?? [])],
+      differences: unreviewed?.differences ?? [],
+      ifWrong: {
+        plan: planOf(cloud, changes, baseline),
+        impacts: merged(unreviewed?.ifWrong.impacts, otherwise.impacts).sort(worstFirst),
+      },
+    },
+  };
+}
+
+/** Adds what the review destroys if the cloud is as this bundle leaves it. */
+export function withUnconfirmedBundle(review: Review, record: BaselineRecord, bundle: Baseline): Review {
+  const { cloud, design, module } = review;
+  const plan = planOf(cloud, changesFor(cloud, module, bundle), bundle);
+  return withLosses(review, [record], {
+    plan,
+    impacts: assess({ cloud, design, before: runningDesign(bundle), plan }),
+  });
+}
+
+/** A partial apply may have stopped before it destroyed what its own review said that it could. That carries over. */
+export function withUnfinished(review: Review, { records, ifWrong }: Unreviewed, outcomes: Outcomes): Review {
+  const written = new Set(review.module.resources.map(({ address }) => address));
+  const changes = ifWrong.plan.changes.filter(
+    ({ address, action }) => !outcomes[address] && written.has(address) === (action !== "delete"),
+  );
+  return withLosses(review, records, { ...ifWrong, plan: { ...ifWrong.plan, changes } });
+}
+
 export const recordText = ({ title, by, at }: BaselineRecord) =>
   [title, by && `by ${by}`, at && `on ${at.slice(0, 10)}`].filter(Boolean).join(", ");
 
@@ -87,7 +132,7 @@ export function unreviewedText(cloud: Cloud, unreviewed: Unreviewed | undefined)
     "Recorded since the last approved bundle:",
     ...[...records.map(recordText), ...differences].map((line) => `  ${line}`),
     ...(actions.length > 0
-      ? ["", "If these records are wrong, Terraform will also perform the following actions:", ""]
+      ? ["", "If the baseline is wrong, Terraform will also perform the following actions:", ""]
       : []),
     ...actions.map(({ text }) => text),
     ...ifWrong.impacts.filter(({ level }) => level !== "none").map((one) => `Impact: ${impactText(one)}`),

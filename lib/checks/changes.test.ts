@@ -72,3 +72,10 @@ describe("versions", () => {
     expect(found("version-left-behind", at("1.35", "1.34"), at("1.35", "1.35"))).toEqual([]);
   });
 });
+
+test("a new design whose state key holds only its name is told how to get one of its own", () => {
+  const byName = edited({ backend: { type: "gcs", bucket: "states" } });
+  const [{ fix }] = found("state-key-by-name", byName);
+  expect(found("state-key-by-name", applyEdits(byName, fix.edits))).toEqual([]);
+  expect(found("state-key-by-name", byName, byName)).toEqual([]);
+});

@@ -1,5 +1,6 @@
 /** One record for each real cluster, and one state for each record. */
 import { identityText, isSameCluster, type Claim } from "../design/identity";
+import { valueAt } from "../design/path";
 import { stateMoveText } from "../plan/state-move";
 import type { Rule } from "./rule";
 import { SOURCES } from "./sources";
@@ -76,4 +77,21 @@ const stateMove: Rule = {
   },
 };
 
-export const IDENTITY_RULES = [duplicate, sharedState, stateMove];
+/** A design file cannot say whether its state exists already, so the key changes only when the user asks. */
+const keyByName: Rule = {
+  id: "state-key-by-name",
+  severity: "warning",
+  title: "A new cluster's default state key holds more than its name",
+  source: SOURCES.backends,
+  *check({ cloud, design, baseline }) {
+    const state = cloud.stateLocation(design);
+    if (state && !baseline && !design.backend.scoped && valueAt(design, state.path) === undefined)
+      yield {
+        path: state.path,
+        message: `Another cluster named ${design.name} would share the state ${state.url}. If this cluster has never been applied, set "scoped": true in its backend.`,
+        fix: { label: "Use a location of its own", edits: [{ path: ["backend", "scoped"], value: true }] },
+      };
+  },
+};
+
+export const IDENTITY_RULES = [duplicate, sharedState, stateMove, keyByName];

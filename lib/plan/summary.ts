@@ -48,7 +48,7 @@ export function headline(review: Summarised & Pick<Review, "findings" | "unrevie
   const parts = [planHeadline(review)];
   const otherwise = review.unreviewed && planHeadline({ ...review, ...review.unreviewed.ifWrong });
   if (otherwise && otherwise.tone !== "none") {
-    const lead = "The baseline has changed without a review. If it is wrong:";
+    const lead = "The baseline is unconfirmed. If it is wrong:";
     if (parts[0]?.tone === "none") parts.pop();
     parts.push({ tone: "caution", text: lead }, otherwise);
   }

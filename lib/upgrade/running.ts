@@ -18,11 +18,16 @@ export function hasVersion(cloud: Cloud, { cluster }: Design, running: string): 
   return compareVersions(version, cluster.version) === 0 && !isLater(version, cluster.version);
 }
 
+/** AKS numbers its long-term support patches from 100. */
+const MOST_PATCHES = 299;
+
 /** Why the cluster cannot be running this version, which is then most likely a typo. */
 function implausible(cloud: Cloud, design: Design, version: string, today: string): string | undefined {
   const newest = newestPossibleMinor(cloud.releases, today);
   if (minorOf(version) > newest)
     return `${version} has not been released. The newest version that ${cloud.label} can offer today is 1.${newest}.`;
+  if (Number(/^\d+\.\d+\.(\d+)/.exec(version)?.[1]) > MOST_PATCHES)
+    return `${version} is not a Kubernetes patch release. Check it with kubectl version.`;
   const known = Math.min(
     minorOf(design.cluster.version),
     ...design.pools.map((pool) => minorOf(versionOf(design, pool))),

@@ -108,3 +108,31 @@ it("takes a cluster that names no account for the same as one that does", async 
     "name the account",
   );
 });
+
+it.each(CLOUDS.slice(1))(
+  "does not let a running $design.cloud cluster's record change its account",
+  async ({ design, accountField, accounts }) => {
+    const [first, second] = accounts.map((own) => ({
+      ...design,
+      cluster: { ...design.cluster, [accountField]: own },
+    }));
+    const change = await api.draft(await api.live(first), { design: second });
+    expect(await api.act(change, "submit")).toMatchObject(
+      refusal(422, "has_errors", [`design.cluster.${accountField}`]),
+    );
+  },
+);
+
+it("does not let an editor erase a new cluster's policy or approved download by removing it", async () => {
+  const [strict, exported] = [
+    await api.create(sample({ name: "strict" })),
+    await api.submit(await api.create()),
+  ];
+  await api.bundle(exported);
+  await api.ok(
+    api.send("PUT", `/clusters/${strict.clusterId}/policy`, { approvals: 2, destructiveApprovals: 3 }),
+  );
+  const editor = await api.invite("editor");
+  for (const { clusterId } of [strict, exported])
+    expect(await editor.send("DELETE", `/clusters/${clusterId}`)).toMatchObject(refusal(403, "forbidden"));
+});

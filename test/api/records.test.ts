@@ -112,17 +112,42 @@ describe("a review", () => {
     });
   });
 
-  it("shows the diff against an approved bundle that was downloaded and never marked as applied", async () => {
+  it("counts what it would destroy of each approved bundle that was downloaded and never marked as applied", async () => {
     const live = await api.live();
-    const next = await api.draft(live);
-    const unconfirmed = async ({ id }) => (await api.get(`/changes/${id}/diff`)).unconfirmed;
-    const forgotten = await api.submit(await api.draft(live, { design: withPool(sample(), "more") }));
-    expect(await unconfirmed(next)).toBeNull();
+    const approver = await api.invite("approver");
+    const losses = async ({ id }) =>
+      (await api.get(`/changes/${id}/approval`)).losses.map(({ name }) => name);
+    const forgotten = await approver.approve(
+      await api.submit(await api.draft(live, { design: withPool(sample(), "more") })),
+    );
+    const harmless = await approver.approve(await editNotes(live));
     await api.bundle(forgotten);
-    expect(await unconfirmed(forgotten)).toBeNull();
-    expect((await unconfirmed(next)).files[0].lines).toContain(`-resource "${POOL}" "more" {`);
-    await api.apply(next);
-    expect(await unconfirmed(await api.draft(live))).toBeNull();
+    await api.bundle(harmless);
+    const next = await api.submit(await api.draft(live));
+    expect([await losses(forgotten), await losses(next)]).toEqual([[], [`${POOL}.more`]]);
+    expect(next.headline.text).toContain("Destroys node pool more");
+    const [{ number, files }] = (await api.get(`/changes/${next.id}/diff`)).unconfirmed;
+    expect([number, files[0].lines]).toEqual([
+      forgotten.number,
+      expect.arrayContaining([`-resource "${POOL}" "more" {`]),
+    ]);
+    await api.apply(harmless);
+    expect(await losses(await editNotes(live))).toEqual([]);
+  });
+
+  it("still counts a pool that drift says is gone, after partial applies", async () => {
+    const live = await api.live();
+    await acceptDrift(live, (design) => without(design, "nb-huge"));
+    let change = await api.draft(live, {
+      design: ["a", "b", "c"].reduce((own, name) => withPool(own, name), (await baselineOf(live)).design),
+    });
+    for (const name of ["a", "b"]) {
+      const { remainderId } = await api.ok(
+        api.act(change, "apply", { outcomes: { [`${POOL}.${name}`]: "done" } }),
+      );
+      change = await api.get(`/changes/${remainderId}`);
+      expect(actionsIn((await planOf(change)).unreviewed.ifWrong)).toEqual({ [`${POOL}.nb-huge`]: "delete" });
+    }
   });
 
   it("of an upgrade's first step lists the records, and later steps do not repeat them", async () => {
@@ -167,9 +192,12 @@ describe.each(["gke", "aks", "eks"])("on %s", (id) => {
   }
 
   /** Compares the two downloads itself, and looks for each difference in what the reviewer was given. */
-  function expectShown(previous, { files, plan, diff, approval }) {
+  function expectShown(previous, { files, plan, diff, approval }, isUnrecorded) {
+    const { files: diffs = [] } = isUnrecorded
+      ? (diff.unconfirmed.find(({ number }) => number === previous.number) ?? {})
+      : diff;
     const shown = (sign) =>
-      diff.files.flatMap(({ name, lines }) =>
+      diffs.flatMap(({ name, lines }) =>
         lines.flatMap((line) => (line[0] === sign ? `${name} ${line.slice(1)}` : [])),
       );
     const [before, after] = [previous, files].map(terraformLines);
@@ -181,7 +209,9 @@ describe.each(["gke", "aks", "eks"])("on %s", (id) => {
     const [was, now] = [previous, files].map(resourcesIn);
     for (const address of new Set([...was.keys(), ...now.keys()])) {
       if (was.get(address) === now.get(address)) continue;
-      expect(address in actions || recorded.some((line) => line.startsWith(address)), address).toBe(true);
+      // Against a bundle that may not have been applied, only a destructive action is more than lines of the diff.
+      if (!isUnrecorded)
+        expect(address in actions || recorded.some((line) => line.startsWith(address)), address).toBe(true);
       if (now.has(address)) continue;
       expect(approval.losses.map(({ name }) => name)).toContain(address);
       expect(approval.required).toBe(2);
@@ -210,16 +240,20 @@ describe.each(["gke", "aks", "eks"])("on %s", (id) => {
     const step = fc.oneof(
       fc.record({ drift: edit }),
       fc.record({ version: fc.constantFrom(0, 1) }),
-      fc.record({ edit, exportedEarly: fc.boolean(), partial: fc.boolean() }),
+      fc.record({
+        edit,
+        exportedEarly: fc.boolean(),
+        outcome: fc.constantFrom("whole", "partial", "unrecorded"),
+      }),
     );
-    const seen = { compared: 0, withRecords: 0, partial: 0 };
+    const seen = { compared: 0, withRecords: 0, partial: 0, unrecorded: 0 };
 
     async function run(imported, steps) {
       const first = { ...edits.add(edits.add(template)), name: `c${made++}` };
       const minor = Number(first.cluster.version.split(".")[1]);
       const start = await api.create(imported ? { ...first, adopted: { by: "import" } } : first);
-      let previous;
-      async function approveAndApply(draft, partial) {
+      let [previous, isUnrecorded] = [undefined, false];
+      async function approveAndApply(draft, outcome) {
         const change = await api.submit(draft);
         const [plan, diff, approval] = await Promise.all(
           ["plan", "diff", "approval"].map((part) => approvers[0].get(`/changes/${change.id}/${part}`)),
@@ -227,19 +261,21 @@ describe.each(["gke", "aks", "eks"])("on %s", (id) => {
         for (const approver of approvers.slice(0, approval.required)) await approver.approve(change);
         const files = await api.bundle(change);
         if (previous) {
-          expectShown(previous, { files, plan, diff, approval });
+          expectShown(previous, { files, plan, diff, approval }, isUnrecorded);
           seen.compared++;
           if (plan.unreviewed?.differences.length) seen.withRecords++;
         }
-        previous = files;
+        previous = { ...files, number: change.number };
+        if (outcome === "unrecorded") return void (seen.unrecorded++, (isUnrecorded = true));
+        isUnrecorded = false;
         const [address, other] = Object.keys(actionsIn(plan));
-        const outcomes = partial && other && { [address]: "done" };
+        const outcomes = outcome === "partial" && other && { [address]: "done" };
         const attempt = outcomes && (await api.act(change, "apply", { outcomes }));
         if (attempt?.status === 200) seen.partial++;
         else await api.ok(api.act(change, "apply"));
       }
 
-      await approveAndApply(start, false);
+      await approveAndApply(start, "whole");
       for (const own of [...steps, { edit: "notes" }]) {
         const { design } = await baselineOf(start);
         if (own.drift) await acceptDrift(start, edits[own.drift]);
@@ -253,7 +289,7 @@ describe.each(["gke", "aks", "eks"])("on %s", (id) => {
           if (own.exportedEarly) await api.bundle(draft);
           const saved = await api.ok(api.save(draft, { design: edits.grow(edits[own.edit](design)) }));
           // Removing a pool that is still to be imported is an error.
-          if (saved.errorCount === 0) await approveAndApply(saved, own.partial);
+          if (saved.errorCount === 0) await approveAndApply(saved, own.outcome);
         }
       }
     }
@@ -261,6 +297,18 @@ describe.each(["gke", "aks", "eks"])("on %s", (id) => {
     await fc.assert(fc.asyncProperty(fc.boolean(), fc.array(step, { minLength: 5, maxLength: 8 }), run), {
       seed: 14,
       numRuns: 4,
+      // Whatever the seed, each kind of step is in one run.
+      examples: [
+        [
+          true,
+          [
+            { edit: "add", outcome: "partial" },
+            { drift: "remove" },
+            { version: 1 },
+            { edit: "add", outcome: "unrecorded" },
+          ],
+        ],
+      ],
       endOnFailure: true,
     });
     expect(Math.min(...Object.values(seen))).toBeGreaterThan(0);

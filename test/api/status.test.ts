@@ -46,6 +46,16 @@ describe("a design that was edited after its export", () => {
     },
   );
 
+  it("is asked about even though a reviewer has downloaded the edited draft", async () => {
+    live = await api.live();
+    const approver = await api.invite("approver");
+    const { edited } = await exportThenEdit(async (change) => {
+      await approver.bundle(change);
+      return approver.approve(await api.submit(change));
+    });
+    expect(await api.act(edited, "apply")).toMatchObject(refusal(409, "conflict"));
+  });
+
   it("does not let a bundle that was never approved become the baseline", async () => {
     live = await api.live();
     const approver = await api.invite("approver");
@@ -188,6 +198,13 @@ it("does not call a change with a waived error safe, and lists the waiver in its
   );
   expect(waived.headline).toEqual({ tone: "caution", text: expect.stringContaining("Waives 1 error.") });
   expect((await api.bundle(waived))["README.md"]).toMatch(new RegExp(`${rule}.* Reason: Known`));
+});
+
+it("abandons the upgrade of a cluster that is retired", async () => {
+  const live = await api.live(withProtection(sample(), false));
+  const { id } = await api.post(`/clusters/${live.clusterId}/upgrades`, { target: "1.36" });
+  await api.apply(await api.draft(live, { retire: true }));
+  expect((await api.get(`/upgrades/${id}`)).status).toBe("abandoned");
 });
 
 describe("the audit log", () => {

@@ -149,12 +149,22 @@ export function setPolicy(caller: Caller, id: string, policy: Policy): Promise<C
   });
 }
 
+/** As in the schema. */
+const DEFAULT: Policy = { approvals: 1, destructiveApprovals: 2 };
+
 /** Forgets a cluster and its history. The cloud keeps it; retiring is what destroys it. */
 export function removeCluster(caller: Caller, id: string): Promise<void> {
   return db().$transaction(async (tx) => {
     const cluster = await lockedCluster(tx, id);
     // Its policy goes with it, and it could be imported again without one.
     if (cluster.baselineRevisionId) requireRole(caller, "admin", "Removing a cluster that has a history");
+    else if (
+      cluster.approvals > DEFAULT.approvals ||
+      cluster.destructiveApprovals > DEFAULT.destructiveApprovals
+    )
+      requireRole(caller, "admin", "Removing a cluster that has a stricter policy");
+    else if (await tx.export.count({ where: { approved: true, change: { clusterId: id } } }))
+      requireRole(caller, "admin", "Removing a cluster whose approved bundle has been downloaded");
     await tx.cluster.deleteMany({ where: { id } });
     await record(tx, caller, "cluster.removed", `Removed ${cluster.name} from the fleet.`, { cluster });
   });

@@ -6,7 +6,7 @@ import { unpackJson } from "../stored";
 import { loadChange, type LoadedChange } from "./changes";
 import { filesOf } from "./downloads";
 import { lastApplied } from "./records";
-import { frozenFiles } from "./submissions";
+import { unconfirmedBundles } from "./unconfirmed";
 
 /** The bundle that this change's is unpacked over: the step before it, or else the last one that was applied. */
 async function previousBundle({
@@ -28,42 +28,16 @@ async function previousBundle({
   return change?.submission ? { ...change, files: unpackJson(change.submission.files) as Files } : undefined;
 }
 
-/** The last approved bundle that left the server after the last apply. It may have been applied too. */
-async function unconfirmedBundle({ row }: LoadedChange) {
-  const { clusterId } = row;
-  const { _max: last } = await db().change.aggregate({ where: { clusterId }, _max: { appliedAt: true } });
-  const exported = await db().export.findFirst({
-    where: {
-      approved: true,
-      exportedAt: { gt: last.appliedAt ?? undefined },
-      change: { clusterId },
-      NOT: { changeId: row.id, design: row.design },
-    },
-    orderBy: { exportedAt: "desc" },
-    omit: { design: true },
-  });
-  if (!exported) return undefined;
-  const { changeId, digest, exportedBy, exportedAt } = exported;
-  const { id, change } = await db().submission.findFirstOrThrow({
-    where: { changeId, digest },
-    select: { id: true, change: { select: { number: true } } },
-  });
-  return {
-    number: change.number,
-    exportedBy,
-    exportedAt: exportedAt.toISOString(),
-    files: await frozenFiles(db(), id),
-  };
-}
-
 export async function getDiff(id: string): Promise<ChangeDiff> {
   const change = await loadChange(db(), id);
+  const { row } = change;
   const [files, previous] = [await filesOf(db(), change), await previousBundle(change)];
-  const other = isOpen(change.row) && !change.row.basis ? await unconfirmedBundle(change) : undefined;
-  const unconfirmed = other && { ...other, files: terraformDiff(other.files, files) };
+  const others = isOpen(row) && !row.basis ? await unconfirmedBundles(db(), row.clusterId, row.design) : [];
   return {
     previous: previous ? { id: previous.id, number: previous.number } : null,
     files: terraformDiff(previous?.files ?? {}, files),
-    unconfirmed: unconfirmed?.files.length ? unconfirmed : null,
+    unconfirmed: others
+      .map((other) => ({ ...other, files: terraformDiff(other.files, files) }))
+      .filter((other) => other.files.length > 0),
   };
 }

@@ -47,7 +47,8 @@ export async function exportsToChooseFrom(client: Transaction, change: LoadedCha
   const { row } = change;
   const exports = await client.export.findMany({
     where: { changeId: row.id },
-    orderBy: { exportedAt: "desc" },
+    // Reading a draft is no sign that an approved bundle was not applied.
+    orderBy: [{ approved: "desc" }, { exportedAt: "desc" }],
     take: MOST_LISTED,
   });
   const [last] = exports;

@@ -46,7 +46,7 @@ function requireVersion({ row }: LoadedChange, version: number): void {
 
 export function requireCurrent({ row }: LoadedChange): void {
   if (isStale(row))
-    throw new ApiError("stale", "Another change was applied after this one was planned. Rebase it first.");
+    throw new ApiError("stale", "The baseline has moved since this change was planned. Rebase it first.");
 }
 
 export function requireNoErrors({ findings, baseline }: Review, verb: "exported" | "submitted"): void {

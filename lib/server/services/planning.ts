@@ -14,22 +14,20 @@ import { storeDesign, today } from "../stored";
 import { aboutChange, record } from "./audit";
 import { reloadChange, titleOf, toChange, type LoadedChange } from "./changes";
 import { surroundingsOf } from "./facts";
+import { withUnconfirmed } from "./unconfirmed";
 
 export const IS_OPEN = { status: { in: [...OPEN_STATUSES] } };
 
 export async function reviewOf(
   client: Transaction,
   cluster: ClusterRow,
-  { cloud, design }: LoadedDesign,
+  { cloud, design, row }: LoadedDesign & Partial<Pick<LoadedChange, "row">>,
   baseline?: Baseline,
 ): Promise<Review> {
-  return review(
-    cloud,
-    design,
-    baseline,
-    today(),
-    await surroundingsOf(client, cluster, fleetQuery(cloud, design)),
-  );
+  const fleet = await surroundingsOf(client, cluster, fleetQuery(cloud, design));
+  const planned = review(cloud, design, baseline, today(), fleet);
+  // A later step of an upgrade is applied only once the step before it is recorded.
+  return row?.basis ? planned : withUnconfirmed(client, cluster.id, planned);
 }
 
 function suggestTitle({ design, baseline, plan }: Review): string {

@@ -16,6 +16,7 @@ import { reopenAfterCorrection } from "./corrections";
 import { surroundingsOf } from "./facts";
 import { insertChange, IS_OPEN, planColumns, updateRow, voided, withAuthor, type Write } from "./planning";
 import { freeze, frozenColumns, frozenFiles } from "./submissions";
+import { withUnconfirmed } from "./unconfirmed";
 
 type Actor = Pick<Caller, "teamId" | "name">;
 
@@ -149,7 +150,8 @@ export async function writeSteps(
   );
   const writes: Write[] = [];
   for (const [i, step] of steps.entries()) {
-    const { review, ...facts } = step;
+    const { review: planned, ...facts } = step;
+    const review = i === 0 ? await withUnconfirmed(tx, cluster.id, planned) : planned;
     const data = {
       ...authors,
       title: facts.title.slice(0, 200),
@@ -158,7 +160,8 @@ export async function writeSteps(
       baseRevisionId: cluster.baselineRevisionId,
     };
     const id = open[i]?.id;
-    if (id) writes.push(await prepareRewrite(tx, actor, id, step, data, { corrected, skipsReview }));
+    if (id)
+      writes.push(await prepareRewrite(tx, actor, id, { ...step, review }, data, { corrected, skipsReview }));
     else {
       const columns = planColumns(review);
       writes.push(async () => void (await insertChange(tx, cluster, columns, { ...data, upgradeId })));
@@ -195,6 +198,15 @@ export async function followBaseline(
   const corrected = !applied && (await reopenAfterCorrection(tx, actor, cluster));
   const upgrade = await tx.upgrade.findFirst({ where: { clusterId: cluster.id, ...UNFINISHED } });
   if (!upgrade) return;
+  if (cluster.status === "retired") {
+    await closeSteps(tx, actor, await openSteps(tx, upgrade.id), "its cluster was retired");
+    await tx.upgrade.updateMany({
+      where: { id: upgrade.id },
+      data: { status: "abandoned", planned: true, finishedAt: new Date() },
+    });
+    const summary = `Abandoned the upgrade to ${requestOf(upgrade).target}, because the cluster was retired.`;
+    return record(tx, actor, "upgrade.changed", summary, { cluster });
+  }
   const own =
     applied &&
     (await tx.change.findFirst({ where: { id: applied.id, upgradeId: upgrade.id }, select: { step: true } }));

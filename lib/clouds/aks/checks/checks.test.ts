@@ -197,7 +197,7 @@ const MOVES: Case[] = [
   ["error aks.network-in-use", "network.name", "other", "vnet-production"],
   ["error aks.network-in-use", "cluster.resourceGroup.mode", "existing", "new"],
   ["error aks.one-way", "cluster.entra.enabled", false, true],
-  ["warning aks.one-way", "cluster.subscription", GUIDS[1], undefined, { "cluster.subscription": GUIDS[0] }],
+  ["error aks.one-way", "cluster.subscription", GUIDS[1], undefined, { "cluster.subscription": GUIDS[0] }],
   ["error aks.one-way", "cluster.identity.mode", "system", "new"],
   ["warning aks.network-in-use", "network.nodeRange", "10.0.0.0/19", "10.0.0.0/20"],
   ["error aks.network-in-use", "network.subnetId", ELSEWHERE, `${SUBNET}2`, EXISTING],

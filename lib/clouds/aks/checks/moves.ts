@@ -180,7 +180,6 @@ const oneWay: AksRule = {
     if (subscription && cluster.subscription && subscription !== cluster.subscription)
       yield {
         path: inCluster("subscription"),
-        severity: "warning",
         message: `The cluster is in ${subscription}, and this edit does not move it to another subscription. Duplicate it instead.`,
         fix: fixTo("Undo it", inCluster("subscription"), subscription),
       };

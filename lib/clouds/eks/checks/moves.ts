@@ -5,6 +5,7 @@ import { survivor } from "../../../checks/survival";
 import { spelt } from "../../../design/ids";
 import { listOf } from "../../../design/words";
 import { shellWord } from "../../../terraform/quote";
+import { identity } from "../identity";
 import { isZoneId } from "../regions";
 import { resizes } from "../resize";
 import { clusterZones, known, vpcZones } from "../resolve";
@@ -92,11 +93,11 @@ const oneWay: EksRule = {
   *check(context) {
     const [was, now] = [survivor(context)?.cluster, context.design.cluster];
     if (!was) return;
-    if (was.account && now.account && was.account !== now.account)
+    const account = context.before && identity(context.before).account;
+    if (account && now.account && account !== now.account)
       yield {
         path: inCluster("account"),
-        severity: "warning",
-        message: `The cluster is in the account ${was.account}, and this edit does not move it to another account. Duplicate the cluster instead.`,
+        message: `The cluster is in the account ${account}, and this edit does not move it to another account. Duplicate the cluster instead.`,
         fix: fixTo("Undo it", inCluster("account"), was.account),
       };
     const from = MODES.indexOf(was.authentication);
