@@ -62,14 +62,21 @@ export function adoptedBaseline(cloud: Cloud, design: Design, importing = false)
  */
 export function withImports(cloud: Cloud, baseline: Baseline, plan?: Plan, always = false): Baseline {
   const { design, state } = baseline;
-  if (design.adopted?.by !== "import" || !(state.found || always) || state.unimported) return baseline;
+  if (design.adopted?.by !== "import" || (state.found ? state.unimported : !always)) return baseline;
+  const unimported = state.resources
+    .filter((resource) => cloud.adoption.importId(design, resource))
+    .map(({ address }) => address);
+  return withoutDeletedImports({ ...baseline, state: { ...state, unimported } }, plan);
+}
+
+/** For a baseline that may have been imported already, in which `plan` is free to destroy a resource. */
+export function withoutDeletedImports(baseline: Baseline, plan?: Plan): Baseline {
+  const { state } = baseline;
   const deleted = new Set(
     plan?.changes.flatMap(({ action, address }) => (action === "delete" ? address : [])),
   );
-  const unimported = state.resources
-    .filter((resource) => !deleted.has(resource.address) && cloud.adoption.importId(design, resource))
-    .map(({ address }) => address);
-  return { ...baseline, state: { ...state, unimported } };
+  const unimported = state.unimported?.filter((address) => !deleted.has(address));
+  return { ...baseline, state: { ...state, ...(unimported && { unimported }) } };
 }
 
 /** The design as it is, unless it would stay in a state where that is not safe. */

@@ -46,6 +46,11 @@ function toNewRoot(adopted: Adopted, signIn: string): string[] {
   return [
     `Another Terraform root manages this cluster today. These steps move the cluster to a root of its own. The old root needs Terraform 1.7 or OpenTofu 1.11, or later. Pause its automatic applies until you finish. If it has already forgotten the cluster, do only step 1. ${ONE_STATE}`,
     ...(unmanaged ? [markdownText(unmanaged)] : []),
+    ...(adopted.taintedOrDeposed?.length
+      ? [
+          `The old state has a tainted or deposed object at ${listOf(adopted.taintedOrDeposed.map(codeSpan), Infinity)}, which an apply in the old root replaces or destroys. To keep a tainted resource, run \`terraform untaint\` on it before step 2. If you let the old root replace or destroy anything, import the state again.`,
+        ]
+      : []),
     ...numbered(
       newFolder(signIn),
       [

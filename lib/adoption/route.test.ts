@@ -133,7 +133,9 @@ describe.each(["gke", "aks", "eks"])("on %s", (id) => {
     const { others: _, ...earlier } = design.adopted;
     expect((await slipway("export", { ...design, adopted: earlier })).code).toBe(1);
     expect((await slipway("export", design)).code).toBe(0);
-    const moves = Object.entries(design.adopted.from).filter(([to, from]) => to !== from);
+    const moves = Object.entries(design.adopted.from)
+      .filter(([to, from]) => to !== from)
+      .sort();
     expect(blocksIn(await written("imports.tf")).filter((block) => block.startsWith("moved"))).toEqual(
       moves.map(([to, from]) => `moved { from = ${from} to = ${to} }`),
     );

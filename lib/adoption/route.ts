@@ -1,5 +1,6 @@
 /** The routes by which Terraform takes over an imported cluster, and when each one is safe. */
 import type { Adopted } from "../design/adoption";
+import { sortedKeys } from "../design/order";
 import { listOf, plural } from "../design/words";
 import type { Baseline } from "../terraform/state";
 import { isAddress, isIndex, rootBlocks } from "./old-root";
@@ -18,19 +19,25 @@ export interface Route {
 
 /** The moved blocks of `same-state`, as the old address and the bundle's. */
 export const movesOf = ({ from }: Adopted) =>
-  Object.entries(from).flatMap(([to, old]) => (old === to ? [] : { from: old, to }));
+  Object.entries(sortedKeys(from)).flatMap(([to, old]) => (old === to ? [] : { from: old, to }));
 
 /**
  * A root has one version and one configuration of each provider, and its own names for files, outputs and
  * resources. A bundle brings its own, so it can replace a root's files but cannot be merged with them.
  */
 export function whyNotSameState(adopted: Adopted): string | undefined {
-  const { from, others } = adopted;
+  const { others, taintedOrDeposed } = adopted;
   if (!others)
     return "This design does not record what else is in the cluster's Terraform state, and a bundle that is applied to that state destroys everything else in it.";
   if (others.count > 0)
     return `The cluster's Terraform state holds ${plural(others.count, "other resource")}, which a bundle applied to that state would destroy.`;
-  const clash = movesOf(adopted).find((move) => Object.hasOwn(from, move.from));
+  if (taintedOrDeposed?.length)
+    return `The cluster's Terraform state has a tainted or deposed object at ${listOf(taintedOrDeposed)}, which a bundle applied to that state would replace or destroy.`;
+  return whyClashing(adopted);
+}
+
+function whyClashing(adopted: Adopted): string | undefined {
+  const clash = movesOf(adopted).find((move) => Object.hasOwn(adopted.from, move.from));
   return (
     clash && `The bundle uses ${clash.from} for another resource than the cluster's Terraform state does.`
   );
@@ -47,6 +54,9 @@ function whyUnreadable({ from }: Adopted): string | undefined {
   if (address === undefined) return undefined;
   return `Slipway cannot write a moved or removed block for the address ${JSON.stringify(address)}. Give that resource a plainer address, and import the state again.`;
 }
+
+/** Why the moved blocks of `same-state` cannot be written. */
+export const whyNoMoves = (adopted: Adopted) => whyUnreadable(adopted) ?? whyClashing(adopted);
 
 /** Nothing once a bundle has been applied. `instead` tells the user how to choose a new root. */
 export function routeOf(

@@ -11,7 +11,7 @@ import { digestOf, hashOf, MANIFEST_FILE, type Manifest } from "../terraform/man
 import type { Baseline } from "../terraform/state";
 import { callFor } from "./client";
 import { printable, type Terminal } from "./commands";
-import { loadExported, unconfirmed, type Exported } from "./exported";
+import { loadExported, mayBeUnadopted, unconfirmed, type Exported } from "./exported";
 import { writeAtomically } from "./folder";
 import { inFile } from "./inputs";
 import { changeIn } from "./pipeline";
@@ -83,9 +83,10 @@ export async function applied(
   ];
   const outcomes = given.length > 0 ? (Object.fromEntries(given) as Outcomes) : undefined;
   const say = (text: string) => terminal.out(printable(`${text}\n`));
+  const isPending = manifest.unconfirmed !== undefined || mayBeUnadopted(latest);
   const confirm = async () => {
-    if (manifest.unconfirmed)
-      await writeAtomically(folder, MANIFEST_FILE, writeJson({ ...manifest, unconfirmed: undefined }));
+    const confirmed = { ...manifest, unconfirmed: undefined, applied: true };
+    if (isPending) await writeAtomically(folder, MANIFEST_FILE, writeJson(confirmed));
   };
 
   if (manifest.change) {
@@ -101,7 +102,7 @@ export async function applied(
     );
     return 0;
   }
-  if (!manifest.unconfirmed) {
+  if (!isPending) {
     if (outcomes)
       throw new ApiError(
         "conflict",

@@ -1,4 +1,5 @@
-import { routeOf } from "../adoption/route";
+import { SHARED_STATE, sharesState } from "../adoption/handover";
+import { routeOf, whyNoMoves } from "../adoption/route";
 import { manifestIn } from "../approval/frozen";
 import { lossesOf } from "../approval/losses";
 import type { Finding } from "../checks/rule";
@@ -7,6 +8,7 @@ import { plural } from "../design/words";
 import { estimateText } from "../estimate/words";
 import { impactText } from "../impact/words";
 import { planJson } from "../plan/json";
+import { stateMoveText } from "../plan/state-move";
 import { countsText, headline } from "../plan/summary";
 import { planText } from "../plan/text";
 import { hasErrors, type Review } from "../review";
@@ -14,7 +16,7 @@ import { bundleFiles, type Files } from "../terraform/bundle";
 import { hashOf, MANIFEST_FILE } from "../terraform/manifest";
 import { codeBlock } from "../terraform/markdown";
 import type { Baseline } from "../terraform/state";
-import { possibleResources, unconfirmed } from "./exported";
+import { mayBeUnadopted, possibleResources, unconfirmed } from "./exported";
 import { writeBundle } from "./folder";
 import { unconfirmedText, type FileReview } from "./reviewing";
 
@@ -76,7 +78,11 @@ export function check(terminal: Terminal, review: FileReview): number {
 export function refusesRoute(terminal: Terminal, baseline?: Baseline): boolean {
   const instead =
     "Give --adopt to move the cluster to a new Terraform root. If a bundle has been applied already, give its folder as BEFORE.";
-  const obstacle = routeOf(baseline, instead)?.obstacle;
+  const adopted = baseline?.state.unmoved && baseline.design.adopted;
+  const unmovable = adopted && whyNoMoves(adopted);
+  const obstacle = unmovable
+    ? `${unmovable} If the folder's bundle has been applied already, run slipway applied on the folder.`
+    : routeOf(baseline, instead)?.obstacle;
   if (obstacle) terminal.error(printable(`${obstacle}\nNothing was written.\n`));
   return obstacle !== undefined;
 }
@@ -119,10 +125,13 @@ export async function exportBundle(
   options: ExportOptions,
 ) {
   if (refusesRoute(terminal, review.baseline)) return 1;
+  const folder = review.folders[0]?.folder ?? options.out;
   if (review.ambiguous) {
     terminal.error(
-      "This design needs different Terraform depending on whether the folder's last export was applied, so nothing was written.\n" +
-        "If it was, run slipway applied on the folder and plan against the folder. If it was not, restore the folder from git.\n",
+      printable(
+        `This design needs different Terraform depending on whether the last export in ${folder} was applied, so nothing was written.\n` +
+          `If it was, run slipway applied ${folder} and plan against the folder. If it was not, restore the folder from git.\n`,
+      ),
     );
     return 1;
   }
@@ -134,8 +143,19 @@ export async function exportBundle(
   }
   await writeBundle(options.out, exportedFiles(review), { overwrite: options.overwrite === true, source });
   const wrote = `Wrote ${options.out}: ${countsText(review.plan.counts)}.\n`;
+  const {
+    baseline,
+    plan: { stateMove },
+  } = review;
+  const moves = stateMove ? `${stateMoveText(stateMove)}\n` : "";
+  const adoption =
+    baseline && mayBeUnadopted(baseline)
+      ? `${folder} does not record whether the cluster's adoption was applied, so imports.tf keeps its blocks. They do nothing if it was.\n${baseline.state.unmoved && sharesState(baseline.design.adopted) ? `${SHARED_STATE}\n` : ""}`
+      : "";
   terminal.out(
-    printable(`${wrote}${lossesText(review)}After you apply it, run: slipway applied ${options.out}\n`),
+    printable(
+      `${wrote}${lossesText(review)}${moves}${adoption}After you apply it, run: slipway applied ${options.out}\n`,
+    ),
   );
   return 0;
 }

@@ -1,15 +1,19 @@
 import { appendFile, cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { afterEach, beforeEach, describe, expect, test } from "vitest";
-import { example, examplePath } from "../../test/fixtures/reviewing";
+import { strToU8, zipSync } from "fflate";
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { example, examplePath, TODAY } from "../../test/fixtures/reviewing";
 import { acting } from "../approval/partial";
 import { baselineAfter, predict } from "../plan/predict";
+import { review } from "../review";
+import { bundleFiles } from "../terraform/bundle";
 import { main } from "./main";
 
 let scratch;
 beforeEach(async () => void (scratch = await mkdtemp(path.join(tmpdir(), "slipway-exported-"))));
 afterEach(() => rm(scratch, { recursive: true }));
+afterEach(() => void vi.unstubAllGlobals().unstubAllEnvs());
 
 const at = (...names) => path.join(scratch, ...names);
 const text = (name) => readFile(at("out", name), "utf8");
@@ -103,6 +107,40 @@ describe.each(["gke-research-before", "aks-overlay", "eks-production"])("exporti
     expect(await destroyed()).toEqual([]);
   });
 
+  test("names what a pull destroys of the bundle that it is written over", async () => {
+    const approved = bundleFiles(review(cloud, noted(fewer), baselineAfter(cloud, fewer), TODAY), {
+      change: "chg_b",
+    });
+    const zip = zipSync(
+      Object.fromEntries(Object.entries(approved).map(([file, own]) => [file, strToU8(own)])),
+    );
+    vi.stubEnv("SLIPWAY_URL", "http://127.0.0.1:1").stubEnv("SLIPWAY_TOKEN", "token");
+    vi.stubGlobal("fetch", async () => new Response(zip, { headers: { "content-type": "application/zip" } }));
+    const pulled = async () => (await slipway("pull", "chg_b", "--out", at("out"))).out;
+    await exported(design);
+    expect((await pulled()).match(/^Destructive: .*/gm)).toContain(`Destructive: ${address} is destroyed.`);
+    for (const [file, own] of Object.entries(approved)) expect(await text(file)).toBe(own);
+    expect(await pulled()).toBe(`Wrote the approved bundle of chg_b to ${at("out")}.\n`);
+  });
+
+  test("says when an error only comes from an unconfirmed export", async () => {
+    const guarded = (deletionProtection) => ({
+      ...design,
+      cluster: { ...design.cluster, deletionProtection },
+    });
+    await live(guarded(true));
+    const renamed = await saved({ ...guarded(false), name: "other" }, "renamed.json");
+    const errors = async () => (await slipway("check", at("out"), renamed)).out.match(/^error: .*/gm) ?? [];
+    await exported(noted(guarded(true)));
+    expect((await errors()).join()).not.toContain("slipway applied");
+    await exported(guarded(false));
+    const before = await errors();
+    await applied();
+    const after = await errors();
+    const cleared = before.filter((line) => !after.includes(line));
+    expect(cleared).toEqual([expect.stringContaining(`slipway applied ${at("out")}`)]);
+  });
+
   test("refuses another cluster's folder, and renames the folder's own", async () => {
     await live(design);
     const [other, before] = [{ ...design, name: "other" }, await text("cluster.tf")];
@@ -187,6 +225,22 @@ describe("an export", async () => {
     await applied();
     await exported(found, "--force");
     expect(await text("imports.tf")).not.toContain("import {");
+  });
+
+  test("says that the state moves", async () => {
+    await live(edited({ backend: {} }));
+    expect((await exported(edited({ backend: { type: "gcs", bucket: "states" } }))).out).toContain(
+      "-migrate-state",
+    );
+  });
+
+  test("must come before an upgrade, if the folder's design was edited", async () => {
+    await live(design);
+    await saved(fewer, "out/slipway.json");
+    expect(await slipway("upgrade", at("out"), "--to", "1.36", "--out", at("steps"))).toEqual({
+      code: 2,
+      out: expect.stringContaining("edits that were not exported"),
+    });
   });
 
   test("of the first release counts as applied", async () => {

@@ -1,5 +1,7 @@
 /** What a bundle's folder says about Terraform's state. An export is unconfirmed until `slipway applied`. */
+import { readFile } from "node:fs/promises";
 import path from "node:path";
+import { movesOf } from "../adoption/route";
 import { manifestIn } from "../approval/frozen";
 import type { Cloud } from "../clouds/cloud";
 import type { Design } from "../design/envelope";
@@ -15,11 +17,39 @@ import type { Baseline, State, StoredResource } from "../terraform/state";
 import { inFile, loadManifest, UsageError } from "./inputs";
 
 export interface Exported extends Possible {
+  folder: string;
   cloud: Cloud;
   manifest: Manifest;
   /** What the unconfirmed export was planned against. */
   before?: Baseline;
 }
+
+/**
+ * A bundle from a server or from release 0.1.0 does not record whether its adoption was applied. Its moved and import
+ * blocks do nothing once it has been, so they are carried over until `slipway applied` confirms it.
+ */
+async function withAdoption(folder: string, manifest: Manifest, latest: Baseline): Promise<Baseline> {
+  const { adopted } = latest.design;
+  if (!adopted || manifest.applied || manifest.unconfirmed?.before) return latest;
+  const text = await readFile(path.join(folder, "imports.tf"), "utf8").catch(() => "");
+  const blocks = text.match(/^import \{[^}]*/gm) ?? [];
+  const unimported = blocks.flatMap((block) => /^ *to *= *(\S+)/m.exec(block)?.[1] ?? []);
+  // Release 0.1.0 had its moved blocks in the README, and wrote imports.tf only for import blocks.
+  const unmoved =
+    adopted.by === "state" &&
+    movesOf(adopted).length > 0 &&
+    (/^moved \{/m.test(text) || unimported.length > 0 || !manifest.files["imports.tf"]);
+  const state = {
+    ...latest.state,
+    ...(unmoved && { unmoved }),
+    ...(unimported.length > 0 && { unimported }),
+  };
+  return { ...latest, state };
+}
+
+/** Whether `withAdoption` carried any blocks over into this baseline. */
+export const mayBeUnadopted = ({ state }: Baseline) =>
+  !state.found && Boolean(state.unmoved ?? state.unimported);
 
 /** Nothing when the folder has no manifest. */
 export async function findExported(folder: string): Promise<Exported | undefined> {
@@ -37,9 +67,10 @@ export async function findExported(folder: string): Promise<Exported | undefined
     refuseMisfits(cloud.behaviour.table, { ...latest.state, resources }),
   );
   return {
+    folder,
     cloud,
     manifest,
-    latest,
+    latest: await withAdoption(folder, manifest, latest),
     resources,
     before: before && (await read(`${file}: unconfirmed.before`, before)).baseline,
   };

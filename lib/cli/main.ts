@@ -52,7 +52,7 @@ function commands(program: Command, terminal: Terminal, end: (code: number) => v
       end(plan(terminal, await reviewFiles(first, second, options), options)),
     );
   reviewing("check", "print the findings; exit 1 on an error").action(async (first, second, options) =>
-    end(check(terminal, await reviewFiles(first, second, options))),
+    end(check(terminal, await reviewFiles(first, second, { ...options, findingsOnly: true }))),
   );
   reviewing("export", "write the Terraform bundle")
     .requiredOption("--out <folder>", "where to write it")

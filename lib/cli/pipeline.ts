@@ -6,17 +6,21 @@ import type { Change } from "../api/changes";
 import { ApiError } from "../api/errors";
 import type { Approval, Submission } from "../api/reviews";
 import { manifestIn } from "../approval/frozen";
+import { lossesOf } from "../approval/losses";
 import { destroys, readRealPlan } from "../approval/real-plan";
 import { differencesFrom, verbOf } from "../approval/verify";
 import { parseDesign } from "../design/read";
 import { plural } from "../design/words";
+import { resourcesBeyond, worstCase } from "../plan/possible";
+import { review } from "../review";
 import type { Files } from "../terraform/bundle";
-import { hashOf, MANIFEST_FILE } from "../terraform/manifest";
+import { hashOf, MANIFEST_FILE, type Manifest } from "../terraform/manifest";
+import type { Baseline } from "../terraform/state";
 import { call, callFor } from "./client";
 import { printable, type Terminal } from "./commands";
-import { findExported, holdsCluster, otherCluster, type Exported } from "./exported";
+import { findExported, holdsCluster, otherCluster, possibleResources, type Exported } from "./exported";
 import { writeBundle } from "./folder";
-import { inFile, loadJson, loadManifest, UsageError } from "./inputs";
+import { inFile, loadJson, loadManifest, today, UsageError } from "./inputs";
 
 export function changeIn(text: string): string {
   const [id] = /\bchg_[a-z0-9]+\b/.exec(text) ?? [];
@@ -51,6 +55,21 @@ async function holdsEarlier(exported: Exported, id: string): Promise<boolean> {
   );
 }
 
+/** What a pulled bundle destroys beyond its own plan, if the bundle that it is written over was applied. */
+function unplannedText(exported: Exported, pulled: Baseline, { unconfirmed }: Manifest): string {
+  const { cloud, folder, latest } = exported;
+  // The server knows what came before a bundle of its own, so the approved plan covers that.
+  const earlier = exported.manifest.change ? [] : possibleResources(exported);
+  const possible = { latest, resources: resourcesBeyond(earlier, [latest, pulled]) };
+  const planned = new Set(unconfirmed?.resources.map(({ address }) => address));
+  const losses = lossesOf(worstCase(review(cloud, pulled.design, pulled, today()), possible, today()))
+    .filter(({ name }) => !planned.has(name))
+    .map(({ name, text }) => `Destructive: ${name} ${text}.\n`);
+  return losses.length > 0
+    ? `${folder} held a bundle that this change was not planned against. If that bundle was the last one applied, Terraform does more than plan.txt says:\n${losses.join("")}`
+    : "";
+}
+
 export async function pull(
   terminal: Terminal,
   change: string,
@@ -67,11 +86,13 @@ export async function pull(
   const exported = await findExported(out).catch((error: unknown) => {
     if (!overwrite) throw error;
   });
-  const { cloud, design } = await parseDesign(manifestIn(files).design);
+  const manifest = manifestIn(files);
+  const { cloud, design } = await parseDesign(manifest.design);
   if (exported && !holdsCluster(exported, design) && !(await holdsEarlier(exported, id)))
     throw otherCluster(out, exported, cloud.identity(design));
+  const unplanned = exported ? unplannedText(exported, { design, state: manifest.state }, manifest) : "";
   await writeBundle(out, files, { overwrite: overwrite === true });
-  terminal.out(printable(`Wrote the approved bundle of ${id} to ${out}.\n`));
+  terminal.out(printable(`Wrote the approved bundle of ${id} to ${out}.\n${unplanned}`));
   return 0;
 }
 

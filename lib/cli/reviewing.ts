@@ -1,13 +1,17 @@
 /** From a command's `[BEFORE] AFTER` to a review. */
+import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import path from "node:path";
 import { dequal as equal } from "dequal";
-import { adoptedBaseline, forImport, withImports } from "../adoption/baseline";
+import { adoptedBaseline, forImport, withImports, withoutDeletedImports } from "../adoption/baseline";
+import { editedSinceImport } from "../adoption/edited";
 import { lossesOf } from "../approval/losses";
 import type { Cloud } from "../clouds/cloud";
 import type { Design } from "../design/envelope";
 import { parseOrThrow } from "../design/problems";
 import { range } from "../design/scalars";
+import { listOf } from "../design/words";
+import { writeJson } from "../design/write";
 import { claimOf, neighbourOf, type Fleet } from "../estimate/ranges";
 import { resourcesBeyond, worstCase, type WorstCase } from "../plan/possible";
 import { baselineAfter } from "../plan/predict";
@@ -17,6 +21,7 @@ import {
   findExported,
   holdsCluster,
   loadExported,
+  mayBeUnadopted,
   otherCluster,
   possibleResources,
   type Exported,
@@ -30,6 +35,20 @@ async function fileBaseline(file: string, adopt = false): Promise<Baseline> {
   if (adopt) return inFile(file, () => adoptedBaseline(cloud, forImport(cloud, design), true));
   return design.adopted ? adoptedBaseline(cloud, design) : baselineAfter(cloud, design);
 }
+
+/** An edited import would pass for the running cluster, and its edits would be missing from the plan. */
+async function refuseEditedImport(file: string): Promise<void> {
+  const { cloud, design } = await loadDesign(file);
+  const edited = design.adopted ? editedSinceImport(cloud, design) : [];
+  if (edited.length > 0)
+    throw new UsageError(
+      `${file}: This design was edited after its import (${listOf(edited)}), so it does not describe the running cluster.\n` +
+        "Give the unedited import as BEFORE, or run slipway import again to get it. If a bundle has been applied already, give its folder as BEFORE.",
+    );
+}
+
+export const confirmAdvice = (folder: string) =>
+  `This is only because the last export in ${folder} is not confirmed. If it was applied, run: slipway applied ${folder}`;
 
 const onRouteOf = (baseline: Baseline | undefined, cloud: Cloud, design: Design) =>
   design.adopted && baseline?.design.adopted?.by === "import" ? forImport(cloud, design) : design;
@@ -45,12 +64,28 @@ function folderBaseline({ cloud, before, latest }: Exported, adopt = false): Bas
   return adoptedBaseline(cloud, forImport(cloud, baseline.design), true);
 }
 
+/** An upgrade's steps are copied over the folder, which would lose edits of its design that were never exported. */
+async function refuseUnexported({ folder, latest }: Exported): Promise<void> {
+  const file = path.join(folder, "slipway.json");
+  if (existsSync(file) && writeJson((await loadDesign(file)).design) !== writeJson(latest.design))
+    throw new UsageError(
+      `${file}: It has edits that were not exported, and the upgrade's steps would overwrite them. Undo them, or first run: slipway export ${file} --out ${folder}`,
+    );
+}
+
 /** Where an upgrade starts. Its first step includes an unconfirmed export, as long as that is harmless to repeat. */
-export async function loadBaseline(place: string, adopt = false): Promise<Baseline> {
-  if (!(await isFolder(place))) return fileBaseline(place, adopt);
+export async function loadBaseline(
+  place: string,
+  adopt = false,
+): Promise<{ baseline: Baseline; ifApplied?: Baseline }> {
+  if (!(await isFolder(place))) {
+    await refuseEditedImport(place);
+    return { baseline: await fileBaseline(place, adopt) };
+  }
   const exported = await loadExported(place);
+  await refuseUnexported(exported);
   const { cloud, latest, manifest } = exported;
-  if (!manifest.unconfirmed) return folderBaseline(exported, adopt);
+  if (!manifest.unconfirmed) return { baseline: folderBaseline(exported, adopt) };
   const before = folderBaseline(exported, adopt);
   const design = onRouteOf(before, cloud, latest.design);
   const pending = worstCase(review(cloud, design, before, today()), exported, today());
@@ -62,7 +97,7 @@ export async function loadBaseline(place: string, adopt = false): Promise<Baseli
     throw new UsageError(
       `${place}: Its last export is not confirmed. Apply it, and run: slipway applied ${place}`,
     );
-  return { design, state: { ...before.state, apart: true } };
+  return { baseline: { design, state: { ...before.state, apart: true } }, ifApplied: latest };
 }
 
 export interface ReviewOptions {
@@ -73,6 +108,8 @@ export interface ReviewOptions {
   /** The folder that is exported to. */
   out?: string;
   overwrite?: boolean;
+  /** No plan is shown, so a lone design need not describe the running cluster. */
+  findingsOnly?: boolean;
 }
 
 async function loadFleet({ beside = [], reserved = [] }: ReviewOptions, own: string[]): Promise<Fleet> {
@@ -141,6 +178,8 @@ export async function reviewFiles(
     !named &&
     equal(replaced.latest.design, given);
   const folders = isRepeat ? [] : [...new Set([source ?? [], replaced ?? []].flat())];
+  if (folders.length === 0 && (second === undefined ? !options.findingsOnly : out !== undefined))
+    await refuseEditedImport(first);
   const baseline =
     named ??
     (folders[0]
@@ -153,13 +192,19 @@ export async function reviewFiles(
     const design = onRouteOf(baseline, cloud, given);
     let planned = review(cloud, design, baseline, today(), fleet);
     const importing =
-      baseline && out !== undefined ? withImports(cloud, baseline, planned.plan, adopt) : baseline;
+      baseline && mayBeUnadopted(baseline) && !adopt
+        ? withoutDeletedImports(baseline, planned.plan)
+        : baseline && out !== undefined
+          ? withImports(cloud, baseline, planned.plan, adopt)
+          : baseline;
     if (importing !== baseline) planned = review(cloud, design, importing, today(), fleet);
     for (const folder of folders) {
       const { latest } = folder;
       const resources = resourcesBeyond(possibleResources(folder), [latest, baseline]);
+      const isPlannedBefore = folder.before && (source ? folder === source : !named);
+      const advice = isPlannedBefore ? confirmAdvice(folder.folder) : undefined;
       if (latest !== baseline || resources.length > 0)
-        planned = worstCase(planned, { latest, resources }, today());
+        planned = worstCase(planned, { latest, resources, advice }, today());
     }
     return { ...planned, folders };
   });

@@ -13,7 +13,7 @@ import { minutesText } from "../upgrade/step";
 import { printable, refusesRoute, type Terminal } from "./commands";
 import { unconfirmed } from "./exported";
 import { inFile, today, UsageError } from "./inputs";
-import { loadBaseline } from "./reviewing";
+import { confirmAdvice, loadBaseline } from "./reviewing";
 
 export interface UpgradeOptions {
   to: string;
@@ -53,16 +53,19 @@ function flagsOf({ target, pools }: UpgradeRequest): string {
 
 export async function upgrade(terminal: Terminal, source: string, options: UpgradeOptions): Promise<number> {
   const request = await inFile("--to", () => requestOf(options));
-  const loaded = await loadBaseline(source, options.adopt);
+  const { baseline: loaded, ifApplied } = await loadBaseline(source, options.adopt);
   if (refusesRoute(terminal, loaded)) return 1;
   const { cloud, design } = await parseDesign(loaded.design);
   const baseline = withImports(cloud, loaded, undefined, options.adopt);
   const { steps, obstacle, alternatives } = planUpgrade({ cloud, baseline, today: today() }, request);
   const say = (lines: string[]) => printable(lines.map((line) => `${line}\n`).join(""));
   if (obstacle) {
+    const isOnlyUnconfirmed =
+      ifApplied && !planUpgrade({ cloud, baseline: ifApplied, today: today() }, request).obstacle;
     terminal.error(
       say([
         obstacle,
+        ...(isOnlyUnconfirmed ? [confirmAdvice(source)] : []),
         ...alternatives.map(({ label, request }) => `Possible instead: ${label} (${flagsOf(request)})`),
       ]),
     );

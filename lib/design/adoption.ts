@@ -81,6 +81,10 @@ export const adoptedSchema = z
         inside: z.record(word(200), z.int().min(1)),
       })
       .optional(),
+    /** The addresses in that state that are tainted or have a deposed object. */
+    taintedOrDeposed: z.array(word(2000)).optional(),
+    /** By part of the design, a hash of what the import read. It shows whether the file was edited afterwards. */
+    hashes: z.record(freeText(), word(100)).optional(),
     /** What the bundle would make and the cluster already does without. Each stays out while it has this hash. */
     outside: z.record(address, word(100)).default({}),
     /** The cluster's pools that the design lacks. Left out unless the files prove that it has no others. */

@@ -1,4 +1,5 @@
 /** From what an importer has read to a design, with no withheld value in it. */
+import { hashesOf } from "../adoption/edited";
 import { othersInState } from "../adoption/old-root";
 import type { Place } from "../adoption/keeping";
 import { keptJson, variablePaths, withVariables } from "../adoption/variables";
@@ -134,11 +135,19 @@ function withholding(
   };
 }
 
-/** `cluster` is the place in `all` of the cluster to import, and `unread` is what its description held in vain. */
+interface Source {
+  all: RealResource[];
+  /** The place in `all` of the cluster to import. */
+  cluster: number;
+  /** What its description held in vain. */
+  unread: Note[];
+  taintedOrDeposed: string[];
+}
+
 export function adopt(
   cloud: Cloud,
   importer: Importer,
-  { all, cluster, unread }: { all: RealResource[]; cluster: number; unread: Note[] },
+  { all, cluster, unread, taintedOrDeposed }: Source,
   options: ImportOptions,
 ): Imported {
   const read = (resources: RealResource[]) => importer.read(resources[cluster] as RealResource, resources);
@@ -161,6 +170,7 @@ export function adopt(
         all,
         from.map(([, address]) => address),
       ),
+      ...(taintedOrDeposed.length > 0 && { taintedOrDeposed }),
     }),
     outside: {},
     ...(options.baseline && { comparedWithBaseline: true }),
@@ -182,7 +192,15 @@ export function adopt(
   ];
   const notes = { assumed: storedNotes(design, assumed), leftOut: storedNotes(design, leftOut) };
   const result = finish({ ...design, adopted: design.adopted && { ...design.adopted, ...notes } });
-  return { ...result, taken: takenInto(cloud, result.design, reading), assumed, leftOut };
+  const made = result.design;
+  const hashed = { ...made, adopted: made.adopted && { ...made.adopted, hashes: hashesOf(cloud, made) } };
+  return {
+    ...result,
+    design: parseOrThrow(cloud.schema, hashed),
+    taken: takenInto(cloud, made, reading),
+    assumed,
+    leftOut,
+  };
 }
 
 export function draft(cloud: Cloud, wanted: Reading, options: ImportOptions): Imported {

@@ -71,7 +71,10 @@ describe("a state", () => {
       { mode: "data", type: "t", name: "d", instances },
     ];
     const found = resourcesInState({ version: 4, lineage: "l", resources });
-    expect(found.map(({ address }) => address)).toEqual(['module.m["x"].t.n["a"]', 'module.m["x"].t.n[0]']);
+    expect(found.flatMap(({ address, deposed }) => (deposed ? [] : address))).toEqual([
+      'module.m["x"].t.n["a"]',
+      'module.m["x"].t.n[0]',
+    ]);
     expect(
       resourcesInState({
         format_version: "1.0",

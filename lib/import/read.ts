@@ -2,7 +2,7 @@
 import { CLOUD_IDS, CLOUDS } from "../clouds/registry";
 import { plural } from "../design/words";
 import { adopt, draft, type Imported, type ImportOptions } from "./design";
-import type { JsonObject } from "./importer";
+import type { JsonObject, RealResource } from "./importer";
 import { asText } from "./json";
 import { refuse } from "./kit";
 import { resourcesInState } from "./state";
@@ -33,7 +33,11 @@ function legible(imported: Imported): Imported {
 /** The clusters in some documents, recognised by their content. Throws InputError when there is none. */
 export async function clustersIn(documents: JsonObject[]): Promise<Candidate[]> {
   const states = documents.map(resourcesInState);
-  const inStates = states.flatMap((resources) => resources ?? []);
+  const instances = states.flatMap((resources) => resources ?? []);
+  const inStates = instances.filter(({ deposed }) => !deposed);
+  const taintedOrDeposed = [
+    ...new Set(instances.flatMap(({ address, tainted, deposed }) => (tainted || deposed ? address : []))),
+  ].sort();
   const others = documents.filter((_, i) => !states[i]);
   const candidates = (await loadImporters()).flatMap(({ cloud, importer }): Candidate[] => {
     const own = others.filter((document) => importer.recognises(document));
@@ -41,7 +45,7 @@ export async function clustersIn(documents: JsonObject[]): Promise<Candidate[]> 
     const descriptions = own.filter((_, i) => !drafts[i]);
     const described = importer.describe(descriptions);
     const sources = [
-      { all: inStates, documents: documents.filter((_, i) => states[i]) },
+      { all: inStates as RealResource[], documents: documents.filter((_, i) => states[i]) },
       { all: described.resources, documents: descriptions },
     ];
     const existing = sources.flatMap(({ all, documents }) =>
@@ -51,7 +55,8 @@ export async function clustersIn(documents: JsonObject[]): Promise<Candidate[]> 
         const unread = described.leftOut.flatMap(({ cluster: of, ...note }) =>
           of === name && !address ? note : [],
         );
-        const read = (options = {}) => adopt(cloud, importer, { all, cluster, unread }, options);
+        const read = (options = {}) =>
+          adopt(cloud, importer, { all, cluster, unread, taintedOrDeposed }, options);
         return [{ name, cloud: cloud.id, address, documents, read }];
       }),
     );

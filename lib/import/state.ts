@@ -21,33 +21,44 @@ function marksFrom(paths: Json | undefined): Json | undefined {
   }, {});
 }
 
-function fromFile(state: JsonObject): RealResource[] {
+/** A deposed object is the old half of a replacement that did not finish. */
+type Instance = RealResource & { address: string; tainted: boolean; deposed: boolean };
+
+function fromFile(state: JsonObject): Instance[] {
   return objectsIn(state.resources).flatMap(({ mode, module: within, type, name, instances }) =>
     objectsIn(mode === "managed" ? instances : []).flatMap((instance) => {
-      const { index_key: index, attributes, deposed, sensitive_attributes: sensitive } = instance;
+      const { index_key: index, attributes, status, deposed, sensitive_attributes: sensitive } = instance;
       const address =
         [within, type, name].filter(Boolean).map(asText).join(".") +
         (index === undefined ? "" : `[${JSON.stringify(index)}]`);
-      return isObject(attributes) && !deposed
-        ? { type: asText(type), address, values: attributes, marks: marksFrom(sensitive) }
+      const flags = { tainted: status === "tainted", deposed: Boolean(deposed) };
+      return isObject(attributes)
+        ? { type: asText(type), address, values: attributes, marks: marksFrom(sensitive), ...flags }
         : [];
     }),
   );
 }
 
-function fromModule(shown: Json | undefined): RealResource[] {
+function fromModule(shown: Json | undefined): Instance[] {
   if (!isObject(shown)) return [];
   const own = objectsIn(shown.resources).flatMap(
-    ({ mode, type, address, values, deposed_key: deposed, sensitive_values: marks }) =>
-      mode === "managed" && isObject(values) && !deposed
-        ? { type: asText(type), address: asText(address), values, marks }
+    ({ mode, type, address, values, tainted, deposed_key: deposed, sensitive_values: marks }) =>
+      mode === "managed" && isObject(values)
+        ? {
+            type: asText(type),
+            address: asText(address),
+            values,
+            marks,
+            tainted: tainted === true,
+            deposed: Boolean(deposed),
+          }
         : [],
   );
   return [...own, ...objectsIn(shown.child_modules).flatMap(fromModule)];
 }
 
 /** Nothing for a document of another kind. */
-export function resourcesInState(document: JsonObject): RealResource[] | undefined {
+export function resourcesInState(document: JsonObject): Instance[] | undefined {
   if ("encrypted_data" in document) refuse("This state is encrypted. Run: tofu show -json > state.json");
   if ("planned_values" in document)
     refuse("This is a plan, and not a state. Run, with no plan file: terraform show -json > state.json");

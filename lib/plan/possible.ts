@@ -14,6 +14,8 @@ export interface Possible {
   latest: Baseline;
   /** Other versions of its resources, and resources that it no longer has. An address can come several times. */
   resources: StoredResource[];
+  /** Added to the message of each error that confirming the last export would remove. */
+  advice?: string;
 }
 
 /** The fewest states in which each of the possible resources appears once. */
@@ -87,12 +89,21 @@ export function worstCase(given: WorstCase, possible: Possible, today: string): 
   const { changes, pools, counts } = planOf(cloud, [...worst.values()], baseline);
   const ifApplied = baseline === latest ? given : review(cloud, design, latest, today, fleet);
   const added = ifApplied.findings.filter((one) => !given.findings.some((own) => equal(own, one)));
+  const advised = given.findings.map((one) =>
+    possible.advice &&
+    one.severity === "error" &&
+    !ifApplied.findings.some(
+      ({ rule, path, severity }) => rule === one.rule && path === one.path && severity === "error",
+    )
+      ? { ...one, message: `${one.message} ${possible.advice}` }
+      : one,
+  );
   return {
     ...given,
     module: chosen,
     ambiguous: given.ambiguous || !common,
     plan: { ...plan, changes, pools, counts, stateMove: plan.stateMove ?? ifApplied.plan.stateMove },
-    findings: [...given.findings, ...added],
+    findings: [...advised, ...added],
     impacts: uniqueBy([...impacts, ...given.impacts], (one) => [one.address, one.level, one.reason]).sort(
       worstFirst,
     ),

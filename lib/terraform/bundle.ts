@@ -1,5 +1,5 @@
 import { oldRootFile } from "../adoption/old-root";
-import { movesOf, routeOf } from "../adoption/route";
+import { movesOf, routeOf, whyNoMoves } from "../adoption/route";
 import { lossesOf } from "../approval/losses";
 import { writeJson } from "../design/write";
 import { sortedKeys } from "../design/order";
@@ -32,7 +32,9 @@ export function terraformFiles({
   const { backend } = module;
   const route = routeOf(baseline);
   const safe = route?.obstacle ? undefined : route;
-  const moves = safe?.kind === "same-state" ? movesOf(safe.adopted) : [];
+  const moving =
+    safe?.kind === "same-state" || baseline?.state.unmoved ? baseline?.design.adopted : undefined;
+  const moves = moving && !whyNoMoves(moving) ? movesOf(moving) : [];
   const resourcesIn = (name: BundleFile) =>
     fileOf(module.resources.filter((resource) => resource.file === name).map(resourceBlock));
   return {

@@ -24,6 +24,8 @@ export const manifestSchema = z.object({
   /** Kept here as well as in slipway.json, which people edit to make the next change. */
   design: z.unknown(),
   state: stateSchema,
+  /** Set by `slipway applied`. */
+  applied: z.boolean().optional(),
   /** What Terraform's state holds if this bundle is not applied. `slipway applied` removes it. */
   unconfirmed: z
     .object({

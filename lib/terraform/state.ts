@@ -43,6 +43,8 @@ export interface State {
   found?: boolean;
   /** The addresses that the next apply imports. */
   unimported?: string[];
+  /** They may still have their addresses from before the import, so the next bundle keeps its moved blocks. */
+  unmoved?: boolean;
 }
 
 /** A move of the baseline that no reviewer saw, such as an import or accepted drift. */
@@ -87,6 +89,7 @@ export const stateSchema = z.object({
   apart: z.boolean().optional(),
   found: z.boolean().optional(),
   unimported: z.array(z.string()).optional(),
+  unmoved: z.boolean().optional(),
   resources: z.array(
     z.object({
       address: z.string(),
