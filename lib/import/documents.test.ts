@@ -79,7 +79,17 @@ describe("a state", () => {
       resourcesInState({
         format_version: "1.0",
         values: {
-          root_module: { child_modules: [{ resources: found.map((own) => ({ ...own, mode: "managed" })) }] },
+          root_module: {
+            child_modules: [
+              {
+                resources: found.map((own) => ({
+                  ...own,
+                  mode: "managed",
+                  deposed_key: own.deposed ? "1" : undefined,
+                })),
+              },
+            ],
+          },
         },
       }),
     ).toEqual(found);
