@@ -4,14 +4,15 @@ import type { Kept } from "../design/adoption";
 import { argumentName, tableKey, valuePath } from "../design/arguments";
 import type { Design } from "../design/envelope";
 import { sortedKeys } from "../design/order";
-import { valueAt, type Path } from "../design/path";
+import { applyEdits, valueAt, type Path } from "../design/path";
 import { valuesByAddress } from "../plan/changes";
+import type { Rename } from "../plan/plan";
 import { compileBare } from "../plan/predict";
 import type { StoredResource, Value } from "../terraform/state";
 import type { Json } from "../terraform/table";
 import { isAmong } from "./adoption";
 import { printOf } from "./values";
-import { keptJson } from "./variables";
+import { keptJson, variableEdits } from "./variables";
 
 export interface Place {
   address: string;
@@ -20,6 +21,18 @@ export interface Place {
 
 export const isUnread = (cloud: Cloud, address: string, key: string) =>
   isAmong(cloud.adoption.unread, address.split(".")[0] ?? "", tableKey(key));
+
+/** The design in which each copy of a pool also reads the variables that are kept for its original. */
+export function withCopiedVariables(cloud: Cloud, design: Design, copies: Rename[]): Design {
+  if (!design.variables || copies.length === 0) return design;
+  const { resources } = compileBare(cloud, design, () => undefined);
+  const addressOf = (pool: string) =>
+    resources.find(({ source }) => source.main && source.pool === pool)?.address ?? "";
+  return applyEdits(
+    design,
+    copies.flatMap(({ from, to }) => variableEdits(design, addressOf(from), addressOf(to))),
+  );
+}
 
 /**
  * Has the bundle write, at each place, what `resources` hold there. What the design already keeps is tied

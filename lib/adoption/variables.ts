@@ -1,6 +1,6 @@
 /** Values that an import did not store. The bundle reads each from a Terraform variable. */
 import type { Design } from "../design/envelope";
-import { valueAt, type Path } from "../design/path";
+import { valueAt, type Edit, type Path } from "../design/path";
 import { cloudValue, evaluate, evaluateBody } from "../plan/evaluate";
 import { isObject } from "../plan/leaves";
 import { isMap, isOpaque } from "../plan/values";
@@ -37,6 +37,12 @@ export const namesVariable = (json: Json | undefined): boolean =>
   typeof json === "object" &&
   json !== null &&
   (variableIn(json) !== undefined || Object.values(json).some(namesVariable));
+
+/** The edits that give the resource at `to` the variables that are kept for the one at `from`, and that it lacks. */
+export const variableEdits = ({ kept = {} }: Design, from: string, to: string): Edit[] =>
+  Object.entries(kept[from] ?? {}).flatMap(([key, value]) =>
+    namesVariable(value.real) && !kept[to]?.[key] ? { path: ["kept", to, key], value } : [],
+  );
 
 /** A resource's value as a design keeps it, with null for what the cloud chose. */
 export function keptJson(value: Value | undefined): Json {

@@ -1,4 +1,5 @@
 import { dequal as equal } from "dequal";
+import { variableEdits } from "../adoption/variables";
 import { argumentName } from "../design/arguments";
 import { assumedValues } from "../design/assumed";
 import { versionOf } from "../design/envelope";
@@ -147,4 +148,33 @@ const placeholder: Rule = {
   },
 };
 
-export const CHANGE_RULES = [protection, adoptFirst, placeholder, rename, noEffect, leftBehind, localState];
+const lostVariable: Rule = {
+  id: "renamed-pool-variables",
+  severity: "error",
+  title: "A renamed pool keeps its imported variables",
+  source: SOURCES.imports,
+  *check({ design, plan }) {
+    const addressOf = (pool: string) =>
+      plan.changes.find(({ source }) => source.main && source.pool === pool)?.address ?? "";
+    for (const { from, to } of plan.renames) {
+      const edits = variableEdits(design, addressOf(from), addressOf(to));
+      if (edits.length > 0)
+        yield {
+          path: ["pools", design.pools.findIndex(({ name }) => name === to), "name"],
+          message: `${from} reads ${listOf(edits.map(({ path }) => String(path.at(-1))))} from Terraform variables, and ${to} would not. Copy those entries of kept from ${addressOf(from)} to ${addressOf(to)}, or delete them.`,
+          fix: { label: `Use the variables in ${to}`, edits },
+        };
+    }
+  },
+};
+
+export const CHANGE_RULES = [
+  protection,
+  adoptFirst,
+  placeholder,
+  rename,
+  lostVariable,
+  noEffect,
+  leftBehind,
+  localState,
+];

@@ -1,5 +1,6 @@
+import { isAssumed } from "../design/assumed";
 import type { Design } from "../design/envelope";
-import { formatPath } from "../design/path";
+import { formatPath, valueAt } from "../design/path";
 import { placeOf, waives } from "../design/waivers";
 import { predict } from "../plan/predict";
 import { clusterChange } from "../plan/summary";
@@ -68,12 +69,23 @@ function inheritance(context: CheckContext, baseline: Baseline | undefined): (fo
   };
 }
 
+/** Whether a hit is about a machine type that an import only assumed, in a pool that keeps its real one. */
+function isAboutAssumedMachine({ design, plan }: CheckContext, { hit }: Found): boolean {
+  const [part, index, field] = hit.path;
+  const pool = part === "pools" ? design.pools[Number(index)] : undefined;
+  if (!pool || !isAssumed(design, ["machineType"], pool)) return false;
+  if (plan.pools.some((change) => change.source.pool === pool.name && isMadeAnew(change))) return false;
+  return field === "machineType" || hit.message.includes(String(valueAt(pool, ["machineType"])));
+}
+
 /** Errors first, and the waived last. What is wrong with a retired design no longer matters. */
 export function runChecks(context: CheckContext): Finding[] {
   const { design, cloud, baseline } = context;
   const isInherited = inheritance(context, baseline);
-  const findings = hitsOf(design.retired ? BUNDLE_RULES : [...SHARED_RULES, ...cloud.rules], context).map(
-    (found): Finding => {
+  const hits = hitsOf(design.retired ? BUNDLE_RULES : [...SHARED_RULES, ...cloud.rules], context);
+  const findings = hits
+    .filter((found) => !isAboutAssumedMachine(context, found))
+    .map((found): Finding => {
       const { rule, path, hit } = found;
       const inherited = found.severity === "error" && isInherited(found);
       const waiver = rule.binding
@@ -90,8 +102,7 @@ export function runChecks(context: CheckContext): Finding[] {
         ...(waiver && { waived: waiver.reason }),
         ...(rule.binding && { binding: true }),
       };
-    },
-  );
+    });
   const rank = ({ severity, waived }: Finding) => RANK[severity] + (waived === undefined ? 0 : 3);
   return findings.sort((a, b) => rank(a) - rank(b));
 }

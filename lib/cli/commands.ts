@@ -150,7 +150,7 @@ export async function exportBundle(
   const moves = stateMove ? `${stateMoveText(stateMove)}\n` : "";
   const adoption =
     baseline && mayBeUnadopted(baseline)
-      ? `${folder} does not record whether the cluster's adoption was applied, so imports.tf keeps its blocks. They do nothing if it was.\n${baseline.state.unmoved && sharesState(baseline.design.adopted) ? `${SHARED_STATE}\n` : ""}`
+      ? `imports.tf keeps its blocks, in case the cluster's adoption has not been applied. They do nothing if it has.\n${baseline.state.unmoved && sharesState(baseline.design.adopted) ? `${SHARED_STATE}\n` : ""}`
       : "";
   terminal.out(
     printable(

@@ -1,9 +1,11 @@
 /** The designs that an upgrade goes through. Nothing here plans or checks them. */
+import { withCopiedVariables } from "../adoption/keeping";
 import type { Cloud } from "../clouds/cloud";
 import { versionOf, type Design, type Pool } from "../design/envelope";
 import type { Taint } from "../design/pool-fields";
 import { compareVersions, isLater, minorOf, shortVersion } from "../design/versions";
 import { listOf, plural } from "../design/words";
+import type { Rename } from "../plan/plan";
 import type { Choice, UpgradeRequest } from "./request";
 import type { StepKind } from "./step";
 import { choiceFor, ownedPools, withVersions } from "./versions";
@@ -74,6 +76,7 @@ export function movesFor(cloud: Cloud, start: Design, request: UpgradeRequest): 
       [] as Pool[],
     ];
     const [pools, choices] = [[...design.pools], { ...rest.pools }];
+    const copies: Rename[] = [];
     for (const pool of due) {
       const choice = choiceFor(rest, pool);
       const { value: ready, notes: own } = policy.prepare?.(pool, version) ?? { value: pool, notes: [] };
@@ -89,6 +92,7 @@ export function movesFor(cloud: Cloud, start: Design, request: UpgradeRequest): 
       if (next === ready) rolled.push(pool);
       else {
         siblings.push(next);
+        copies.push({ from: pool.name, to: next.name });
         pools.push(next);
         delete choices[pool.name];
         choices[next.name] = choice;
@@ -108,7 +112,7 @@ export function movesFor(cloud: Cloud, start: Design, request: UpgradeRequest): 
     add(
       "pools",
       `Nodes to ${shortVersion(version)}: ${parts}`,
-      withVersions(cloud, { ...design, pools }, version, moved),
+      withVersions(cloud, withCopiedVariables(cloud, { ...design, pools }, copies), version, moved),
       notes,
       rolled,
     );
