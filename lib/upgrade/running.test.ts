@@ -32,7 +32,7 @@ describe.each([
 
   it("cannot be a patch that no release reaches", async () => {
     const { record } = await scene();
-    expect(() => record("1.35.999")).toThrow("not a Kubernetes patch");
+    expect(() => record("1.36.999")).toThrow("not a Kubernetes patch");
   });
 
   it.each(["1.99", "1.43", "1.38"])("cannot be %s, which has not been released", async (version) => {
