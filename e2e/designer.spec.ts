@@ -156,6 +156,11 @@ test("a downloaded design can be uploaded, as Windows would save it", async ({
   await newCluster.field("Name").fill("typed-earlier");
   await newCluster.upload("SHOP.JSON", edited);
   await expect(newCluster.field("Name")).toHaveValue("shop");
+  await newCluster.button("Create and open the designer").click();
+  await expect(
+    newCluster.page.getByText("The fleet already has shop in test-project / us-central1."),
+  ).toBeVisible();
+  await newCluster.field("Name").fill("shop-two");
   await newCluster.create();
   await expect(designer.card("jobs")).toContainText("Create");
 });

@@ -59,6 +59,14 @@ function Fates({
   );
 }
 
+export const useExports = ({ id, version }: Change, enabled = true) =>
+  useQuery({
+    queryKey: ["exports", id, version],
+    queryFn: () => api<ChangeExports>("GET", route`/changes/${id}/exports`),
+    enabled,
+    gcTime: 0,
+  });
+
 type Export = ChangeExports["earlier"][number];
 
 interface BundlesProps {
@@ -122,11 +130,7 @@ export function ApplyDialog({
   const [outcomes, setOutcomes] = useState<Outcomes>();
   const store = useStoreChange();
   const router = useRouter();
-  const exports = useQuery({
-    queryKey: ["exports", seen.id, seen.version],
-    queryFn: () => api<ChangeExports>("GET", route`/changes/${seen.id}/exports`),
-    gcTime: 0,
-  });
+  const exports = useExports(seen);
   const reviewer = useReviewer(review.cloud, seen.baseline);
   const reviewOf = useMemo(() => remembered(reviewer), [reviewer]);
   const earlier = exports.data?.earlier.find((own) => own.digest === digest);

@@ -14,7 +14,7 @@ import type { Change } from "@/lib/api/changes";
 import type { Approval } from "@/lib/api/reviews";
 import { plural } from "@/lib/design/words";
 import { blocking, type Review } from "@/lib/review";
-import { ApplyDialog } from "./apply-dialog";
+import { ApplyDialog, useExports } from "./apply-dialog";
 
 /** Names the version on the screen, so that nobody downloads a bundle whose plan they did not see. */
 export const bundlePath = ({ id, version }: Change) =>
@@ -104,6 +104,8 @@ export function NextSteps({ change, review, approval }: Props) {
   const [applying, setApplying] = useState(false);
   const errors = blocking(review.findings).length;
   const blocked = change.stale || errors > 0;
+  // The errors may have come with edits after the bundle that was applied.
+  const hasEarlier = Boolean(useExports(change, errors > 0 && !change.stale).data?.current);
   const reviewed = approval.required > 0 || approval.verdicts.length > 0;
   // Where no approval is needed, exporting is what freezes a draft.
   const freezes = !reviewed && change.status === "draft" && edits;
@@ -174,7 +176,7 @@ export function NextSteps({ change, review, approval }: Props) {
               variant={exported ? "primary" : "plain"}
               icon={Check}
               className="w-full"
-              disabled={change.stale || !ready || waits !== null}
+              disabled={(blocked && !hasEarlier) || !ready || waits !== null}
               onClick={() => setApplying(true)}
             >
               Mark as applied

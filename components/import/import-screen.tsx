@@ -33,6 +33,7 @@ function Found({ result, files, onBack }: { result: Result; files: File[]; onBac
   const [adopt, setAdopt] = useState(true);
   // So that trying again after a failure imports none twice.
   const [done, setDone] = useState<number[]>([]);
+  const [ticked, setTicked] = useState<Record<number, string[]>>({});
   const imported = found[index] as Imported;
   const { name, adopted, cloud: cloudId } = imported.design;
   const cloud = useCloud(cloudId);
@@ -62,25 +63,21 @@ function Found({ result, files, onBack }: { result: Result; files: File[]; onBac
       setFound((all) => all.map((own) => (own.place === place ? read : own)));
     },
   });
-  const keep =
-    reread.isPending && reread.variables.place === imported.place
-      ? reread.variables.keep
-      : imported.withheld.flatMap(({ name, kept }) => (kept ? name : []));
+  const keep = ticked[imported.place] ?? [];
+  // Until the files have been read again, the design may hold a value that is no longer ticked.
+  const isBehind = reread.isPending || reread.isError;
   const busy = create.isPending || create.isSuccess;
   const actions = (
     <>
       <Button onClick={onBack}>Other files</Button>
       {found.length > 1 && (
-        <Button
-          disabled={busy || reread.isPending || found.some(lacksConsent)}
-          onClick={() => create.mutate(found)}
-        >
+        <Button disabled={busy || isBehind || found.some(lacksConsent)} onClick={() => create.mutate(found)}>
           {busy ? `${done.length} imported` : `Import all ${found.length}`}
         </Button>
       )}
       <Button
         variant="primary"
-        disabled={reread.isPending || lacksConsent(imported)}
+        disabled={isBehind || lacksConsent(imported)}
         busy={busy}
         onClick={() => create.mutate([imported])}
       >
@@ -114,7 +111,10 @@ function Found({ result, files, onBack }: { result: Result; files: File[]; onBac
       <WithheldValues
         values={imported.withheld}
         keep={keep}
-        onChange={(next) => reread.mutate({ place: imported.place, keep: next })}
+        onChange={(next) => {
+          setTicked({ ...ticked, [imported.place]: next });
+          reread.mutate({ place: imported.place, keep: next });
+        }}
       />
       {cloud.data ? (
         <Preview key={index} cloud={cloud.data} imported={imported} />
