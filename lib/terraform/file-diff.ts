@@ -20,6 +20,7 @@ function blocksIn(text = ""): Map<string, string> {
 
 /** Compares block by block, which stays linear for a thousand pools and does not count a new order as a change. */
 function diffOf(before: string | undefined, after: string | undefined): string[] {
+  if (before === after) return [];
   const [old, next] = [blocksIn(before), blocksIn(after)];
   return [...new Set([...old.keys(), ...next.keys()])].flatMap((key) => {
     const [was = "", now = ""] = [old.get(key), next.get(key)];

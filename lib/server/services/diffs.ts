@@ -1,38 +1,47 @@
-import { isOpen, type ChangeDiff } from "../../api/changes";
-import type { Files } from "../../terraform/bundle";
+import { isOpen, type Change, type ChangeDiff } from "../../api/changes";
+import { loadCloud, type CloudId } from "../../clouds/registry";
+import { predict } from "../../plan/predict";
+import { terraformFiles, type Files } from "../../terraform/bundle";
 import { terraformDiff } from "../../terraform/file-diff";
-import { db } from "../db";
+import { db, select, sql } from "../db";
 import { unpackJson } from "../stored";
-import { loadChange, type LoadedChange } from "./changes";
-import { filesOf } from "./downloads";
-import { lastApplied } from "./records";
+import { getChange } from "./changes";
+import { frozenFiles } from "./submissions";
 import { unconfirmedBundles } from "./unconfirmed";
 
+/** Every change's page asks for these, so a draft is only compiled, and not checked or written as a whole bundle. */
+async function terraformOf({ submissionId, cloud, design, baseline: own }: Change): Promise<Files> {
+  if (submissionId) return frozenFiles(db(), submissionId);
+  const baseline = own ?? undefined;
+  return terraformFiles({ ...predict(await loadCloud(cloud as CloudId), design, baseline), baseline });
+}
+
 /** The bundle that this change's is unpacked over: the step before it, or else the last one that was applied. */
-async function previousBundle({
-  row,
-}: LoadedChange): Promise<{ id: string; number: number; files: Files } | undefined> {
+async function previousBundle({ upgradeId, number, clusterId, baseline }: Change) {
   const step =
-    row.basis &&
+    upgradeId &&
     (await db().change.findFirst({
-      where: { upgradeId: row.upgradeId, number: { lt: row.number }, status: { not: "closed" } },
+      where: { upgradeId, number: { lt: number }, status: { notIn: ["closed", "applied"] } },
       orderBy: { number: "desc" },
       select: { id: true, number: true },
     }));
-  if (step) return { ...step, files: await filesOf(db(), await loadChange(db(), step.id)) };
-  const base = await db().revision.findUnique({
-    where: { id: row.baseRevisionId ?? "" },
-    select: { clusterId: true, number: true },
-  });
-  const change = base && (await lastApplied(db(), base))?.change;
-  return change?.submission ? { ...change, files: unpackJson(change.submission.files) as Files } : undefined;
+  if (step) return { ...step, isStep: true, files: await terraformOf(await getChange(step.id)) };
+  const [applied] = await select<{ id: string; number: number; files: string }>(sql`
+    SELECT c.id, c.number, s.files
+    FROM "Revision" r JOIN "Change" c ON c.id = r."changeId" JOIN "Submission" s ON s.id = c."submissionId"
+    WHERE r."clusterId" = ${clusterId}
+      AND r.number <= (SELECT number FROM "Revision" WHERE id = ${baseline?.revisionId ?? ""})
+    ORDER BY r.number DESC LIMIT 1`);
+  return applied && { ...applied, isStep: false, files: unpackJson(applied.files) as Files };
 }
 
 export async function getDiff(id: string): Promise<ChangeDiff> {
-  const change = await loadChange(db(), id);
-  const { row } = change;
-  const [files, previous] = [await filesOf(db(), change), await previousBundle(change)];
-  const others = isOpen(row) && !row.basis ? await unconfirmedBundles(db(), row.clusterId, row.design) : [];
+  const change = await getChange(id);
+  const [files, previous] = [await terraformOf(change), await previousBundle(change)];
+  const others =
+    isOpen(change) && !previous?.isStep
+      ? await unconfirmedBundles(db(), change.clusterId, change.design)
+      : [];
   return {
     previous: previous ? { id: previous.id, number: previous.number } : null,
     files: terraformDiff(previous?.files ?? {}, files),

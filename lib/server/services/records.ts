@@ -9,13 +9,13 @@ import { readBaseline, readBasis, unpackJson } from "../stored";
 type Place = Pick<RevisionRow, "clusterId" | "number">;
 
 /** The last revision, up to this one, that an apply made. */
-export const lastApplied = (client: Transaction, { clusterId, number }: Place) =>
+const lastApplied = (client: Transaction, { clusterId, number }: Place) =>
   client.revision.findFirst({
     where: { clusterId, number: { lte: number }, changeId: { not: null } },
     orderBy: { number: "desc" },
     select: {
       number: true,
-      change: { select: { id: true, number: true, outcomes: true, submission: { select: { files: true } } } },
+      change: { select: { outcomes: true, submission: { select: { files: true } } } },
     },
   });
 

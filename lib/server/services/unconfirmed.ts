@@ -2,6 +2,7 @@
 import type { Frozen } from "../../approval/frozen";
 import type { Outcomes } from "../../approval/partial";
 import { withUnconfirmedBundle, withUnfinished } from "../../approval/unreviewed";
+import type { Design } from "../../design/envelope";
 import type { Review } from "../../review";
 import type { Files } from "../../terraform/bundle";
 import { MANIFEST_FILE } from "../../terraform/manifest";
@@ -18,7 +19,7 @@ const lastApply = (client: Transaction, clusterId: string) =>
   });
 
 /** The approved bundles that have left the server since the last apply, but for those of this very design. */
-export async function unconfirmedBundles(client: Transaction, clusterId: string, design: string) {
+export async function unconfirmedBundles(client: Transaction, clusterId: string, design: Design) {
   const exports = await client.$queryRaw<
     { number: number; by: string; at: Date; design: string; files: string }[]
   >`
@@ -29,7 +30,7 @@ export async function unconfirmedBundles(client: Transaction, clusterId: string,
       AND e."exportedAt" > ALL (SELECT "appliedAt" FROM "Change" WHERE "clusterId" = ${clusterId} AND status = 'applied')
     ORDER BY e."exportedAt" DESC, e.digest LIMIT ${MOST_BUNDLES}`;
   return exports
-    .filter((own) => own.design !== design)
+    .filter((own) => own.design !== JSON.stringify(design))
     .map(({ number, by, at, files }) => ({
       number,
       by,
@@ -45,11 +46,7 @@ export async function withUnconfirmed(
   planned: Review,
 ): Promise<Review> {
   let review = planned;
-  for (const { number, by, at, files } of await unconfirmedBundles(
-    client,
-    clusterId,
-    JSON.stringify(planned.design),
-  )) {
+  for (const { number, by, at, files } of await unconfirmedBundles(client, clusterId, planned.design)) {
     const title = `An approved bundle of change #${number} was downloaded, and is not marked as applied`;
     review = withUnconfirmedBundle(review, { title, by, at }, await readBasis(files[MANIFEST_FILE] ?? ""));
   }
