@@ -46,7 +46,7 @@ export function withRunning(cloud: Cloud, baseline: Baseline, running: string, t
   const version = asRecorded(cloud, running);
   const refuse = (message: string) => new InputError([{ path: "version", message }]);
   if (hasVersion(cloud, old, running)) throw refuse(`The baseline has ${old.cluster.version} already.`);
-  const problem = implausible(cloud, old, version, today);
+  const problem = implausible(cloud, old, running, today);
   if (problem) throw refuse(problem);
   // An earlier record may have been a slip, so the bound is what the nodes run.
   const least = ownedPools(cloud, old)

@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { aks } from "..";
 import { adoptedBaseline, forImport } from "../../../adoption/baseline";
 import { driftOf } from "../../../adoption/drift";
+import { hashesOf } from "../../../adoption/edited";
 import { applyEdits, parsePath } from "../../../design/path";
 import { clustersIn } from "../../../import/read";
 import { baselineFrom } from "../../../plan/predict";
@@ -104,7 +105,8 @@ describe("az aks show", () => {
       count: 7,
     };
     const { design, leftOut } = await imported(CLUSTER, pool, ...BESIDE);
-    expect(design).toEqual(changed((await shown()).design, { "pools[1].size.count": 7 }));
+    const expected = changed((await shown()).design, { "pools[1].size.count": 7 });
+    expect(design).toEqual(changed(expected, { "adopted.hashes": hashesOf(aks, expected) }));
     expect(leftOut).toEqual((await shown()).leftOut);
   });
 
