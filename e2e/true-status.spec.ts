@@ -13,7 +13,11 @@ test("a change and an upgrade show what was recorded without a review", async ({
   const { baseline } = await seed.call("GET", `/clusters/${clusterId}`);
   await seed.call("POST", `/clusters/${clusterId}/drift`, {
     revisionId: baseline.id,
-    design: { ...baseline.design, pools: baseline.design.pools.slice(0, 1), adopted: { by: "import" } },
+    design: {
+      ...baseline.design,
+      pools: baseline.design.pools.slice(0, 1),
+      adopted: { by: "import", otherPools: [] },
+    },
     choices: { [`${POOL}.batch`]: "accept" },
   });
   const ifWrong = page.getByRole("list", { name: "Actions if the baseline is wrong" });
