@@ -25,6 +25,7 @@ test("a change and an upgrade show what was recorded without a review", async ({
   await change.open((await seed.change(clusterId)).id);
   await expect(change.summary).toContainText("Destroys node pool batch");
   await expect(ifWrong.getByRole("listitem", { name: `${POOL}.batch` })).toContainText("Destroy");
+  await change.button(/^node_pools\.tf/).click();
   await expect(page.getByRole("region", { name: "Terraform diff" })).toContainText(
     `-resource "${POOL}" "batch"`,
   );

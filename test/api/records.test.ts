@@ -27,11 +27,6 @@ async function acceptDrift(change, edit) {
   await api.post(path, { ...body, choices: Object.fromEntries(keys.map((key) => [key, "accept"])) });
 }
 
-function eksOn(version) {
-  const design = example("eks-production");
-  return { ...design, cluster: { ...design.cluster, version } };
-}
-
 async function editNotes(change) {
   const { design } = await baselineOf(change);
   return api.submit(await api.draft(change, { design: { ...design, description: "New notes." } }));
@@ -162,15 +157,25 @@ describe("a review", () => {
   });
 });
 
-it("voids a step's approval when a record skips an earlier step that was not approved", async () => {
-  const live = await api.live(eksOn("1.34"));
-  const approver = await api.invite("approver");
-  const { id } = await api.post(`/clusters/${live.clusterId}/upgrades`, { target: "1.35" });
-  const { steps } = await api.post(`/upgrades/${id}/submit`);
-  await approver.approve(steps[1]);
-  await api.ok(api.send("PUT", `/clusters/${live.clusterId}/running`, { version: "1.35" }));
-  expect((await api.get(`/changes/${steps[1].id}`)).status).toBe("draft");
-});
+it.each([
+  ["approved", [0, 1]],
+  ["draft", [1]],
+])(
+  "a step is %s once a record skips the step before, after approvals of the steps %j",
+  async (status, approved) => {
+    const design = example("aks-overlay");
+    const live = await api.live({
+      ...design,
+      cluster: { ...design.cluster, version: "1.34", upgradeChannel: "none" },
+    });
+    const approvers = [await api.invite("approver"), await api.invite("approver")];
+    const { id } = await api.post(`/clusters/${live.clusterId}/upgrades`, { target: "1.35" });
+    const { steps } = await api.post(`/upgrades/${id}/submit`);
+    for (const i of approved) for (const approver of approvers) await approver.approve(steps[i]);
+    await api.ok(api.send("PUT", `/clusters/${live.clusterId}/running`, { version: "1.35" }));
+    expect((await api.get(`/changes/${steps[1].id}`)).status).toBe(status);
+  },
+);
 
 describe.each(["gke", "aks", "eks"])("on %s", (id) => {
   const terraformLines = (files) =>
