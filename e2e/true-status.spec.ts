@@ -43,6 +43,7 @@ test("after an edit that follows the download, Mark as applied asks which was ap
   const { id } = await seed.change(await seed.cluster(shop), { design: withPools("a", "b") });
   await change.open(id);
   await change.downloadBundle();
+  await expect(page.getByRole("group", { name: "Commands" })).toContainText("slipway verify plan.json");
   const { version } = await seed.call("GET", `/changes/${id}`);
   await seed.call("PATCH", `/changes/${id}`, { version, design: withPools("a", "b", "later") });
 
