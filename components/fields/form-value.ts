@@ -1,5 +1,5 @@
 import { dequal as equal } from "dequal";
-import type { Field } from "@/lib/design/fields";
+import { defaultOf, type Field } from "@/lib/design/fields";
 import { isRef, type Ref } from "@/lib/design/ids";
 import { formatPath, valueAt } from "@/lib/design/path";
 import { validate, type Problem, type Validated } from "@/lib/design/problems";
@@ -43,10 +43,6 @@ export function toForm(field: Field, value: unknown): FormValue {
     default:
       return value === undefined ? "" : String(value);
   }
-}
-
-export function defaultOf(field: Field): unknown {
-  return field.schema.safeParse(undefined).data;
 }
 
 /** Whether a field's default is to hold nothing. */

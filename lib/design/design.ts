@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { draftedSchema, variablesSchema, type Adopted, type KeptValue } from "./adoption";
 import type { Arguments } from "./arguments";
+import type { KarpenterPool } from "./karpenter-pool";
 import type { Waiver } from "./waivers";
 
 export const FORMAT_VERSION = 1;
@@ -33,6 +34,8 @@ export interface Design {
   };
   network: object;
   pools: Pool[];
+  /** Left out while there are none. */
+  karpenterPools?: KarpenterPool[] | undefined;
   backend: { type: string; scoped?: true | undefined };
   waivers: Waiver[];
   /** Present if the cluster was imported. */

@@ -2,7 +2,8 @@ import * as z from "zod";
 import type { Design, Pool } from "./design";
 import { orRef } from "./ids";
 import { sortedKeys } from "./json-value";
-import type { Edit, Path } from "./path";
+import { memoize } from "./memoize";
+import { valueAt, type Edit, type Path } from "./path";
 import { freeText, oneOf, word } from "./scalars";
 
 /**
@@ -102,6 +103,22 @@ export function section<T extends z.ZodRawShape>(shape: T) {
   return object.prefault({} as z.input<typeof object>);
 }
 
+/**
+ * A section that a design has only while some field of it is not at its default. Fields that are added to a released
+ * format go in one, so that stored designs keep their bytes and their digests.
+ */
+export function optionalSection<T extends z.ZodRawShape>(shape: T) {
+  const object = z.strictObject(shape);
+  const isAtDefaults = (value: object) => JSON.stringify(value) === JSON.stringify(object.safeParse({}).data);
+  return object.optional().overwrite((value) => (value && isAtDefaults(value) ? undefined : value));
+}
+
+/** It is undefined for a field that is required, or that has no default. */
+export const defaultOf = memoize((field: Field): unknown => field.schema.safeParse(undefined).data);
+
+/** A field's value in its design, pool or row. In a section that is left out, that is the field's default. */
+export const fieldValue = (field: Field, holder: unknown) => valueAt(holder, field.path) ?? defaultOf(field);
+
 const uniqueList = (item: z.ZodType<string>) => z.array(item).overwrite((items) => [...new Set(items)]);
 
 /** Rejects map keys that Zod would silently drop: `__proto__`, and keys that are equal after trimming. */
@@ -200,7 +217,8 @@ export function fieldsOf(root: z.ZodType): Field[] {
     if (description) {
       const group = description.group ?? fields.at(-1)?.group ?? "General";
       fields.push({ ...description, group, path, schema: schema as z.ZodType });
-    } else if (schema instanceof z.ZodPrefault) walk(schema.unwrap(), path);
+    } else if (schema instanceof z.ZodPrefault || schema instanceof z.ZodOptional)
+      walk(schema.unwrap(), path);
     else if (schema instanceof z.ZodObject)
       for (const [key, inner] of Object.entries<z.ZodType>(schema.shape)) walk(inner, [...path, key]);
   };

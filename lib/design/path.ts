@@ -4,13 +4,19 @@ import { memoize, memoizeText } from "./memoize";
  * The location of a value in a design, or in other JSON. As text it reads `cluster.labels["a.b"]`.
  *
  * After `pools`, a string is a pool's name and a number is its index: `pools.apps.spot`, `pools["0"].spot` and
- * `pools[2].spot`. The engine uses names, which stay right when pools are reordered or removed.
+ * `pools[2].spot`. The engine uses names, which stay right when pools are reordered or removed. The same holds
+ * after `karpenterPools`.
  */
 export type Path = readonly (string | number)[];
 
 export const inCluster = (...field: Path): Path => ["cluster", ...field];
 export const inNetwork = (...field: Path): Path => ["network", ...field];
 export const inPool = ({ name }: Named, ...field: Path): Path => ["pools", name, ...field];
+export const inKarpenterPool = ({ name }: Named, ...field: Path): Path => ["karpenterPools", name, ...field];
+
+export const POOL_LISTS = ["pools", "karpenterPools"] as const;
+export type PoolList = (typeof POOL_LISTS)[number];
+export const isPoolList = (step: unknown): step is PoolList => step === "pools" || step === "karpenterPools";
 
 /** An edit at this path adds a pool. It lies past the end of any list, so it never overwrites one. */
 export const NEW_POOL: Path = ["pools", Number.MAX_SAFE_INTEGER];
@@ -39,35 +45,48 @@ export function startsWith(path: Path, prefix: Path): boolean {
 }
 
 type Named = { name: string };
-type WithPools = { pools: Named[] };
+type WithPools = { [list in PoolList]?: Named[] | undefined };
 
+const NO_POOLS: Named[] = [];
 const indexesByName = memoize((pools: Named[]) => new Map(pools.map(({ name }, i) => [name, i])));
 
-export const poolNamed = <P extends Named>(design: { pools: P[] } | undefined, name: string | undefined) =>
-  design && name !== undefined ? design.pools[indexesByName(design.pools).get(name) ?? -1] : undefined;
+export const itemNamed = <P extends Named>(pools: P[] | undefined, name: string | undefined) =>
+  pools && name !== undefined ? pools[indexesByName(pools).get(name) ?? -1] : undefined;
 
-/** The name of the pool that a path leads into, if it names one. */
+export const poolNamed = <P extends Named>(design: { pools: P[] } | undefined, name: string | undefined) =>
+  itemNamed(design?.pools, name);
+
+/** The name of the managed pool that a path leads into, if it names one. */
 export const poolNameIn = (path: Path) =>
   path[0] === "pools" && typeof path[1] === "string" ? path[1] : undefined;
 
 /** Replaces a pool's name in a path with its index. The name of a pool that the design lacks is left as it is. */
-export function withPoolIndex({ pools }: WithPools, path: Path): Path {
-  const name = poolNameIn(path);
-  if (name !== undefined) return path.with(1, indexesByName(pools).get(name) ?? name);
-  return startsWith(path, NEW_POOL) ? path.with(1, pools.length) : path;
+export function withPoolIndex(design: WithPools, path: Path): Path {
+  const [list, name] = path;
+  if (!isPoolList(list)) return path;
+  const pools = design[list] ?? NO_POOLS;
+  if (typeof name === "string") return path.with(1, indexesByName(pools).get(name) ?? name);
+  return name === NEW_POOL[1] ? path.with(1, pools.length) : path;
 }
 
-export function withPoolName({ pools }: WithPools, path: Path): Path {
-  if (path[0] !== "pools" || typeof path[1] !== "number") return path;
-  const pool = pools[path[1]];
-  return pool ? path.with(1, pool.name) : NEW_POOL;
+export function withPoolName(design: WithPools, path: Path): Path {
+  const [list, index] = path;
+  if (!isPoolList(list) || typeof index !== "number") return path;
+  const pool = design[list]?.[index];
+  return pool ? path.with(1, pool.name) : NEW_POOL.with(0, list);
 }
 
-const namesPool = (root: unknown, path: Path): root is WithPools =>
-  poolNameIn(path) !== undefined && Array.isArray(valueAt(root, ["pools"]));
+const namesPool = (path: Path): path is readonly [PoolList, string, ...Path] =>
+  isPoolList(path[0]) && typeof path[1] === "string";
+
+const poolsIn = (root: unknown, list: PoolList) => {
+  const pools = valueAt(root, [list]);
+  return Array.isArray(pools) ? (pools as Named[]) : undefined;
+};
 
 export function valueAt(root: unknown, path: Path): unknown {
-  if (namesPool(root, path)) return valueAt(poolNamed(root, poolNameIn(path)), path.slice(2));
+  const pools = namesPool(path) && poolsIn(root, path[0]);
+  if (pools) return valueAt(itemNamed(pools, String(path[1])), path.slice(2));
   let value = root;
   for (const step of path) {
     if (typeof value !== "object" || value === null || !Object.hasOwn(value, step)) return undefined;
@@ -87,12 +106,16 @@ export interface Edit {
  * that has it in `root`, even after an earlier edit renamed it. An edit of a pool that is not there is skipped.
  */
 export function applyEdits<T>(root: T, edits: readonly Edit[]): T {
-  const ofPools = edits.filter(({ path }) => namesPool(root, path));
-  const start = ofPools.length > 0 ? { ...root, pools: editPools((root as WithPools).pools, ofPools) } : root;
-  return edits.reduce(
-    (current, { path, value }) => (namesPool(root, path) ? current : (withValue(current, path, value) as T)),
-    start,
-  );
+  const isDesign = poolsIn(root, "pools") !== undefined;
+  let edited = root;
+  for (const list of isDesign ? POOL_LISTS : []) {
+    const own = edits.filter(({ path }) => namesPool(path) && path[0] === list);
+    const pools = own.length > 0 && poolsIn(root, list);
+    if (pools) edited = { ...edited, [list]: editPools(pools, own) };
+  }
+  for (const { path, value } of edits)
+    if (!(isDesign && namesPool(path))) edited = withValue(edited, path, value) as T;
+  return edited;
 }
 
 /** Copies the list once, so that an edit of every pool takes linear time. */
@@ -108,6 +131,7 @@ function editPools(pools: Named[], edits: Edit[]): unknown[] {
 function withValue(node: unknown, [step, ...rest]: Path, value: unknown): unknown {
   if (step === undefined) return value;
   const inner = withValue(valueAt(node, [step]), rest, value);
+  if (node === undefined && step === NEW_POOL[1]) return [inner];
   if (Array.isArray(node) && typeof step === "number")
     return inner === undefined ? node.toSpliced(step, 1) : node.toSpliced(step, 1, inner);
   const copy: Record<string, unknown> = { ...(node as object), [step]: inner };

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { adoptedSchema, draftedSchema, keptSchema, variablesSchema } from "./adoption";
-import { FORMAT_VERSION, type Pool } from "./design";
+import { FORMAT_VERSION } from "./design";
 import { fieldBuilders, type Scope } from "./fields";
 import { LIMITS } from "./limits";
 import { word } from "./scalars";
@@ -43,7 +43,7 @@ export function backendType<T extends string>(type: T, label: string) {
   });
 }
 
-export function poolList<P extends Pool>(pool: z.ZodType<P>) {
+export function poolList<P extends { name: string }>(pool: z.ZodType<P>) {
   const uniqueNames = (pools: P[], context: z.RefinementCtx) => {
     const seen = new Set<string>();
     for (const [i, { name }] of pools.entries()) {

@@ -2,6 +2,7 @@ import type * as z from "zod";
 import type { Design } from "../design/design";
 import type { Field } from "../design/fields";
 import type { ClusterIdentity, StateLocation } from "../design/identity";
+import type { KarpenterPool } from "../design/karpenter-pool";
 import type { Release } from "../kubernetes/releases";
 import type { UnsentEdits } from "../terraform/plan/unsent";
 import type { ProviderModel } from "../terraform/provider-model";
@@ -25,8 +26,27 @@ export interface DesignFormat<D extends Design = Design> {
   fields: Field[];
   /** Paths from a pool. */
   poolFields: Field[];
+  /** Left out on a cloud that has no Karpenter pools. */
+  karpenter?: KarpenterFormat<D>;
   /** A pool like this one, under a free and valid name, to run beside it. */
   sibling(design: D, pool: D["pools"][number]): D["pools"][number];
+}
+
+export interface KarpenterFormat<D extends Design = Design> {
+  poolSchema: z.ZodType<KarpenterPool>;
+  /** Paths from a Karpenter pool. */
+  poolFields: Field[];
+  presets: KarpenterPreset<D>[];
+  /** What runs this design's Karpenter pools, such as `Karpenter` or `Auto Mode`. It is undefined if nothing does. */
+  manager(design: D): string | undefined;
+}
+
+export interface KarpenterPreset<D extends Design = Design> {
+  id: "general" | "spot" | "arm" | "gpu";
+  title: string;
+  summary: string;
+  /** Its name is a suggestion, which the caller makes unique. */
+  pool(design: D): KarpenterPool;
 }
 
 /** Describes the cluster that a design stands for, in terms that all clouds share. */

@@ -32,6 +32,8 @@ export interface ClusterModel {
   zones: string[];
   /** In the design's order. */
   pools: PoolModel[];
+  /** In the design's order. Left out if there are none. */
+  karpenterPools?: KarpenterPoolModel[];
   /** A sentence about the nodes that the cloud creates outside the pools, as with Autopilot or Fargate. */
   managedNodes?: string;
   /** False where the cloud runs all the nodes, so that no pool can be added. */
@@ -61,4 +63,22 @@ export interface PoolModel {
   taints: Taint[];
   /** Short facts that only this cloud has, in its own words, such as `Bottlerocket` or `System`. */
   badges: string[];
+}
+
+export interface KarpenterPoolModel extends Pick<
+  PoolModel,
+  "name" | "zones" | "labels" | "taints" | "badges"
+> {
+  /** `NodePool/general`. */
+  address: string;
+  /** What runs the pool, such as `Karpenter` or `Auto Mode`. */
+  manager: string;
+  /** The catalog's machine types that meet the requirements, the cheapest first. */
+  machines: Machine[];
+  /** The keys of the requirements that the catalog cannot decide. Fewer types may match than `machines` has. */
+  uncheckedKeys: string[];
+  /** The capacity types that the pool may launch, such as `spot` and `on-demand`. */
+  capacityTypes: string[];
+  /** A limit that is left out is not set. */
+  limits: { cpus?: number; memoryGib?: number; gpus?: number; nodes?: number };
 }

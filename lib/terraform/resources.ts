@@ -2,6 +2,7 @@ import type { Arguments } from "../design/arguments";
 import { isRef, type Ref } from "../design/ids";
 import type { Path } from "../design/path";
 import type { ArgumentHolder, Refusal } from "./arguments";
+import type { YamlDocument } from "./documents";
 
 export type Scalar = string | number | boolean;
 
@@ -123,6 +124,8 @@ export interface Module {
   resources: Resource[];
   outputs: Output[];
   variables?: Variable[];
+  /** Left out if there are none. */
+  documents?: YamlDocument[];
   /** Where the design's `arguments` were written, or why they were not. */
   placed?: PlacedArguments[];
 }

@@ -15,6 +15,7 @@ import { networkOf, ranges } from "./ranges";
 import { guide } from "./readme-guide";
 import { RELEASES } from "./releases";
 import { poolSchema, schema, type EksDesign } from "./schema";
+import { karpenterPool } from "./schema/karpenter-pool";
 import { templates } from "./templates";
 import { unsentEdits } from "./unsent-edits";
 import { upgrades } from "./upgrade-policy";
@@ -27,6 +28,12 @@ export const eks: Cloud<EksDesign> = {
   poolSchema,
   fields: fieldsOf(schema),
   poolFields: fieldsOf(poolSchema),
+  karpenter: {
+    poolSchema: karpenterPool,
+    poolFields: fieldsOf(karpenterPool),
+    presets: [],
+    manager: ({ cluster }) => (cluster.karpenter?.enabled ? "Karpenter" : undefined),
+  },
   templates,
   presets,
   machines: MACHINES,

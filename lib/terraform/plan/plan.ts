@@ -1,4 +1,5 @@
 import type { Path } from "../../design/path";
+import type { DocumentChange } from "../documents";
 import type { Source } from "../resources";
 import type { Value, Values } from "../state";
 
@@ -106,6 +107,8 @@ export interface Plan {
   changes: ResourceChange[];
   /** The pools' own changes. A pool that is a block of its cluster has one here too. */
   pools: ResourceChange[];
+  /** The YAML beside the Terraform, including what is unchanged. It is left out if there is none, and is not in `counts`. */
+  documents?: DocumentChange[];
   /** Only the outputs that change. */
   outputs: OutputChange[];
   /** The existing resources that Terraform imports. */

@@ -7,6 +7,7 @@ import { CLUSTER, providerModel } from "../provider-model";
 import { moveToRegion, regionOptions } from "../regions";
 import { RELEASES } from "../releases";
 import { access } from "./access";
+import { karpenter } from "./karpenter";
 import { operations } from "./operations";
 import { field, version } from "./scope";
 
@@ -61,5 +62,6 @@ export const clusterSchema = z.strictObject({
   ),
   ...access,
   ...operations,
+  karpenter,
   arguments: argumentsSchema(providerModel.table.resources[CLUSTER]),
 });

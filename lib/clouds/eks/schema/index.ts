@@ -3,8 +3,10 @@ import { optional, section } from "../../../design/fields";
 import { scopedSchema } from "../../../design/identity";
 import { lowerWord, word } from "../../../design/scalars";
 import { backendType, poolList, sharedFields } from "../../../design/shared-fields";
+import { karpenterPoolList } from "../../karpenter/schema";
 import { regionOptions } from "../regions";
 import { clusterSchema } from "./cluster";
+import { karpenterPool } from "./karpenter-pool";
 import { network } from "./network";
 import { pool } from "./pool";
 import { field, type FieldScope } from "./scope";
@@ -38,9 +40,11 @@ export const schema = z.strictObject({
   cluster: clusterSchema,
   network,
   pools: poolList(pool),
+  karpenterPools: karpenterPoolList(karpenterPool),
   backend,
 });
 
 export type EksDesign = z.output<typeof schema>;
 export type EksPool = z.output<typeof pool>;
 export type EksPoolInput = z.input<typeof pool>;
+export type EksKarpenterPool = z.output<typeof karpenterPool>;

@@ -1,0 +1,45 @@
+import type { Taint } from "./pool-fields";
+
+export interface Requirement {
+  key: string;
+  operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt" | "Gte" | "Lte";
+  values: string[];
+  minValues?: number | undefined;
+}
+
+export interface DisruptionBudget {
+  /** A count or a percentage. */
+  nodes: string;
+  /** Empty means every reason. */
+  reasons: ("Drifted" | "Underutilized" | "Empty")[];
+  schedule?: string | undefined;
+  duration?: string | undefined;
+}
+
+/**
+ * A `NodePool` of Karpenter, EKS Auto Mode or AKS node auto-provisioning. It is a Kubernetes object, so a bundle has it as
+ * YAML. Each cloud adds its own fields to the node class.
+ */
+export interface KarpenterPool {
+  name: string;
+  requirements: Requirement[];
+  /** Empty means that the pool has no such requirement, as for `zones`. */
+  capacityTypes: string[];
+  zones: string[];
+  labels: Record<string, string>;
+  taints: Taint[];
+  startupTaints: Taint[];
+  /** Kubernetes quantities. */
+  limits: { cpu?: string | undefined; memory?: string | undefined; other: Record<string, string> };
+  disruption: { consolidationPolicy: string; consolidateAfter: string; budgets: DisruptionBudget[] };
+  /** Pools whose classes have the same name share one object. */
+  nodeClass: { name?: string | undefined };
+}
+
+/**
+ * A Karpenter pool may have the name of a managed pool. So impacts, estimates and snapshots use this address as its
+ * pool name.
+ */
+export const nodePoolAddress = ({ name }: { name: string }) => `NodePool/${name}`;
+
+export const isNodePoolAddress = (pool: string | undefined) => pool?.startsWith("NodePool/") ?? false;
