@@ -2,7 +2,7 @@
 import { isAssumed, isNotInPlan } from "../../design/assumed";
 import type { Design } from "../../design/design";
 import { parsePath } from "../../design/path";
-import { REGION, ZONE } from "../../kubernetes/labels";
+import { NODE_POOL, REGION, ZONE } from "../../kubernetes/labels";
 import type { Node } from "../../kubernetes/snapshot/objects";
 
 /** A placeholder proves nothing about which cluster a design is for. */
@@ -18,7 +18,11 @@ export function regionMismatch({ labels }: Node, own: string | undefined, zoneFo
 }
 
 export const hasKarpenter = ({ labels }: Node) =>
-  "karpenter.sh/nodepool" in labels || "karpenter.sh/provisioner-name" in labels;
+  NODE_POOL in labels || "karpenter.sh/provisioner-name" in labels;
+
+/** The indexes of the nodes that a Karpenter pool runs. */
+export const karpenterNodes = (nodes: Node[], pool: { name: string }) =>
+  nodes.flatMap(({ labels }, i) => (labels[NODE_POOL] === pool.name ? i : []));
 
 /** The manager of a node that is in a pool of the cloud, which the design does not have. */
 export const OTHER_POOLS = "Other pools";

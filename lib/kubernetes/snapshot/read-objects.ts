@@ -1,5 +1,5 @@
 /** Reduces nodes, budgets and volumes to what the snapshot keeps. */
-import { HOSTNAME, INSTANCE_TYPE, REGION, ZONE } from "../labels";
+import { CAPACITY_TYPE, HOSTNAME, INSTANCE_TYPE, NODE_POOL, REGION, ZONE } from "../labels";
 import type { ApiBudget, ApiNode, ApiVolume } from "./api-objects";
 import type { Budget, Node, Selector, Volume } from "./objects";
 import { flag, isReady, unlessEmpty } from "./read-pod";
@@ -14,7 +14,8 @@ export const WELL_KNOWN_LABELS = [
   "kubernetes.io/os",
   "kubernetes.io/arch",
   INSTANCE_TYPE,
-  "karpenter.sh/nodepool",
+  NODE_POOL,
+  CAPACITY_TYPE,
   "karpenter.sh/provisioner-name",
   "cloud.google.com/gke-nodepool",
   "kubernetes.azure.com/agentpool",

@@ -1,9 +1,11 @@
 /** Sums up a snapshot for the reviews that run on every edit. */
-import { countsOf, sumOf } from "../../design/collections";
+import { countsOf, groupBy, sumOf } from "../../design/collections";
+import { nodePoolAddress, type KarpenterPool } from "../../design/karpenter-pool";
 import type { LiveFacts, RunningPool } from "../../engine/live/facts";
 import type { NodeReader } from "../../engine/live/live-cloud";
-import { OTHER_POOLS } from "../../engine/live/nodes";
+import { karpenterNodes, OTHER_POOLS } from "../../engine/live/nodes";
 import type { PoolModel } from "../../engine/model";
+import { CAPACITY_TYPE, INSTANCE_TYPE } from "../../kubernetes/labels";
 import type { Snapshot } from "../../kubernetes/snapshot/snapshot";
 import { compareVersions } from "../../kubernetes/versions";
 
@@ -12,6 +14,7 @@ export function factsOf(
   reader: NodeReader,
   poolNodes: Map<string, number[]>,
   pools: PoolModel[],
+  karpenterPools: KarpenterPool[],
 ): LiveFacts {
   const { nodes, specs, notChecked, collectedAt, cloud } = snapshot;
   const used = { cpu: new Float64Array(nodes.length), memory: new Float64Array(nodes.length) };
@@ -32,7 +35,18 @@ export function factsOf(
       versions: [...new Set(versions)].sort(compareVersions),
     };
   }
-  const inPools = new Set([...poolNodes.values()].flat());
+  function karpenterPool(indexes: number[]): RunningPool {
+    const kinds = indexes.map((i) => ({
+      machine: nodes[i]?.labels[INSTANCE_TYPE] ?? "",
+      spot: nodes[i]?.labels[CAPACITY_TYPE] === "spot",
+    }));
+    const alike = groupBy(kinds, ({ machine, spot }) => `${machine} ${spot}`).values();
+    return { ...runningPool(indexes), machines: [...alike].map((own) => ({ ...own[0], nodes: own.length })) };
+  }
+  const provisioned = karpenterPools.map(
+    (pool) => [nodePoolAddress(pool), karpenterNodes(nodes, pool)] as const,
+  );
+  const inPools = new Set([...poolNodes, ...provisioned].flatMap(([, indexes]) => indexes));
   const managers = countsOf(
     notChecked.nodes ? [] : nodes.filter((_, i) => !inPools.has(i)).map(reader.managerOf),
   );
@@ -45,9 +59,10 @@ export function factsOf(
     versions: cloud.versions,
     addons: cloud.addons,
     ...(!notChecked.nodes && {
-      pools: Object.fromEntries(
-        [...poolNodes, ...empty].map(([name, indexes]) => [name, runningPool(indexes)]),
-      ),
+      pools: Object.fromEntries([
+        ...[...poolNodes, ...empty].map(([name, indexes]) => [name, runningPool(indexes)] as const),
+        ...provisioned.map(([address, indexes]) => [address, karpenterPool(indexes)] as const),
+      ]),
     }),
     otherNodes: [...managers].map(([manager, nodes]) => ({ manager, nodes })),
   };

@@ -50,6 +50,7 @@ export async function openSnapshot(snapshot: Snapshot, target: SnapshotTarget): 
   if (reason) rejectInput(escapeControls(reason));
   const poolNodes = poolNodesOf(snapshot, live.nodes, designs);
   const [design] = designs;
-  const facts = factsOf(snapshot, live.nodes, poolNodes, target.cloud.clusterModel(design).pools);
+  const { pools } = target.cloud.clusterModel(design);
+  const facts = factsOf(snapshot, live.nodes, poolNodes, pools, design.karpenterPools ?? []);
   return { snapshot, design, live, poolNodes, facts };
 }
