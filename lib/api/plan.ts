@@ -78,6 +78,10 @@ const impact = z.object({
   source: z.string().optional(),
   arguments: strings.describe("The arguments that cause the impact, or that force the replacement."),
   nodes: bounds(z.number()).optional().describe("How many running nodes are affected."),
+  someNodes: z
+    .literal(true)
+    .optional()
+    .describe("True if only the pool's nodes that `reason` describes are affected."),
   surge: z
     .number()
     .optional()

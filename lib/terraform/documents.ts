@@ -1,8 +1,23 @@
 /** The parts of a bundle that kubectl or Helm applies. Terraform never reads them. */
-import type { Json } from "../design/json-value";
-import type { Path } from "../design/path";
+import { dequal as equal } from "dequal";
+import { ownValue } from "../design/collections";
+import { isObject, type Json } from "../design/json-value";
+import { valueAt, type Path } from "../design/path";
+import type { Action } from "./plan/plan";
 
-export type DocumentFile = "node_pools.yaml" | "karpenter_values.yaml";
+export const DOCUMENT_FILES = ["karpenter_values.yaml", "node_pools.yaml"] as const;
+export type DocumentFile = (typeof DOCUMENT_FILES)[number];
+
+export const isDocumentFile = (name: string) => DOCUMENT_FILES.some((file) => file === name);
+
+export interface HelmChart {
+  /** Such as `oci://public.ecr.aws/karpenter/karpenter`. */
+  url: string;
+  /** A chart of the same version that is installed first, because Helm never upgrades a chart's own CRDs. */
+  crdUrl?: string;
+  version: string;
+  namespace: string;
+}
 
 export interface YamlDocument {
   /** `NodePool/general` for a Kubernetes object, and `HelmRelease/karpenter` for Helm values. */
@@ -12,13 +27,76 @@ export interface YamlDocument {
   pools: string[];
   /** Written above the document. It never holds free text from a user. */
   comment?: string;
+  /** For Helm values: the chart that they are installed with. */
+  chart?: HelmChart;
   value: Record<string, Json>;
 }
 
 export interface DocumentChange extends Pick<YamlDocument, "address" | "file" | "pools"> {
-  action: "no-op" | "create" | "update" | "delete";
+  /** `replace` deletes the object and creates it again: with its cluster, or for a field that cannot be edited. */
+  action: Action;
   before?: YamlDocument;
   after?: YamlDocument;
-  /** The paths in `value` that an update changes. A list counts as one value. */
+  /** The paths in `value` that differ, and those such as `chart.version`. A list counts as one value. */
   changedPaths: Path[];
+}
+
+export const kindOf = ({ address }: { address: string }) => address.slice(0, address.indexOf("/"));
+export const nameOf = ({ address }: { address: string }) => address.slice(address.indexOf("/") + 1);
+
+/** The documents that a plan creates, updates, replaces or deletes. */
+export const changedDocuments = ({ documents = [] }: { documents?: DocumentChange[] }) =>
+  documents.filter(({ action }) => action !== "no-op");
+
+/** Spread into a plan or a state, which has no such key while there are no documents. */
+export const documentsIfAny = <T>(documents: T[] | undefined) => (documents?.length ? { documents } : {});
+
+/** What a state records of the documents that were applied. A comment is not sent to the cluster. */
+export const storedDocuments = ({ documents }: { documents?: YamlDocument[] }) =>
+  documentsIfAny(documents?.map(({ comment: _, ...stored }): YamlDocument => stored));
+
+function pathsBetween(before: unknown, after: unknown, path: Path = []): Path[] {
+  if (equal(before, after)) return [];
+  const [was = {}, now = {}] = [before, after];
+  if (!isObject(was) || !isObject(now)) return [path];
+  const keys = Object.keys({ ...now, ...was });
+  if (keys.length === 0) return [path];
+  return keys.flatMap((key) => pathsBetween(ownValue(was, key), ownValue(now, key), [...path, key]));
+}
+
+/** The API server refuses to change a NodePool's kind of node class, or whether it has a fixed size. */
+const fixedParts = ({ value }: YamlDocument) => [
+  ...["group", "kind"].map((key) => valueAt(value, ["spec", "template", "spec", "nodeClassRef", key])),
+  valueAt(value, ["spec", "replicas"]) === undefined,
+];
+
+/** The written documents in their order, and then the removed ones. `cluster` is the action for their cluster. */
+export function documentChanges(
+  stored: YamlDocument[] = [],
+  written: YamlDocument[] = [],
+  cluster?: Action,
+): DocumentChange[] {
+  const old = new Map(cluster === "create" ? [] : stored.map((document) => [document.address, document]));
+  const changes = written.map((after): DocumentChange => {
+    const { address, file, pools } = after;
+    const before = old.get(address);
+    old.delete(address);
+    if (!before) return { address, file, pools, action: "create", after, changedPaths: [] };
+    const changedPaths = [
+      ...pathsBetween(before.chart, after.chart, ["chart"]),
+      ...pathsBetween(before.value, after.value),
+    ];
+    // Helm knows a release by its name and its namespace.
+    const isReplaced =
+      cluster === "replace" ||
+      before.chart?.namespace !== after.chart?.namespace ||
+      !equal(fixedParts(before), fixedParts(after));
+    const action = isReplaced ? "replace" : changedPaths.length > 0 ? "update" : "no-op";
+    return { address, file, pools, action, before, after, changedPaths };
+  });
+  for (const before of old.values()) {
+    const { address, file, pools } = before;
+    changes.push({ address, file, pools, action: "delete", before, changedPaths: [] });
+  }
+  return changes;
 }

@@ -1,5 +1,7 @@
 import * as z from "zod";
 import type { Design } from "../design/design";
+import type { Json } from "../design/json-value";
+import { DOCUMENT_FILES, type YamlDocument } from "./documents";
 import type { Source } from "./resources";
 
 /**
@@ -38,6 +40,8 @@ export interface StoredResource {
 export interface State {
   provider: { source: string; version: string };
   resources: StoredResource[];
+  /** What kubectl and Helm applied. It is left out if there is nothing. */
+  documents?: YamlDocument[];
   /**
    * The resources differ from what applying the baseline's design would leave, as after an apply that failed
    * halfway.
@@ -94,6 +98,16 @@ const path = z
   .readonly()
   .optional();
 
+const documentSchema = z.object({
+  address: z.string(),
+  file: z.enum(DOCUMENT_FILES),
+  pools: z.array(z.string()),
+  chart: z
+    .object({ url: z.string(), crdUrl: z.string().optional(), version: z.string(), namespace: z.string() })
+    .optional(),
+  value: z.record(z.string(), z.custom<Json>()),
+});
+
 export const stateSchema = z.object({
   provider: z.object({ source: z.string(), version: z.string() }),
   apart: z.boolean().optional(),
@@ -125,6 +139,7 @@ export const stateSchema = z.object({
       values: valuesSchema,
     }),
   ),
+  documents: z.array(documentSchema).optional(),
 }) satisfies z.ZodType<State>;
 
 /** Looks up the stored values of the resource at an address. */

@@ -107,6 +107,8 @@ export interface Impact {
   arguments: string[];
   /** How many running nodes are affected. */
   nodes?: { min: number; max: number };
+  /** Only the pool's nodes that the reason describes are affected, and not all of them. */
+  someNodes?: true;
   /** The most extra nodes that run during a rolling replacement. */
   surge?: number;
   /** On a harmless impact: the worst impact that this resource's change causes in another resource. */

@@ -13,7 +13,7 @@ import { timeoutsFor, type TimeoutsOf } from "./timeouts";
 /** The resources that the design's fields and arguments write, before its imported values are applied. */
 export function compileDesign(cloud: Cloud, design: Design, prior: Prior): Module {
   const compiled = cloud.compile(design, prior);
-  if (design.retired) return { ...compiled, resources: [], outputs: [] };
+  if (design.retired) return { ...compiled, resources: [], outputs: [], documents: undefined };
   const { resources, ...rest } = withArguments(cloud, design, compiled);
   return { resources: resources.map((one) => withCanonicalValues(cloud.providerModel, one)), ...rest };
 }

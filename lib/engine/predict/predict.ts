@@ -1,9 +1,21 @@
 import { dequal as equal } from "dequal";
 import type { Design } from "../../design/design";
 import { memoize } from "../../design/memoize";
+import {
+  documentChanges,
+  documentsIfAny,
+  storedDocuments,
+  type DocumentChange,
+} from "../../terraform/documents";
 import { applyChanges, changesIn, planResources, type Planned } from "../../terraform/plan/changes";
 import { outputChanges } from "../../terraform/plan/outputs";
-import { countChanges, type Action, type Plan, type ResourceChange } from "../../terraform/plan/plan";
+import {
+  clusterChange,
+  countChanges,
+  type Action,
+  type Plan,
+  type ResourceChange,
+} from "../../terraform/plan/plan";
 import { poolChanges } from "../../terraform/plan/pools";
 import { findRenames } from "../../terraform/plan/renames";
 import type { Module } from "../../terraform/resources";
@@ -30,6 +42,10 @@ export function changesFor(cloud: Cloud, module: Module, baseline?: Baseline): R
   const planned = planResources(cloud.providerModel, module.resources, prior, unedited?.planned);
   return changesIn(planned, baseline?.state.resources ?? []);
 }
+
+/** The changes of a module's YAML. `changes` are those of all its resources. */
+export const documentsFor = (module: Module, changes: ResourceChange[], baseline?: Baseline) =>
+  documentChanges(baseline?.state.documents, module.documents, clusterChange({ changes })?.action);
 
 /** The changes of a design, without the new timeouts, outputs and imports of a whole prediction. */
 export function trialChanges(cloud: Cloud, design: Design, baseline: Baseline): ResourceChange[] {
@@ -121,7 +137,12 @@ function preventDestroyChange(before: Module | undefined, after: Module): boolea
 }
 
 /** A plan of just these changes. */
-export function planOf(cloud: Cloud, changes: ResourceChange[], baseline?: Baseline): Plan {
+export function planOf(
+  cloud: Cloud,
+  changes: ResourceChange[],
+  baseline?: Baseline,
+  documents?: DocumentChange[],
+): Plan {
   const sorted = changes.toSorted((a, b) => (a.address < b.address ? -1 : 1));
   return {
     provider: providerOf(cloud),
@@ -131,6 +152,7 @@ export function planOf(cloud: Cloud, changes: ResourceChange[], baseline?: Basel
     imports: [],
     counts: countChanges(changes),
     renames: [],
+    ...documentsIfAny(documents),
   };
 }
 
@@ -147,6 +169,7 @@ export function predict(cloud: Cloud, design: Design, baseline?: Baseline): { mo
         )
       : planned,
     baseline,
+    documentsFor(compiled, planned, baseline),
   );
   const { changes } = plan;
   const poolsWith = (action: Action) =>
@@ -172,7 +195,7 @@ type Applied = { cloud: Cloud; design: Design; module: Module; plan: Pick<Plan, 
 /** What the cloud is believed to have once a plan is applied. */
 export function baselineFrom({ cloud, design, module, plan }: Applied): Baseline {
   const resources = applyChanges(cloud.providerModel, module.resources, plan.changes);
-  return { design, state: { provider: providerOf(cloud), resources } };
+  return { design, state: { provider: providerOf(cloud), resources, ...storedDocuments(module) } };
 }
 
 /** Like `baselineFrom`, for a baseline that is planned against next. */

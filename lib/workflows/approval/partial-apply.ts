@@ -8,8 +8,15 @@ import { planHeadline, type Headline } from "../../engine/headline";
 import { planWithImpacts } from "../../engine/plan-against";
 import { compileModule } from "../../engine/predict/compile";
 import type { Review } from "../../engine/review";
+import { changedDocuments } from "../../terraform/documents";
 import { dependenciesOf } from "../../terraform/evaluate";
-import { clusterChange, forcingPaths, type Plan, type ResourceChange } from "../../terraform/plan/plan";
+import {
+  clusterChange,
+  forcingPaths,
+  type Action,
+  type Plan,
+  type ResourceChange,
+} from "../../terraform/plan/plan";
 import { addressesOf } from "../../terraform/resources";
 import type { Baseline, StoredResource, Value } from "../../terraform/state";
 import { isOpaque } from "../../terraform/values";
@@ -20,7 +27,10 @@ export type ApplyOutcomes = Record<string, (typeof APPLY_OUTCOMES)[number]>;
 
 export const pendingChanges = (plan: Plan) => plan.changes.filter(({ action }) => action !== "no-op");
 
-export const destroysFirst = ({ action, createFirst }: ResourceChange) =>
+/** Everything that an apply has to do. Each address can have an outcome. */
+export const pendingActions = (plan: Plan) => [...pendingChanges(plan), ...changedDocuments(plan)];
+
+export const destroysFirst = ({ action, createFirst }: { action: Action; createFirst?: boolean }) =>
   action === "replace" && !createFirst;
 
 interface Attempt {

@@ -3,6 +3,7 @@ import { hashOf } from "../../design/hash";
 import { sortedKeys, writeJson } from "../../design/json-value";
 import { baselineFrom } from "../../engine/predict/predict";
 import type { Review } from "../../engine/review";
+import { documentsIfAny } from "../../terraform/documents";
 import {
   block,
   comment,
@@ -12,7 +13,7 @@ import {
   resourceBlock,
   variableBlock,
 } from "../../terraform/hcl";
-import { planText } from "../../terraform/render/text";
+import { documentFiles, wholePlanText } from "../../terraform/render/yaml";
 import { external, map, type BundleFile } from "../../terraform/resources";
 import { oldRootFile } from "../adoption/old-root";
 import { movesOf, routeOf, whyNoMoves } from "../adoption/route";
@@ -67,6 +68,12 @@ export function terraformFiles(review: Pick<Review, "module" | "plan" | "baselin
   };
 }
 
+/** The files that Terraform, Helm and kubectl apply. */
+export const appliedFiles = (review: Pick<Review, "module" | "plan" | "baseline">): Files => ({
+  ...terraformFiles(review),
+  ...documentFiles(review.plan),
+});
+
 export function bundleFiles(given: Review, origin?: { change?: string; step?: StepFacts | null }): Files {
   // An approval covers these files, so a newer snapshot must not change them.
   const { findings, impacts } = given.withoutSnapshot?.() ?? given;
@@ -76,20 +83,23 @@ export function bundleFiles(given: Review, origin?: { change?: string; step?: St
   // Parsing puts the keys in schema order, so that equal designs give the same bytes.
   const design = cloud.schema.parse(review.design);
   const files: Files = {
-    ...terraformFiles(review),
+    ...appliedFiles(review),
     "README.md": readme(review, step),
-    "plan.txt": planText(cloud, plan),
+    "plan.txt": wholePlanText(cloud, plan),
     "slipway.json": writeJson(design),
   };
   const lost = new Set(destructiveActions(review).map(({ name }) => name));
   const resources = review.baseline?.state.resources.filter(({ address }) => lost.has(address)) ?? [];
+  const documents = review.baseline?.state.documents?.filter(({ address }) => lost.has(address)) ?? [];
   const manifest: Manifest = {
     formatVersion: MANIFEST_VERSION,
     change: origin?.change,
     files: mapValues(files, hashOf),
     design,
     state: sortedKeys(baselineFrom(review).state),
-    ...(resources.length > 0 && { unconfirmed: { resources: sortedKeys(resources) } }),
+    ...(resources.length + documents.length > 0 && {
+      unconfirmed: sortedKeys({ resources, ...documentsIfAny(documents) }),
+    }),
   };
   return { ...files, [MANIFEST_FILE]: writeJson(manifest) };
 }

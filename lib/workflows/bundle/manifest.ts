@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { hashOf } from "../../design/hash";
+import { isDocumentFile } from "../../terraform/documents";
 import { stateSchema } from "../../terraform/state";
 
 export const MANIFEST_FILE = "slipway.manifest.json";
@@ -38,15 +39,18 @@ export const manifestSchema = z.object({
       before: z.object({ design: z.unknown(), state: stateSchema }).optional(),
       /** What else the state may hold, after earlier exports or until this one destroys it. */
       resources: stateSchema.shape.resources,
+      documents: stateSchema.shape.documents,
     })
     .optional(),
 });
 
 export type Manifest = z.infer<typeof manifestSchema>;
 
+/** Whether Terraform, Helm or kubectl applies this file. */
+export const isApplied = (name: string) => name.endsWith(".tf") || isDocumentFile(name);
+
 /** Whether an approval covers this file. */
-export const isInDigest = (name: string) =>
-  name.endsWith(".tf") || name === OLD_ROOT_FILE || name === "slipway.json";
+export const isInDigest = (name: string) => isApplied(name) || name === OLD_ROOT_FILE || name === DESIGN_FILE;
 
 /** Combines the hashes of the files that an approval covers. */
 export function digestOf(hashes: Record<string, string>): string {
