@@ -23,7 +23,7 @@ export const AMI_TYPES = {
   AL2_x86_64: "Amazon Linux 2 (1.32 and earlier)",
   AL2_ARM_64: "Amazon Linux 2, Arm (1.32 and earlier)",
   AL2_x86_64_GPU: "Amazon Linux 2, GPU (1.32 and earlier)",
-  CUSTOM: "Custom AMI from the launch template",
+  CUSTOM: "Custom AMI",
 };
 
 type AmiType = keyof typeof AMI_TYPES;

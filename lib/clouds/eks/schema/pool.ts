@@ -7,16 +7,26 @@ import { countOrPercent, lowerWord, numberAsText, word } from "../../../design/s
 import { minorOptions } from "../../../kubernetes/releases";
 import { AMI_TYPES, imageFor } from "../images";
 import { MACHINES } from "../machines";
-import { GROUP, providerModel } from "../provider-model";
+import { GROUP, providerModel, TEMPLATE } from "../provider-model";
 import { zoneOptions } from "../regions";
 import { RELEASES } from "../releases";
+import { customAmi, kubelet, userData } from "./node-bootstrap";
+import {
+  capacityReservation,
+  disks,
+  efa,
+  placementGroup,
+  rolePolicies,
+  securityGroups,
+  ssh,
+} from "./node-instance";
+import { inTemplate } from "./node-scope";
 import { field, hasNewVpc, version, type FieldScope } from "./scope";
 
 const NODES: [number, number] = [0, 10_000];
 const scales = ({ pool }: FieldScope) => pool.size.mode !== "fixed";
 const templateIs = (mode: string) => (scope: FieldScope) => scope.pool.launchTemplate.mode === mode;
 const [newTemplate, existingTemplate] = [templateIs("new"), templateIs("existing")];
-const inTemplate = (argument: string) => `aws_launch_template:${argument}`;
 const TYPES = MACHINES.map(({ name, vcpus, memoryGib }) => ({
   value: name,
   hint: `${vcpus} vCPU, ${memoryGib} GiB`,
@@ -77,6 +87,11 @@ const launchTemplate = section({
     },
     z.preprocess(numberAsText, word()),
   ),
+  // It is left out while it is empty, so that stored designs keep their bytes.
+  arguments: argumentsSchema(providerModel.table.resources[TEMPLATE])
+    .unwrap()
+    .optional()
+    .overwrite((given) => (given && Object.keys(given).length > 0 ? given : undefined)),
 });
 
 export const pool = z.strictObject({
@@ -132,6 +147,7 @@ export const pool = z.strictObject({
     sets: ["ami_type"],
   }),
   launchTemplate,
+  customAmi,
   diskSizeGb: field.number(50, [20, 16_384], {
     label: "Disk size",
     unit: "GiB",
@@ -145,6 +161,7 @@ export const pool = z.strictObject({
     when: newTemplate,
     sets: [inTemplate("block_device_mappings.ebs.kms_key_id")],
   }),
+  disks,
   podsReachMetadata: field.toggle(false, {
     label: "Allow pods to access instance metadata (IMDS)",
     help: "If this is on, pods can use the node IAM role's credentials. IMDSv2 is required either way.",
@@ -153,6 +170,13 @@ export const pool = z.strictObject({
   }),
   labels: nodeLabels("labels"),
   taints: nodeTaints(blockWith("taint", "key", "value", "effect")),
+  userData,
+  kubelet,
+  securityGroups,
+  ssh,
+  capacityReservation,
+  placementGroup,
+  efa,
   version: field.text(optional(version()), {
     label: "Pinned version",
     help: "Keeps this node group on this Kubernetes version when the default node version changes.",
@@ -193,6 +217,7 @@ export const pool = z.strictObject({
     group: "IAM role and tags",
     sets: ["node_role_arn"],
   }),
+  rolePolicies,
   tags: field.map({
     label: "Tags",
     help: "AWS tags for the node group. If Slipway generates the launch template, they also apply to the instances and disks.",
