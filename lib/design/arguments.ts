@@ -83,6 +83,21 @@ export function argumentsSchema(entries: Record<string, object> = {}) {
     });
 }
 
+/** Like `argumentsSchema`, for a holder that a design has only while an argument is set in it. */
+export const optionalArgumentsSchema = (entries?: Record<string, object>) =>
+  argumentsSchema(entries)
+    .unwrap()
+    .optional()
+    .overwrite((given) => (given && Object.keys(given).length > 0 ? given : undefined))
+    .meta(argumentsSchema().meta() ?? {});
+
+/** Where each holder's arguments are: from the design's root for the cluster, and from the pool for the others. */
+export const ARGUMENTS_AT = {
+  cluster: ["cluster", "arguments"],
+  pool: ["arguments"],
+  template: ["launchTemplate", "arguments"],
+} as const;
+
 /** Whether any argument sets this path in a resource's values, or something inside it. */
 export const hasArgumentAt = (given: Arguments, path: Path) =>
   Object.keys(given).some((key) => startsWith(valuePath(key), path));

@@ -15,6 +15,8 @@ export interface Pool {
   /** Why the pool is pinned to that version. */
   pinReason?: string | undefined;
   arguments: Arguments;
+  /** On a cloud whose pools have a launch template. */
+  launchTemplate?: { arguments?: Arguments | undefined };
 }
 
 /** What the designs of all clouds share. Each cloud's schema adds its own fields. */

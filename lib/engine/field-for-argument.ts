@@ -1,4 +1,4 @@
-import { argumentName } from "../design/arguments";
+import { argumentName, ARGUMENTS_AT } from "../design/arguments";
 import type { Design, Pool } from "../design/design";
 import type { Field } from "../design/fields";
 import { memoize } from "../design/memoize";
@@ -44,9 +44,11 @@ export function fieldFor(
   if (!argumentPath) return owner;
 
   const key = argumentName(argumentPath);
-  const given = Object.keys((part === "pool" ? pool : design.cluster)?.arguments ?? {});
+  const given = Object.keys(
+    (main ? (part === "pool" ? pool : design.cluster) : pool?.launchTemplate)?.arguments ?? {},
+  );
   const inside = given.find((other) => other === key) ?? given.find((other) => other.startsWith(`${key}.`));
-  if (main && inside) return [...owner, "arguments", inside];
+  if (inside) return [...owner, ...(main ? ["arguments"] : ARGUMENTS_AT.template), inside];
 
   const argument = argumentPath.filter((step) => typeof step === "string").join(".");
   const scope = { design, pool: pool as Pool };

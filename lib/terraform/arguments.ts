@@ -2,10 +2,10 @@ import type { Field } from "../design/fields";
 import type { Entry } from "./provider-table";
 
 /**
- * The cluster or pool that a design's `arguments` apply to. `block` is set for a pool that is a block of its
- * cluster, such as AKS's `default_node_pool`.
+ * The cluster, pool or pool's launch template that a design's `arguments` apply to. `block` is set for a pool that
+ * is a block of its cluster, such as AKS's `default_node_pool`.
  */
-export type ArgumentHolder = { part: "cluster" } | { part: "pool"; block?: string };
+export type ArgumentHolder = { part: "cluster" } | { part: "pool"; block?: string } | { part: "template" };
 
 export interface Argument {
   /** Dotted, with no indexes. */
@@ -18,6 +18,8 @@ export interface Argument {
 /** Why an argument is left out of the bundle. */
 export type Refusal =
   | { why: "unknown" }
+  /** The pool has no launch template in the bundle. */
+  | { why: "no-template" }
   | { why: "owned"; by: Argument }
   | { why: "value"; message: string }
   /** The argument is in a block that its design field has not written, or its index skips one of a repeated block. */

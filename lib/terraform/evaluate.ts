@@ -1,4 +1,5 @@
 import { sortedKeys } from "../design/json-value";
+import { encodedCall, encodeText, joinParts, type TextParts } from "./base64";
 import { referenceText } from "./hcl";
 import {
   addressesOf,
@@ -25,15 +26,25 @@ export function evaluate(value: Expression, resolve: Resolve): Value {
     for (const [key, inner] of value.keyed ?? []) entries[`(${key.of})`] = evaluate(inner, resolve);
     return { $: "map", entries };
   }
-  const parts = value.parts.map((part) => evaluate(part, resolve));
-  if (parts.some(isUnknown)) return UNKNOWN;
-  if (!parts.some(isOpaque)) return parts.map(String).join("");
-  const texts = parts.map((part) =>
-    isOpaque(part) && part.$ !== "unknown" ? `\${${part.of}}` : String(part),
-  );
+  if (value.$ === "concat") {
+    const items = value.lists.flatMap((list) => evaluate(list, resolve));
+    const texts = items.map((item) => (isOpaque(item) && item.$ !== "unknown" ? item.of : JSON.stringify(item)));
+    return items.some(isUnknown) ? UNKNOWN : { $: "external", of: `concat(${texts.join(", ")})` };
+  }
+  const written = value.$ === "base64" ? value.text.parts : value.parts;
+  const parts: TextParts = [];
+  for (const part of written.map((own) => evaluate(own, resolve))) {
+    const last = parts.at(-1);
+    if (isOpaque(part)) {
+      if (part.$ === "unknown") return UNKNOWN;
+      parts.push(part);
+    } else if (typeof last === "string") parts[parts.length - 1] = last + String(part);
+    else if (part !== "") parts.push(String(part));
+  }
+  if (!parts.some(isOpaque)) return value.$ === "base64" ? encodeText(joinParts(parts)) : joinParts(parts);
   return {
-    $: value.parts.some((part) => typeof part === "object" && part.$ === "external") ? "external" : "cloud",
-    of: texts.join(""),
+    $: written.some((part) => typeof part === "object" && part.$ === "external") ? "external" : "cloud",
+    of: value.$ === "base64" ? encodedCall(parts) : joinParts(parts),
   };
 }
 

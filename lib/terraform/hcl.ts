@@ -1,4 +1,5 @@
 import type { Path } from "../design/path";
+import { heredocCall } from "./heredoc";
 import { literal, literalBeforeInterpolation, quote } from "./quote";
 import {
   blocksOf,
@@ -54,6 +55,16 @@ function templateText({ parts }: StringTemplate): string {
   return `"${text}${literal(pending)}"`;
 }
 
+function base64Call(text: StringTemplate): Lines {
+  const parts = text.parts.filter((part) => part !== "");
+  if (!parts.some((part) => typeof part === "string" && part.includes("\n")))
+    return [`base64encode(${templateText(text)})`];
+  return heredocCall(
+    "base64encode",
+    parts.map((part) => (typeof part === "string" ? part : { expression: referenceText(part) })),
+  );
+}
+
 function list(items: Lines[]): Lines {
   const inline = items.map((lines) => lines.join("")).join(", ");
   if (items.every((lines) => lines.length === 1) && (items.length < 2 || inline.length <= INLINE_LIST_WIDTH))
@@ -68,6 +79,13 @@ function expression(value: Expression): Lines {
   if (value.$ === "ref" || value.$ === "external") return [referenceText(value)];
   if (value.$ === "json") return ["jsonencode({", ...expression(value.value).slice(1, -1), "})"];
   if (value.$ === "template") return [templateText(value)];
+  if (value.$ === "base64") return base64Call(value.text);
+  if (value.$ === "concat") {
+    const items = (own: Expression[]) => `[${own.flatMap(expression).join(", ")}]`;
+    // `concat` refuses a set, which is what many modules output.
+    const lists = value.lists.map((own) => (Array.isArray(own) ? items(own) : `tolist(${own.of})`));
+    return [`concat(${lists.join(", ")})`];
+  }
   const entries = Object.entries(value.entries);
   const keyed = (value.keyed ?? []).map(([key, inner]): Assignment => [`(${key.of})`, expression(inner)]);
   if (entries.length + keyed.length === 0) return ["{}"];

@@ -39,7 +39,20 @@ interface Encoded {
   value: MapValue;
 }
 
-export type Expression = Scalar | Reference | StringTemplate | MapValue | External | Encoded | Expression[];
+/** Text that the provider takes as base64. The bundle shows the text itself. */
+export interface Base64 {
+  $: "base64";
+  text: StringTemplate;
+}
+
+/** Lists joined into one, where one of them is the user's reference. */
+interface Concat {
+  $: "concat";
+  lists: (Expression[] | External)[];
+}
+
+export type Expression =
+  Scalar | Reference | StringTemplate | MapValue | External | Encoded | Base64 | Concat | Expression[];
 
 /** Arguments, and nested blocks as plain objects. `undefined` leaves an argument out. */
 export interface Body {
@@ -192,6 +205,14 @@ export function jsonencode(entries: Record<string, Expression>): Encoded {
   return { $: "json", value: map(entries) };
 }
 
+export function base64encode(text: string | External | StringTemplate): Base64 {
+  return { $: "base64", text: typeof text === "object" && text.$ === "template" ? text : template(text) };
+}
+
+export function concat(...lists: Concat["lists"]): Concat | Expression[] {
+  return lists.every((list) => Array.isArray(list)) ? lists.flat() : { $: "concat", lists };
+}
+
 export function map(entries: Record<string, Expression>): MapValue {
   return { $: "map", entries };
 }
@@ -249,7 +270,7 @@ export function withEntry(body: Body, [name = "", index, ...rest]: Path, value: 
     : body;
 }
 
-/** The `arguments` of a cluster or a pool, and whether each was written or refused. */
+/** The `arguments` of a cluster, a pool or a launch template, and whether each was written or refused. */
 export interface PlacedArguments {
   holder: ArgumentHolder;
   pool?: string;

@@ -13,6 +13,8 @@ const UNVERSIONED = ["name", "name_prefix", "description", "default_version", "u
 export const providerModel: ProviderModel = {
   table: measured,
   types: { cluster: CLUSTER, pool: GROUP },
+  templateType: TEMPLATE,
+  encoded: { [TEMPLATE]: ["user_data"] },
   reserved: ["cluster_name", "tags_all"],
   diffOverrides: [],
   normalizations: [],

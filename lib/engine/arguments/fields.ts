@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { tableKey, VARIABLE, type Arguments } from "../../design/arguments";
+import { ARGUMENTS_AT, tableKey, VARIABLE, type Arguments } from "../../design/arguments";
 import { optional, type Control, type Field } from "../../design/fields";
 import { memoize } from "../../design/memoize";
 import type { Argument, ArgumentHolder } from "../../terraform/arguments";
@@ -65,7 +65,7 @@ export const argumentField = memoize(
       placeholder: ("example" in entry && entry.example) || "Not set",
       referable: isReferable(entry),
       suggest: values && (() => values.map((value) => ({ value }))),
-      path: part === "pool" ? ["arguments", key] : ["cluster", "arguments", key],
+      path: [...ARGUMENTS_AT[part], key],
       schema: z.preprocess(read, optional(valueSchema(argument))),
     };
   },

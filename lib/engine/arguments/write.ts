@@ -63,7 +63,7 @@ const inOrder = (a: string, b: string) => {
  * reports it.
  */
 export function withArguments(cloud: Cloud, design: Design, compiled: Module): Module {
-  const variables: Variable[] = [];
+  const variables: Variable[] = [...(compiled.variables ?? [])];
   const placed: PlacedArguments[] = [];
 
   function place(holder: ArgumentHolder, all: Arguments | undefined, start: Body, pool?: string): Body {
@@ -79,7 +79,10 @@ export function withArguments(cloud: Cloud, design: Design, compiled: Module): M
       else if (!read.ok) refused.set(key, { why: "value", message: read.problems[0]?.message ?? "" });
       else
         try {
-          const name = [pool, key].filter(Boolean).join("_").replace(/\W+/g, "_");
+          const name = [pool, holder.part === "template" && "launch_template", key]
+            .filter(Boolean)
+            .join("_")
+            .replace(/\W+/g, "_");
           const secret = "sensitive" in argument.entry;
           const value = secret
             ? idExpression({ ref: `var.${name}` })
@@ -98,8 +101,16 @@ export function withArguments(cloud: Cloud, design: Design, compiled: Module): M
   const ofPools = new Map<string, Arguments>();
   for (const pool of design.pools)
     if (Object.keys(pool.arguments ?? {}).length > 0) ofPools.set(pool.name, pool.arguments);
+  const ofTemplates = new Map<string, Arguments>();
+  for (const { name, launchTemplate } of design.pools)
+    if (launchTemplate?.arguments) ofTemplates.set(name, launchTemplate.arguments);
   const resources = compiled.resources.map((resource): Resource => {
     const { part, pool, main, inner } = resource.source;
+    const ofTemplate = resource.type === cloud.providerModel.templateType && ofTemplates.get(pool ?? "");
+    if (ofTemplate) {
+      ofTemplates.delete(pool ?? "");
+      return { ...resource, body: place({ part: "template" }, ofTemplate, resource.body, pool) };
+    }
     if (!main || (part === "pool" && !ofPools.has(pool ?? ""))) return resource;
     let body =
       part === "pool"
@@ -112,5 +123,9 @@ export function withArguments(cloud: Cloud, design: Design, compiled: Module): M
     }
     return body === resource.body ? resource : { ...resource, body };
   });
+  for (const [pool, given] of ofTemplates) {
+    const refused = new Map(Object.keys(given).map((key) => [key, { why: "no-template" } as const]));
+    placed.push({ holder: { part: "template" }, pool, given, refused, body: {} });
+  }
   return Object.assign({}, compiled, { resources, variables, placed });
 }

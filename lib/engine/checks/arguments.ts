@@ -1,4 +1,4 @@
-import { tableKey } from "../../design/arguments";
+import { ARGUMENTS_AT, tableKey } from "../../design/arguments";
 import type { Path } from "../../design/path";
 import { listOf } from "../../design/words";
 import type { Refusal } from "../../terraform/arguments";
@@ -12,9 +12,9 @@ import { SOURCES } from "./sources";
 
 function* eachHolder({ cloud, module }: CheckContext) {
   for (const placed of module.placed ?? []) {
-    const owner = placed.pool === undefined ? ["cluster"] : ["pools", placed.pool];
+    const owner = placed.pool === undefined ? [] : ["pools", placed.pool];
     const written = Object.keys(placed.given).filter((key) => !placed.refused.has(key));
-    const at = (key: string): Path => [...owner, "arguments", key];
+    const at = (key: string): Path => [...owner, ...ARGUMENTS_AT[placed.holder.part], key];
     yield { ...placed, catalog: argumentsOf(cloud, placed.holder), written, at };
   }
 }
@@ -22,7 +22,9 @@ function* eachHolder({ cloud, module }: CheckContext) {
 function refusalText(key: string, refusal: Refusal, { holder }: PlacedArguments): string {
   switch (refusal.why) {
     case "unknown":
-      return `The provider has no argument ${key} that can be set on this ${holder.part}.`;
+      return `The provider has no argument ${key} that can be set on this ${holder.part === "template" ? "launch template" : holder.part}.`;
+    case "no-template":
+      return `${key} is an argument of the launch template, but Slipway does not write a launch template for this pool. Set “Launch template” to create a new one, or remove this argument.`;
     case "owned":
       return `${key} is already set by the field “${refusal.by.owner?.field.label}”. Remove it from the “All arguments” section, and use that field.`;
     case "value":

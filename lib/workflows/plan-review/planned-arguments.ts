@@ -17,7 +17,11 @@ export const UNKNOWN_REFERENCE = { ref: "value.unknown" };
 
 const schema = argumentsSchema();
 
-export function plannedArguments(cloud: Cloud, holder: ArgumentHolder, values: JsonObject): Arguments {
+export function plannedArguments(
+  cloud: Cloud,
+  holder: Exclude<ArgumentHolder, { part: "template" }>,
+  values: JsonObject,
+): Arguments {
   const { table, types } = cloud.providerModel;
   const block = holder.part === "pool" ? holder.block : undefined;
   const type = block ? types.cluster : types[holder.part];

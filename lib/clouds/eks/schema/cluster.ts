@@ -29,7 +29,7 @@ export const clusterSchema = z.strictObject({
     starter: true,
     suggest: regionOptions,
     follow: (region, { design }) => moveToRegion(design, String(region)),
-    sets: ["region", "aws_eks_node_group:region", "aws_vpc:region"],
+    sets: ["region", "aws_eks_node_group:region", "aws_launch_template:region", "aws_vpc:region"],
   }),
   deletionProtection: field.toggle(true, {
     label: "Deletion protection",

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { argumentsSchema } from "../../../design/arguments";
+import { argumentsSchema, optionalArgumentsSchema } from "../../../design/arguments";
 import { blockWith, optional, section } from "../../../design/fields";
 import { inPool } from "../../../design/path";
 import { expectedNodes, nodeLabels, nodeTaints, pinReason } from "../../../design/pool-fields";
@@ -87,11 +87,7 @@ const launchTemplate = section({
     },
     z.preprocess(numberAsText, word()),
   ),
-  // It is left out while it is empty, so that stored designs keep their bytes.
-  arguments: argumentsSchema(providerModel.table.resources[TEMPLATE])
-    .unwrap()
-    .optional()
-    .overwrite((given) => (given && Object.keys(given).length > 0 ? given : undefined)),
+  arguments: optionalArgumentsSchema(providerModel.table.resources[TEMPLATE]),
 });
 
 export const pool = z.strictObject({
