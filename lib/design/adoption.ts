@@ -95,6 +95,10 @@ export const adoptedSchema = z
     otherPools: z.array(freeText()).optional(),
     /** The arguments that the files did not describe, by address. An empty list means the whole resource. */
     undescribed: z.record(address, z.array(word(500))).optional(),
+    /** A hash of each argument that only a configuration file gave, by address. The cloud may have another value. */
+    unconfirmed: z.record(address, z.record(word(500), word(100))).optional(),
+    /** A sentence for each kind of node that the files mention, and that the design does not describe. */
+    unseenNodes: z.array(freeText(NOTE_LENGTH)).optional(),
     /** The import was a drift check, so values that the baseline already holds were not turned into variables. */
     comparedWithBaseline: z.boolean().optional(),
     /** The design was read from the team's own Terraform plan. It is read-only, and no bundle is made of it. */

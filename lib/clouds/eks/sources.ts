@@ -71,6 +71,7 @@ export const SOURCES = {
   networkPolicy: `${GUIDE}/cni-network-policy-configure.html`,
   nodeRepair: api("NodeRepairConfig"),
   nodeRole: `${GUIDE}/create-node-role.html`,
+  describeGroup: `${AWS}/eks/latest/APIReference/API_DescribeNodegroup.html`,
   offerings: "https://github.com/eksctl-io/eksctl/issues/6461",
   outposts: `${AWS}/eks/latest/eksctl/outposts.html`,
   podIdentity: `${GUIDE}/pod-identities.html`,

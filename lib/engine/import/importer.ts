@@ -41,6 +41,10 @@ export interface ImportedFields {
 export interface ImportedCluster extends ImportedFields, Coverage {
   /** The adopted resources by their address in the bundle, with the attribute names of the pinned provider. */
   adopts: Record<string, ImportedResource>;
+  /** By address, the arguments that only a configuration file gave. The cloud may have other values. */
+  unconfirmed?: Record<string, string[]>;
+  /** A sentence for each kind of node that the files mention, and that the design does not describe. */
+  unseenNodes?: string[];
 }
 
 export interface PlannedResource extends ImportedResource {
@@ -98,8 +102,8 @@ export interface Importer {
   planReader: PlanReader;
   /** Which resources of Terraform's own plan belong to a cluster. */
   planLinks: PlanLinks;
-  /** Reads a document that specifies a new cluster, such as an eksctl configuration. */
-  draft?(document: JsonObject): ImportedFields | undefined;
+  /** Reads a document that specifies a cluster, such as an eksctl file, unless `all` describe that cluster as running. */
+  draft?(document: JsonObject, all: JsonObject[]): ImportedFields | undefined;
   /** The rules for Terraform's own plan. They are here so that the designer does not load them. */
   planRules: PlanRule[];
   /** Valid arguments that the bundle never writes, by resource type, each with the reason shown to the user. */

@@ -7,7 +7,9 @@ import { hashOf } from "../../design/hash";
 import { isObject, sortedKeys, type Json } from "../../design/json-value";
 import { applyEdits, formatPath, valueAt, type Path } from "../../design/path";
 import { includesKey } from "../../engine/adoption/policy";
+import { hashOfArgument } from "../../engine/adoption/undescribed";
 import type { Cloud } from "../../engine/cloud";
+import { priorOf } from "../../terraform/state";
 import { existingResources } from "./baseline";
 import { isUnread } from "./keep-values";
 
@@ -63,6 +65,16 @@ export function importHashes(cloud: Cloud, design: Design): Record<string, strin
     ["kept", hashOfJson(kept)],
     ...design.pools.map((pool) => [`pool ${pool.name}`, hashOfPart(cloud, design, pool)] as const),
   ]);
+}
+
+/** Records the values of the arguments that only a configuration file gave, for `ignoreUndescribed`. */
+export function unconfirmedHashes(cloud: Cloud, design: Design, keys: Record<string, string[]> = {}) {
+  if (Object.keys(keys).length === 0) return {};
+  const stored = priorOf(existingResources(cloud, design));
+  const unconfirmed = mapValues(keys, (own, address) =>
+    Object.fromEntries(own.map((key) => [key, hashOfArgument(stored(address), key)])),
+  );
+  return { unconfirmed };
 }
 
 /** The parts that were edited, added or removed since the import. A design with no hashes only shows removals. */

@@ -152,6 +152,8 @@ export function findDrift(cloud: Cloud, baseline: Baseline, imported: Design) {
     new Map(resources.filter(({ source }) => source.main).map((own) => [own.address, own]));
   const recorded = mainResources(recordedResources(cloud, baseline));
   const actual = mainResources(actualResources(cloud, imported));
+  // A configuration file says what is wanted, so it cannot show what a pool has now.
+  for (const address of Object.keys(imported.adopted?.unconfirmed ?? {})) actual.delete(address);
   const resets = priorOf(actualResources(cloud, imported, state.resources));
   const { resources } = compileDesign(cloud, design, priorOf(state.resources));
   const ignored = new Map(resources.map(({ address, lifecycle }) => [address, lifecycle?.ignoreChanges]));

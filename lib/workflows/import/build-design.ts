@@ -16,7 +16,7 @@ import type {
 } from "../../engine/import/importer";
 import { asText } from "../../engine/import/json-access";
 import { priorOf, type Baseline } from "../../terraform/state";
-import { importHashes } from "../adoption/import-hashes";
+import { importHashes, unconfirmedHashes } from "../adoption/import-hashes";
 import type { Place } from "../adoption/keep-values";
 import { othersInState } from "../adoption/old-root";
 import { controllersInState } from "./controllers";
@@ -174,6 +174,7 @@ export function importCluster(
       ...(taintedOrDeposed.length > 0 && { taintedOrDeposed }),
     }),
     ...(controllers && { controllers }),
+    ...(reading.unseenNodes?.length && { unseenNodes: reading.unseenNodes }),
     outside: {},
     ...(options.baseline && { comparedWithBaseline: true }),
     otherPools: (all[cluster]?.allPools ?? reading.allPools)?.filter((name) => !names.has(name)),
@@ -191,7 +192,11 @@ export function importCluster(
   const notes = { assumed: storedNotes(design, assumed), leftOut: storedNotes(design, leftOut) };
   const result = finish({ ...design, adopted: design.adopted && { ...design.adopted, ...notes } });
   const made = result.design;
-  const hashed = { ...made, adopted: made.adopted && { ...made.adopted, hashes: importHashes(cloud, made) } };
+  const hashes = {
+    hashes: importHashes(cloud, made),
+    ...unconfirmedHashes(cloud, made, reading.unconfirmed),
+  };
+  const hashed = { ...made, adopted: made.adopted && { ...made.adopted, ...hashes } };
   const taken = importedSummary(cloud, made, reading);
   return { ...result, design: parseOrThrow(cloud.schema, hashed), taken, assumed, leftOut };
 }

@@ -41,7 +41,7 @@ export async function findClusters(documents: JsonObject[]): Promise<Candidate[]
   const others = documents.filter((_, i) => !states[i]);
   const candidates = (await loadImporters()).flatMap(({ cloud, importer }): Candidate[] => {
     const own = others.filter((document) => importer.recognizes(document));
-    const drafts = own.map((document) => importer.draft?.(document));
+    const drafts = own.map((document) => importer.draft?.(document, own));
     const descriptions = own.filter((_, i) => !drafts[i]);
     const described = importer.describe(descriptions);
     const sources = [

@@ -24,6 +24,7 @@ import { PREREQUISITE_RULES } from "./prerequisites";
 import { RECOMMENDATION_RULES } from "./recommendations";
 import { RUNNING_CLUSTER_RULES } from "./running-cluster";
 import type { EksRule } from "./types";
+import { unconfirmedGroup } from "./unconfirmed-groups";
 import { downgrade, VERSION_RULES } from "./versions";
 import { VPC_CNI_RULES } from "./vpc-cni";
 
@@ -53,6 +54,7 @@ export const rules: EksRule[] = [
   ...GROUP_UPDATE_RULES,
   ...RUNNING_CLUSTER_RULES,
   podLosses,
+  unconfirmedGroup,
   ...PREREQUISITE_RULES,
   ...LIMIT_RULES,
   ...RECOMMENDATION_RULES,

@@ -110,11 +110,15 @@ const ids: EksRule = {
       ...inRows(accessEntries(design), "accessEntries", "principal", "an IAM principal", PRINCIPAL),
       ...inRows(podIdentities(design), "podIdentities", "role", "an IAM role", ROLE),
       ...inRows(cluster.addons, "addons", "role", "an IAM role", ROLE),
-      ...plannedPools.flatMap(([{ role, diskKey, launchTemplate }, at]) => [
+      ...plannedPools.flatMap(([{ role, diskKey, launchTemplate }, at, { change }]) => [
         only(role, { path: at("role"), noun: "an IAM role", form: ROLE }),
         only(hasExistingVpc, { path: at("subnetIds"), noun: "a subnet", form: SUBNET }),
         only(diskKey && launchTemplate.mode === "new", { path: at("diskKey"), noun: "a KMS key", form: KEY }),
-        existing(launchTemplate, at("launchTemplate", "id"), "the launch template", TEMPLATE),
+        // An imported group can refer to its template by name.
+        only(
+          launchTemplate.id || !design.kept?.[change?.address ?? ""]?.["launch_template.name"],
+          existing(launchTemplate, at("launchTemplate", "id"), "the launch template", TEMPLATE),
+        ),
         existing(launchTemplate, at("launchTemplate", "version"), "the launch template version", NUMBER),
       ]),
     ]);

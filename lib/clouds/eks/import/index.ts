@@ -1,8 +1,9 @@
 import type { Importer } from "../../../engine/import/importer";
 import { planRules } from "../checks/plan-rules";
 import { GROUP } from "../provider-model";
-import { describe, isDescription } from "./describe";
+import { isDescription } from "./describe";
 import { draft, isClusterConfig } from "./eksctl";
+import { describedCluster, describeWithFiles, filesOf, withFiles } from "./eksctl/running";
 import { planReader } from "./planned";
 import { planLinks } from "./plan-links";
 import { read } from "./read";
@@ -43,11 +44,12 @@ export const importer: Importer = {
     },
   ],
   recognizes: (document) => isClusterConfig(document) || isDescription(document),
-  describe,
-  read,
+  describe: describeWithFiles,
+  read: (cluster, all, knownPools) => withFiles(read(cluster, all, knownPools), filesOf(cluster, all)),
   planLinks,
   planReader,
-  draft,
+  draft: (document, all) =>
+    isClusterConfig(document) && !describedCluster(document, all) ? draft(document) : undefined,
   planRules,
   neverWritten: {
     [GROUP]: {

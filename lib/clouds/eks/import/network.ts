@@ -2,6 +2,7 @@ import { overlaps, rangeProblem } from "../../../design/ranges";
 import { plural } from "../../../design/words";
 import type { JsonObject } from "../../../engine/import/importer";
 import { objectAt, textAt, textsAt } from "../../../engine/import/json-access";
+import { UNKNOWN_SUBNET } from "../checks/unconfirmed-groups";
 import { SUBNET, type ImportContext } from "./context";
 import { readNodeSecurityGroups } from "./security-groups";
 
@@ -22,7 +23,7 @@ export function readNetwork(cluster: JsonObject, groups: JsonObject[], context: 
     const zone = textAt(subnet, "availability_zone_id") ?? textAt(subnet, "availability_zone");
     return subnet ? { id, zone, range: textAt(subnet, "cidr_block") } : [];
   });
-  const unknown = used.filter((id) => !subnets.has(id));
+  const unknown = used.filter((id) => !subnets.has(id) && id !== UNKNOWN_SUBNET);
   if (unknown.length > 0)
     assume(
       "Subnets",

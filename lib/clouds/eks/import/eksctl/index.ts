@@ -32,6 +32,9 @@ function versionIn(version: ConfigNode): string | undefined {
   return version.choice({ latest: RELEASES[0]?.minor }) ?? version.text(/^v?\d/);
 }
 
+export const statedVersion = (document: JsonObject) =>
+  /^v?(1\.\d+)/.exec(versionIn(new ConfigNode(document).at("metadata", "version")) ?? "")?.[1];
+
 function leftOutOf(config: ConfigNode): Note[] {
   return config.unread().map(({ path, why }) => {
     const [list, place] = path;
@@ -45,8 +48,7 @@ function leftOutOf(config: ConfigNode): Note[] {
   });
 }
 
-export function draft(document: JsonObject): ImportedFields | undefined {
-  if (!isClusterConfig(document)) return undefined;
+export function draft(document: JsonObject): ImportedFields {
   const { kind: _kind, apiVersion: _apiVersion, ...rest } = document;
   const config = new ConfigNode(rest);
   const assumed: Note[] = [];
