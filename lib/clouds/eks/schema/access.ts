@@ -69,6 +69,7 @@ export const access = {
           STANDARD: "Standard",
           EC2_LINUX: ["EC2 Linux", "For Karpenter or self-managed nodes."],
           EC2_WINDOWS: "EC2 Windows",
+          EC2: ["EC2", "For the node role of an Auto Mode node class. It gets AmazonEKSAutoNodePolicy."],
           HYBRID_LINUX: "Hybrid Linux",
         },
         { label: "Type" },
@@ -98,7 +99,7 @@ export const access = {
     },
     {
       label: "Access entries",
-      help: "To give a principal several policies, add a row for each policy. Entries for nodes cannot have policies or Kubernetes groups.",
+      help: "To give a principal several policies, add a row for each policy. You cannot choose policies or Kubernetes groups for an entry for nodes.",
       when: withEntries,
       sets: [
         "aws_eks_access_entry:principal_arn",

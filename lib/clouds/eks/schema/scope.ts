@@ -14,6 +14,7 @@ export interface FieldScope {
       nodeRole: { mode: string };
       encryption: { mode: string };
       fargateProfiles: unknown[];
+      karpenter?: { enabled: boolean; mode: string } | undefined;
       arguments: object;
     };
     network: { mode: string; zones: string[] };
