@@ -10,7 +10,7 @@ import type { Module } from "../terraform/resources";
 import type { Prior } from "../terraform/state";
 import type { Adoption } from "./adoption/policy";
 import type { AddressRange } from "./estimate/address-range";
-import type { Estimator } from "./estimate/estimator";
+import type { Estimator, NodeEstimate } from "./estimate/estimator";
 import type { ClusterModel, Machine } from "./model";
 
 /** The format of a cloud's designs. */
@@ -39,6 +39,15 @@ export interface KarpenterFormat<D extends Design = Design> {
   presets: KarpenterPreset<D>[];
   /** What runs this design's Karpenter pools, such as `Karpenter` or `Auto Mode`. It is undefined if nothing does. */
   manager(design: D): string | undefined;
+  /**
+   * The well-known labels that the pool's nodes of a machine type get, apart from zone, capacity type and host name. The
+   * pool's own labels are not included.
+   */
+  labelsOf(design: D, pool: KarpenterPool, machine: Machine): Record<string, string>;
+  /** Whether a well-known label depends on something that the catalog lacks, so that `labelsOf` leaves it out. */
+  isUnchecked(pool: KarpenterPool, key: string): boolean;
+  /** One of the pool's nodes. `machine` is a name, which the catalog may lack. */
+  node(design: D, pool: KarpenterPool, machine: string, spot: boolean): NodeEstimate;
 }
 
 export interface KarpenterPreset<D extends Design = Design> {

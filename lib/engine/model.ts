@@ -1,3 +1,4 @@
+import type { DisruptionBudget, Requirement } from "../design/karpenter-pool";
 import type { Taint } from "../design/pool-fields";
 
 /** The GPUs or TPUs of one node, such as `{ model: "nvidia-l4", count: 1 }`. */
@@ -81,4 +82,12 @@ export interface KarpenterPoolModel extends Pick<
   capacityTypes: string[];
   /** A limit that is left out is not set. */
   limits: { cpus?: number; memoryGib?: number; gpus?: number; nodes?: number };
+  /** The node count of a static pool. */
+  replicas?: number;
+  /** All that the NodePool has, including those for capacity types and zones. */
+  requirements: Requirement[];
+  /** These three have the manager's defaults filled in. */
+  budgets: DisruptionBudget[];
+  expireAfter: string;
+  terminationGracePeriod?: string;
 }

@@ -7,6 +7,7 @@ import { compile } from "./compile";
 import { estimator } from "./estimator";
 import { identity, stateLocation } from "./identity";
 import { impacts } from "./impacts";
+import { karpenter } from "./karpenter";
 import { MACHINES } from "./machines";
 import { clusterModel } from "./model";
 import { presets, sibling } from "./presets";
@@ -27,6 +28,7 @@ export const aks: Cloud<AksDesign> = {
   poolSchema,
   fields: fieldsOf(schema),
   poolFields: fieldsOf(poolSchema),
+  karpenter,
   templates,
   presets,
   machines: MACHINES,

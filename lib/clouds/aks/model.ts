@@ -16,6 +16,7 @@ import {
   taintsOf,
   writtenVersion,
 } from "./effective-values";
+import { karpenterPoolModels, undescribedNodes } from "./karpenter/pools";
 import { isArm, machineNamed } from "./machines";
 import { zonesIn } from "./regions";
 import type { AksDesign, AksPool } from "./schema";
@@ -118,6 +119,8 @@ export function clusterModel(design: AksDesign): ClusterModel {
     },
     zones: [...new Set([...zones, ...pools.flatMap((pool) => pool.zones)])].sort(),
     pools,
+    ...(design.karpenterPools && { karpenterPools: karpenterPoolModels(design) }),
+    managedNodes: undescribedNodes(design),
     takesPools: true,
   });
 }

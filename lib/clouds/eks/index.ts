@@ -7,6 +7,7 @@ import { compile } from "./compile";
 import { estimator } from "./estimator";
 import { identity, stateLocation } from "./identity";
 import { impacts } from "./impacts";
+import { karpenter } from "./karpenter";
 import { MACHINES } from "./machines";
 import { clusterModel } from "./model";
 import { presets, sibling } from "./presets";
@@ -15,7 +16,6 @@ import { networkOf, ranges } from "./ranges";
 import { guide } from "./readme-guide";
 import { RELEASES } from "./releases";
 import { poolSchema, schema, type EksDesign } from "./schema";
-import { karpenterPool } from "./schema/karpenter-pool";
 import { templates } from "./templates";
 import { unsentEdits } from "./unsent-edits";
 import { upgrades } from "./upgrade-policy";
@@ -28,12 +28,7 @@ export const eks: Cloud<EksDesign> = {
   poolSchema,
   fields: fieldsOf(schema),
   poolFields: fieldsOf(poolSchema),
-  karpenter: {
-    poolSchema: karpenterPool,
-    poolFields: fieldsOf(karpenterPool),
-    presets: [],
-    manager: ({ cluster }) => (cluster.karpenter?.enabled ? "Karpenter" : undefined),
-  },
+  karpenter,
   templates,
   presets,
   machines: MACHINES,

@@ -15,6 +15,7 @@ import {
   surgeOf,
   writtenVersion,
 } from "./effective-values";
+import { karpenterPoolModels, undescribedNodes } from "./karpenter/pools";
 import { isArm, machineNamed } from "./machines";
 import type { EksDesign, EksPool } from "./schema";
 import { hasNewVpc } from "./schema/scope";
@@ -95,10 +96,12 @@ export function clusterModel(design: EksDesign): ClusterModel {
     },
     zones: [...new Set([...clusterZones(design), ...pools.flatMap(({ zones }) => zones)])].sort(),
     pools,
-    managedNodes: only(
-      namespaces.length > 0,
-      `Fargate runs matching pods in these namespaces: ${listOf(namespaces)}.`,
-    ),
+    ...(design.karpenterPools && { karpenterPools: karpenterPoolModels(design) }),
+    managedNodes:
+      present([
+        only(namespaces.length > 0, `Fargate runs matching pods in these namespaces: ${listOf(namespaces)}.`),
+        ...undescribedNodes(design),
+      ]).join(" ") || undefined,
     takesPools: true,
   });
 }

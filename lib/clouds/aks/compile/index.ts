@@ -13,6 +13,7 @@ import { blocksIn } from "../../../terraform/values";
 import { connectionOutputs, output } from "../../outputs";
 import { defaultPoolOf } from "../effective-values";
 import { stateKey } from "../identity";
+import { poolDocuments } from "../karpenter/pools";
 import { POOL } from "../provider-model";
 import type { AksDesign } from "../schema";
 import { compileCluster } from "./cluster";
@@ -102,5 +103,6 @@ export function compile(design: AksDesign, prior: Prior): Module {
       ...pools,
     ],
     outputs: outputs(design, cluster, network, prior),
+    ...(design.karpenterPools && { documents: poolDocuments(design) }),
   };
 }

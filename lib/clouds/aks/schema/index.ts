@@ -3,7 +3,9 @@ import { optional, section } from "../../../design/fields";
 import { scopedSchema } from "../../../design/identity";
 import { lowerWord, word } from "../../../design/scalars";
 import { backendType, poolList, sharedFields } from "../../../design/shared-fields";
+import { karpenterPoolList } from "../../karpenter/schema";
 import { clusterSchema } from "./cluster";
+import { karpenterPool } from "./karpenter-pool";
 import { network } from "./network";
 import { pool } from "./pool";
 import { field, type FieldScope } from "./scope";
@@ -32,9 +34,11 @@ export const schema = z.strictObject({
   cluster: clusterSchema,
   network,
   pools: poolList(pool),
+  karpenterPools: karpenterPoolList(karpenterPool),
   backend,
 });
 
 export type AksDesign = z.output<typeof schema>;
 export type AksPool = z.output<typeof pool>;
 export type AksPoolInput = z.input<typeof pool>;
+export type AksKarpenterPool = z.output<typeof karpenterPool>;

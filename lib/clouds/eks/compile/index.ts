@@ -12,6 +12,7 @@ import { connectionOutputs, output } from "../../outputs";
 import { ADDONS } from "../addons";
 import { addonsOf, hostsAddons, isWindows } from "../effective-values";
 import { stateKey } from "../identity";
+import { poolDocuments } from "../karpenter/pools";
 import type { EksDesign } from "../schema";
 import { compileAccess } from "./access";
 import { compileAddon } from "./addons";
@@ -103,5 +104,6 @@ export function compile(design: EksDesign, prior: Prior): Module {
       ...addons(false, hosts),
     ],
     outputs: outputs(cluster, network, linux),
+    ...(design.karpenterPools && { documents: poolDocuments(design) }),
   };
 }

@@ -1,0 +1,121 @@
+import type { Design } from "../../design/design";
+import { isObject } from "../../design/json-value";
+import { nodePoolAddress, type Requirement } from "../../design/karpenter-pool";
+import { valueAt } from "../../design/path";
+import type { KarpenterPoolModel, Machine } from "../../engine/model";
+import { CAPACITY_TYPE, NODE_POOL, REGION } from "../../kubernetes/labels";
+import { QUANTITY, thousandthsOf } from "../../kubernetes/snapshot/quantity";
+import { only, present } from "../../terraform/resources";
+import { oneOfValues, patchOf, poolSpec, requirementsOf } from "./documents";
+import type { KarpenterCloud, Labels, PoolOf, Spec } from "./provider";
+import { allowedValues, ARCH, labelRequirements, matchingMachines, OS, requirementsOn } from "./requirements";
+
+export const GIB = 1024 ** 3;
+
+/** The number that a Kubernetes quantity stands for, or undefined for any other value. */
+export const amountOf = (value: unknown) =>
+  (typeof value === "string" || typeof value === "number") && QUANTITY.test(String(value))
+    ? thousandthsOf(String(value)) / 1000
+    : undefined;
+
+function limitsOf({ limits }: Spec): KarpenterPoolModel["limits"] {
+  const [cpus, memory, gpus, nodes] = ["cpu", "memory", "nvidia.com/gpu", "nodes"].map((key) =>
+    amountOf(isObject(limits) ? limits[key] : undefined),
+  );
+  return { cpus, memoryGib: memory && memory / GIB, gpus, nodes };
+}
+
+/** All that restricts a pool's nodes: its requirements, its labels, and the architecture that Windows needs. */
+export const constraintsOf = <D extends Design>(cloud: KarpenterCloud<D>, design: D, pool: PoolOf<D>) => [
+  ...requirementsOf(cloud, design, pool),
+  ...labelRequirements(pool.labels),
+  ...(cloud.os(design, pool) === "windows" ? oneOfValues(ARCH, ["amd64"]) : []),
+];
+
+/** A zone's name means a different zone in each AWS account, so names and IDs cannot be compared. */
+function zonesOf<D extends Design>(
+  cloud: KarpenterCloud<D>,
+  design: D,
+  requirements: Requirement[],
+): string[] {
+  const zones = cloud.zones(design);
+  const named = requirements.flatMap(({ key, operator, values }) =>
+    operator === "In" ? values.filter((zone) => cloud.zoneKey(zone) === key) : [],
+  );
+  const isComparable = named.every((name) =>
+    zones.some((zone) => cloud.zoneKey(zone) === cloud.zoneKey(name)),
+  );
+  return (isComparable ? zones : [...new Set(named)]).filter(
+    (zone) => allowedValues(requirements, cloud.zoneKey(zone), [zone]).length > 0,
+  );
+}
+
+export function poolModel<D extends Design>(
+  cloud: KarpenterCloud<D>,
+  design: D,
+  pool: PoolOf<D>,
+): KarpenterPoolModel {
+  const provider = cloud.providerOf(pool);
+  const constraints = constraintsOf(cloud, design, pool);
+  const { machines, uncheckedKeys } = matchingMachines(provider, constraints);
+  const prices = new Map(
+    machines.map((machine) => [machine, cloud.hourly(design, machine.name) ?? Infinity]),
+  );
+  const priceOf = (machine: Machine) => prices.get(machine) as number;
+  const isAll = (test: (machine: Machine) => unknown) => machines.length > 0 && machines.every(test);
+  const hasReserved = requirementsOn(constraints, CAPACITY_TYPE).some(({ values }) =>
+    values.includes("reserved"),
+  );
+  const { budgets } = pool.disruption;
+  const hasOtherRequirements = valueAt(patchOf(pool), ["template", "spec", "requirements"]) !== undefined;
+  return {
+    name: pool.name,
+    address: nodePoolAddress(pool),
+    manager: provider.manager,
+    machines: (hasOtherRequirements ? provider.machines : machines).toSorted(
+      (a, b) => priceOf(a) - priceOf(b) || a.vcpus - b.vcpus,
+    ),
+    uncheckedKeys: hasOtherRequirements ? ["the requirements under Other NodePool settings"] : uncheckedKeys,
+    capacityTypes: allowedValues(
+      constraints,
+      CAPACITY_TYPE,
+      present(["on-demand", "spot", only(hasReserved, "reserved")]),
+    ),
+    zones: zonesOf(cloud, design, constraints),
+    labels: pool.labels,
+    taints: pool.taints,
+    badges: present([
+      only(
+        isAll(({ arch }) => arch === "arm"),
+        "Arm",
+      ),
+      only(
+        isAll(({ accelerator }) => accelerator),
+        "GPU",
+      ),
+      only(cloud.os(design, pool) === "windows", "Windows"),
+      only(pool.replicas !== undefined, "Static"),
+    ]),
+    limits: limitsOf(poolSpec(cloud, design, pool)),
+    replicas: pool.replicas,
+    requirements: requirementsOf(cloud, design, pool),
+    budgets: budgets.length > 0 ? budgets : [{ nodes: "10%", reasons: [] }],
+    expireAfter: pool.expireAfter ?? provider.defaults.expireAfter,
+    terminationGracePeriod: pool.terminationGracePeriod ?? provider.defaults.terminationGracePeriod,
+  };
+}
+
+export function nodeLabels<D extends Design>(
+  cloud: KarpenterCloud<D>,
+  design: D,
+  pool: PoolOf<D>,
+  machine: Machine,
+): Labels {
+  const [required] = allowedValues(constraintsOf(cloud, design, pool), OS, ["linux", "windows"]);
+  return {
+    ...cloud.providerOf(pool).labelsOf(machine),
+    [OS]: cloud.os(design, pool) ?? required ?? "linux",
+    [REGION]: design.cluster.region,
+    [NODE_POOL]: pool.name,
+  };
+}
