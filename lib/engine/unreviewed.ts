@@ -2,6 +2,7 @@ import { dequal as equal } from "dequal";
 import type { Json } from "../design/json-value";
 import { changedLeaves, predictedLeaves } from "../terraform/leaves";
 import { entriesOf } from "../terraform/provider-table";
+import { leafEdit } from "../terraform/render/text-diff";
 import type { Baseline, BaselineRecord } from "../terraform/state";
 import type { Cloud } from "./cloud";
 import { planAgainst, type PlannedBundle, type PlanWithImpacts } from "./plan-against";
@@ -26,10 +27,12 @@ function differencesBetween({ providerModel }: Cloud, approved: Baseline, record
     if (equal(old.values, values)) return [];
     const entries = entriesOf(providerModel.table, type);
     const was = predictedLeaves(entries, old.values);
-    return Object.entries(changedLeaves(was, predictedLeaves(entries, values))).map(
-      ([path, now]) =>
-        `${address}: ${path} is recorded as ${valueText(now)}, and was ${valueText(was[path])}.`,
-    );
+    return Object.entries(changedLeaves(was, predictedLeaves(entries, values))).map(([path, now]) => {
+      const edit = leafEdit(path, was[path], now);
+      return edit
+        ? `${address}: the record of ${path} ${edit}.`
+        : `${address}: ${path} is recorded as ${valueText(now)}, and was ${valueText(was[path])}.`;
+    });
   });
   return [
     ...[...before.keys()].map((address) => `Slipway now records that ${address} does not exist.`),

@@ -5,6 +5,9 @@ import { isOpaque } from "./values";
 /** Literal text, and the values in it that Slipway does not know. */
 export type TextParts = (string | Exclude<Opaque, { $: "unknown" }>)[];
 
+/** Whether an argument holds text as base64. Plans show that text. */
+export const holdsEncodedText = (key: string) => key === "user_data";
+
 /** Terraform's `base64encode`. Like every string in Terraform, the text is normalized first. */
 export function encodeText(text: string): string {
   let bytes = "";
@@ -47,4 +50,18 @@ export function decodedValue(value: Value | undefined): string | undefined {
   if (typeof value === "string") return decodeText(value);
   const parts = isOpaque(value) && value.$ !== "unknown" ? partsOfCall(value.of) : undefined;
   return parts && joinParts(parts);
+}
+
+/**
+ * Compares a line of `joinParts` with a real one. What a cloud fills in is a URL, an address range, an id or base64,
+ * so nothing else is accepted in its place: a command could be added there.
+ */
+export function lineMatcher(parts: TextParts): (expected: string, real: string) => boolean {
+  const marks = parts.flatMap((part) => (typeof part === "string" ? [] : joinParts([part])));
+  return (expected, real) => {
+    const pieces = marks.reduce((own, mark) => own.flatMap((piece) => piece.split(mark)), [expected]);
+    if (pieces.length === 1) return expected === real;
+    const pattern = pieces.map((piece) => piece.replace(/\W/g, "\\$&")).join("[\\w.:/+=-]+");
+    return new RegExp(`^${pattern}$`).test(real);
+  };
 }

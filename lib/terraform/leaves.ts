@@ -3,13 +3,14 @@ import { dequal as equal } from "dequal";
 import { tableKey } from "../design/arguments";
 import { mapValues, pickBy } from "../design/collections";
 import { isObject, sortedKeys, type Json } from "../design/json-value";
+import { decodeText, joinParts, lineMatcher, partsOfCall, type TextParts } from "./base64";
 import type { Entry } from "./provider-table";
 import type { Value } from "./state";
 import { valueToJson } from "./values";
 
 export const KNOWN_AFTER_APPLY = "(known after apply)";
 
-/** Stands for a value that exists and that Slipway has never seen, such as an id. It matches any known value. */
+/** Stands for a value that exists and that Slipway has never seen, such as an id. It matches any known value, but see `textParts`. */
 export const UNSEEN = "(unseen)";
 
 /** By path, as `node_config[0].tags`. Unset and zero values are left out: providers cannot tell them apart. */
@@ -96,10 +97,29 @@ export const predictedLeaves = (entries: Record<string, Entry>, values: Value | 
 export const hasPlaceholder = (mark: string, value: Json | undefined) =>
   JSON.stringify(value ?? null).includes(mark);
 
+/** The text behind a base64 leaf. Only values that the cloud chose may be missing from it. */
+export function textParts(leaf: Json | undefined): TextParts | undefined {
+  if (typeof leaf !== "string") return undefined;
+  const text = decodeText(leaf);
+  if (text !== undefined) return [text];
+  const parts = leaf.startsWith(UNSEEN) ? partsOfCall(leaf.slice(UNSEEN.length + 1)) : undefined;
+  return parts?.every((part) => typeof part === "string" || part.$ === "cloud") ? parts : undefined;
+}
+
+function textMatches(predicted: TextParts, real: Json | undefined): boolean {
+  const lines = joinParts(predicted).split("\n");
+  const reals = joinParts(textParts(real) ?? []).split("\n");
+  const same = lineMatcher(predicted);
+  return lines.length === reals.length && lines.every((line, i) => same(line, reals[i] ?? ""));
+}
+
 export function leavesMatch(predicted: Json | undefined, real: Json | undefined): boolean {
   if (hasPlaceholder(KNOWN_AFTER_APPLY, predicted) || hasPlaceholder(KNOWN_AFTER_APPLY, real))
     return hasPlaceholder(KNOWN_AFTER_APPLY, predicted) === hasPlaceholder(KNOWN_AFTER_APPLY, real);
-  return hasPlaceholder(UNSEEN, predicted) || equal(predicted ?? null, real ?? null);
+  if (equal(predicted ?? null, real ?? null)) return true;
+  if (!hasPlaceholder(UNSEEN, predicted)) return false;
+  const parts = textParts(predicted);
+  return !parts || textMatches(parts, real);
 }
 
 /** Whether the cloud fills in a path, or a block around it, that a configuration leaves out. */

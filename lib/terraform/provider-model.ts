@@ -9,8 +9,6 @@ export interface ProviderModel {
   types: { cluster: string; pool: string };
   /** The resource type of a pool's launch template. */
   templateType?: string;
-  /** By resource type, the arguments that hold text as base64. Plans show the text. */
-  encoded?: Record<string, string[]>;
   /** The block in which a cluster lists whole pools. The table leaves it out. */
   inlinePools?: string;
   /** The arguments of those types that link the bundle's resources. A design cannot set them. */

@@ -13,6 +13,9 @@ export function visible(text: string): string {
   return text.replace(NEEDS_ESCAPE, (character) => ESCAPES[character] ?? codePoint(character));
 }
 
+/** Like `visible`, for text that is not in quotes. */
+export const escapeHidden = (text: string) => text.replace(/[^"\\]+/g, visible);
+
 /** Text for the inside of an HCL string, which Terraform reads back as typed. */
 export function literal(text: string): string {
   // Doubling is HCL's usual escape, but is only unambiguous for a single sign.

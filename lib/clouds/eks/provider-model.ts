@@ -14,7 +14,6 @@ export const providerModel: ProviderModel = {
   table: measured,
   types: { cluster: CLUSTER, pool: GROUP },
   templateType: TEMPLATE,
-  encoded: { [TEMPLATE]: ["user_data"] },
   reserved: ["cluster_name", "tags_all"],
   diffOverrides: [],
   normalizations: [],

@@ -2,12 +2,14 @@ import { dequal as equal } from "dequal";
 import { argumentName } from "../../design/arguments";
 import type { Path } from "../../design/path";
 import { listOf } from "../../design/words";
+import { holdsEncodedText } from "../base64";
 import { forcingPaths, type Doubt, type Plan, type ResourceChange } from "../plan/plan";
 import type { ProviderModel } from "../provider-model";
 import type { Value } from "../state";
 import { UNKNOWN } from "../values";
 import { circumstancesOf, namesOf } from "./circumstances";
-import { inline } from "./text-values";
+import type { TextLine } from "./text-diff";
+import { encodedLines, inline } from "./text-values";
 import { diffTree, type DiffNode } from "./tree";
 
 /** One row of the structured plan. */
@@ -17,6 +19,8 @@ export interface ArgumentChange {
   action: "add" | "remove" | "change";
   before?: string;
   after?: string;
+  /** For user data, a diff of its text, in place of `before` and `after`. */
+  lines?: TextLine[];
   forces: boolean;
   mayForce: boolean;
 }
@@ -37,6 +41,8 @@ function rowsOf(node: DiffNode, changedPaths: Path[]): ArgumentChange[] {
   }
   const isDerived = node.leftToCloud || node.entry.readOnly || repeatsTags(node);
   if (isDerived && !forces && !changedPaths.some((other) => equal(other, path))) return [];
+  const lines = holdsEncodedText(node.name) && encodedLines(node.before, node.after);
+  if (lines) return [{ ...row, lines }];
   const show = (value?: Value) =>
     value === undefined ? undefined : node.entry.sensitive ? "(sensitive value)" : inline(value);
   return [{ ...row, before: show(node.before), after: show(node.after) }];

@@ -1,10 +1,12 @@
 import { diffArrays } from "diff";
 import { dequal as equal } from "dequal";
 import { plural } from "../../design/words";
+import { decodedValue } from "../base64";
 import { visible } from "../quote";
 import type { StateMap, Value } from "../state";
 import { isMap, isOpaque, isWithheld } from "../values";
 import { documentIn, documentRows } from "./jsonencode";
+import { textDiff, type TextLine } from "./text-diff";
 import type { ChangeKind, Row } from "./tree";
 
 /** A value on one line. */
@@ -13,6 +15,8 @@ export function inline(value: Value): string {
   if (typeof value !== "object") return String(value);
   if (isOpaque(value)) {
     if (value.$ === "unknown") return "(known after apply)";
+    const text = decodedValue(value);
+    if (text !== undefined) return `base64encode(${inline(text)})`;
     return isWithheld(value) ? `(${value.$} value)` : `(value of ${visible(value.of)})`;
   }
   if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
@@ -76,6 +80,38 @@ function transition(changeKind: ChangeKind, before?: Value, after?: Value): stri
   if (changeKind === "same") return after === undefined ? `${from}` : `${to}`;
   // What the cloud had chosen is not known, so only what it becomes can be shown.
   return changeKind === "add" || before === undefined ? `${to}` : `${from} -> ${to}`;
+}
+
+/** The text diff of a base64 argument, if either side is text. A side that is not has one line, such as its variable. */
+export function encodedLines(before: Value | undefined, after: Value | undefined): TextLine[] | undefined {
+  const [old, wanted] = [before, after].map(decodedValue);
+  if (!old && !wanted) return undefined;
+  const other = (changeKind: "add" | "remove", value?: Value, text?: string): TextLine[] => {
+    if (value === undefined || text !== undefined) return [];
+    return [
+      {
+        changeKind,
+        text:
+          typeof value === "string"
+            ? `(${plural(value.length, "character")} of base64 that is not text)`
+            : inline(value),
+        hidden: true,
+      },
+    ];
+  };
+  return [...other("remove", before, old), ...textDiff(old, wanted), ...other("add", after, wanted)];
+}
+
+/** Terraform itself prints the base64. */
+export function encodedRows(changeKind: ChangeKind, before?: Value, after?: Value): Row[] | undefined {
+  const lines = encodedLines(changeKind === "add" ? undefined : before, after);
+  return (
+    lines && [
+      { level: 0, changeKind, text: "base64encode(<<-EOT" },
+      ...lines.map((line) => ({ level: 1, changeKind: line.changeKind, text: line.text })),
+      { level: 0, changeKind: "same", text: `EOT)${after === undefined ? " -> null" : ""}` },
+    ]
+  );
 }
 
 /** What follows `name = `. A collection opens on the first row and closes on the last. `whole` hides no entry. */

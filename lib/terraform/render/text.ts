@@ -1,4 +1,5 @@
 import type { Path } from "../../design/path";
+import { holdsEncodedText } from "../base64";
 import {
   changeKey,
   isListed,
@@ -10,7 +11,7 @@ import {
 import type { ProviderModel } from "../provider-model";
 import { isSet } from "../values";
 import { circumstancesOf, INCOMPLETE_PLAN, namesOf } from "./circumstances";
-import { hiddenCountRows, valueRows } from "./text-values";
+import { encodedRows, hiddenCountRows, valueRows } from "./text-values";
 import { diffTree, type AttributeNode, type BlockNode, type DiffNode, type Row } from "./tree";
 
 interface PlanLine {
@@ -44,20 +45,26 @@ function symbolOf({ action, createFirst }: ResourceChange): keyof typeof LEGEND 
 const forcesComment = ({ forces, mayForce }: DiffNode) =>
   forces ? " # forces replacement" : mayForce ? " # may force replacement" : "";
 
-const rowText = ({ level, changeKind, text }: Row) =>
-  text && `${"    ".repeat(level)}${(SIGNS[changeKind] ?? "").padStart(3)} ${text}`;
+const rowText = ({ level, changeKind, text }: Row) => {
+  const lead = "    ".repeat(level) + (SIGNS[changeKind] ?? "").padStart(3);
+  return text ? `${lead} ${text}` : lead.trimEnd();
+};
 
 const secretRows = (changeKind: Row["changeKind"]): Row[] => [
   { level: 0, changeKind, text: `(sensitive value)${changeKind === "remove" ? " -> null" : ""}` },
 ];
 
 function attributeRows(node: AttributeNode, width: number, level: number): PlacedRow[] {
+  const encoded = holdsEncodedText(node.name)
+    ? encodedRows(node.changeKind, node.before, node.after)
+    : undefined;
   const rows: Row[] = node.entry.sensitive
     ? secretRows(node.changeKind)
-    : valueRows(node.changeKind, node.before, node.after, {
+    : (encoded ??
+      valueRows(node.changeKind, node.before, node.after, {
         asSet: isSet(node.entry.type),
         whole: ALWAYS_SHOWN.has(node.name),
-      });
+      }));
   return rows.map((row, i) => ({
     ...row,
     level: level + row.level,

@@ -5,6 +5,7 @@ import type { Json } from "../../design/json-value";
 import { applyEdits, formatPath } from "../../design/path";
 import { variablePaths } from "../../engine/adoption/variables";
 import type { Cloud } from "../../engine/cloud";
+import { holdsEncodedText } from "../../terraform/base64";
 import {
   changedLeaves,
   kindsIn,
@@ -104,7 +105,8 @@ function valuesOf(
   const paths = Object.keys(change.actions.join() === "update" ? changedLeaves(before, after) : after);
   return paths.map((path) => ({
     path,
-    before: show(path, before, safeBefore),
+    // The old user data comes from the cloud, where anyone may have put a secret in it.
+    before: holdsEncodedText(path) && path in before ? SENSITIVE : show(path, before, safeBefore),
     after: after[path] === KNOWN_AFTER_APPLY ? KNOWN_AFTER_APPLY : show(path, after, safeAfter),
   }));
 }

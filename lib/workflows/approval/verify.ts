@@ -5,17 +5,20 @@ import { listOf } from "../../design/words";
 import { variablePaths } from "../../engine/adoption/variables";
 import type { Cloud } from "../../engine/cloud";
 import { actionsOf } from "../../engine/plan-json";
+import { holdsEncodedText } from "../../terraform/base64";
 import {
   hasPlaceholder,
   isLeftToCloud,
   KNOWN_AFTER_APPLY,
   leavesMatch,
   predictedLeaves,
+  textParts,
   UNSEEN,
 } from "../../terraform/leaves";
 import { otherForm } from "../../terraform/normalizations";
 import type { Plan, ResourceChange } from "../../terraform/plan/plan";
 import { entriesOf, type Entry } from "../../terraform/provider-table";
+import { leafEdit } from "../../terraform/render/text-diff";
 import { addressesOf } from "../../terraform/resources";
 import { destroys, SENSITIVE, type RealPlan, type RealPlanResource } from "./real-plan";
 
@@ -41,7 +44,7 @@ function covers(approved: ResourceChange, real: string): boolean {
 }
 
 const isUnknown = (value: Json | undefined) =>
-  hasPlaceholder(KNOWN_AFTER_APPLY, value) || hasPlaceholder(UNSEEN, value);
+  hasPlaceholder(KNOWN_AFTER_APPLY, value) || (hasPlaceholder(UNSEEN, value) && !textParts(value));
 
 const valueText = (value: Json | undefined) =>
   value === undefined || value === null ? "null" : JSON.stringify(value);
@@ -59,13 +62,17 @@ function valueDifferences(
     // The cloud fills in a whole block only at creation.
     const clouds = isUpdate ? entries[tableKey(path)]?.computed : isLeftToCloud(entries, path);
     if (wanted === undefined && clouds) return [];
-    if (!hasPlaceholder(SENSITIVE, value) && !leavesMatch(wanted, value))
-      return `${path} becomes ${valueText(value)}, but the expected value is ${valueText(wanted)}`;
+    if (!hasPlaceholder(SENSITIVE, value) && !leavesMatch(wanted, value)) {
+      const edit = leafEdit(path, wanted, value);
+      return edit
+        ? `compared with the expected text, ${path} ${edit}`
+        : `${path} becomes ${valueText(value)}, but the expected value is ${valueText(wanted)}`;
+    }
     const expected =
       !isUpdate || hasPlaceholder(UNSEEN, before?.[path]) || !leavesMatch(before?.[path], wanted);
-    return expected
-      ? []
-      : `${path} changes from ${valueText(was)} to ${valueText(value)}, but the expected plan does not change it`;
+    if (expected) return [];
+    const how = holdsEncodedText(path) ? "" : ` from ${valueText(was)} to ${valueText(value)}`;
+    return `${path} changes${how}, but the expected plan does not change it`;
   });
   if (isUpdate || real.actions.join() === "delete") return unexpected;
   const within = (path: string) =>
@@ -75,7 +82,11 @@ function valueDifferences(
   );
   return [
     ...unexpected,
-    ...dropped.map(([path, value]) => `${path} is not set, but the expected value is ${valueText(value)}`),
+    ...dropped.map(([path, value]) =>
+      holdsEncodedText(path)
+        ? `${path} is not set, but the expected plan sets it`
+        : `${path} is not set, but the expected value is ${valueText(value)}`,
+    ),
   ];
 }
 

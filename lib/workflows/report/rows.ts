@@ -5,6 +5,7 @@ import type { Path } from "../../design/path";
 import { poolImpacts } from "../../engine/impact/pool-impacts";
 import { LEVEL_LABELS, worstFirst, type Impact, type Level } from "../../engine/impact/rule";
 import type { Review } from "../../engine/review";
+import { holdsEncodedText } from "../../terraform/base64";
 import { pathsOverlap } from "../../terraform/plan/unsent";
 import { forcingPaths, type Cause, type Plan, type ResourceChange } from "../../terraform/plan/plan";
 import { inline } from "../../terraform/render/text-values";
@@ -32,6 +33,7 @@ export interface ImpactRow {
 const LONGEST_VALUE = 48;
 
 function editText({ before, after }: ResourceChange, name: string): string {
+  if (holdsEncodedText(name)) return name;
   const values = [before, after].map((own) => argumentAt(own, name));
   const [was = "", now = ""] = values.map((value) => (value === undefined ? "null" : inline(value)));
   return was === now || Math.max(was.length, now.length) > LONGEST_VALUE ? name : `${name} ${was} -> ${now}`;
