@@ -7,6 +7,7 @@ const ADDRESSES = ["10.0.0.2", "10.0.0.3"];
 const policies = twoNames((name) =>
   JSON.stringify({ Version: "2012-10-17", Statement: [{ Effect: "Allow", Action: `${name}:*` }] }),
 );
+const documents = twoNames((name) => JSON.stringify({ source: [name] }));
 const roles = ["role_arn", "node_role_arn", "principal_arn", "target_role_arn"];
 
 const TARGETS = [
@@ -84,6 +85,27 @@ export const eksSpec: ProviderSpec = {
       ),
     },
     aws_cloudwatch_log_group: { hints: { retention_in_days: values(30, 90) } },
+    aws_sqs_queue: {
+      hints: {
+        ...each(["redrive_policy", "redrive_allow_policy"], documents),
+        ...each(["content_based_deduplication", "deduplication_scope", "fifo_throughput_limit"], {
+          with: { fifo_queue: true },
+        }),
+      },
+    },
+    aws_cloudwatch_event_rule: {
+      oneOf: [["event_pattern", "schedule_expression"]],
+      hints: { event_pattern: documents, schedule_expression: values("rate(5 minutes)", "rate(10 minutes)") },
+    },
+    aws_cloudwatch_event_target: {
+      // These configure targets other than a standard queue.
+      opaque: [
+        ...["appsync_target", "batch_target", "ecs_target", "http_target", "kinesis_target"],
+        ...["redshift_target", "run_command_targets", "sagemaker_pipeline_target"],
+      ],
+      hints: { input: documents },
+    },
+    aws_ec2_tag: {},
     aws_vpc: {
       hints: {
         ipv4_netmask_length: { with: { ipv4_ipam_pool_id: SAMPLE } },
