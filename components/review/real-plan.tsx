@@ -22,6 +22,7 @@ import type { Cloud } from "@/lib/engine/cloud";
 import { actionsOf } from "@/lib/engine/plan-json";
 import type { Plan } from "@/lib/terraform/plan/plan";
 import { destroys, readRealPlan } from "@/lib/workflows/approval/real-plan";
+import { holdsEncodedText } from "@/lib/terraform/base64";
 import { differencesFrom, verbOf } from "@/lib/workflows/approval/verify";
 
 const MAX_VALUES = 8;
@@ -99,7 +100,11 @@ function PlanComparison({
                           values.slice(0, MAX_VALUES).map(({ path, before, after }) => (
                             <span key={path} className="block font-mono text-xs">
                               {path}:{" "}
-                              <BeforeAfter before={JSON.stringify(before)} after={JSON.stringify(after)} />
+                              {holdsEncodedText(path) ? (
+                                "changes"
+                              ) : (
+                                <BeforeAfter before={JSON.stringify(before)} after={JSON.stringify(after)} />
+                              )}
                             </span>
                           ))}
                       </td>

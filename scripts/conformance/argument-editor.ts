@@ -1,5 +1,5 @@
 /** Makes random edits under "All arguments", with the probe's hints for valid values and related arguments. */
-import { VARIABLE, type Arguments, type ArgumentValue } from "../../lib/design/arguments";
+import { ARGUMENTS_AT, VARIABLE, type Arguments, type ArgumentValue } from "../../lib/design/arguments";
 import type { Design } from "../../lib/design/design";
 import { valueAt, type Path } from "../../lib/design/path";
 import { argumentsOf } from "../../lib/engine/arguments/catalog";
@@ -10,7 +10,7 @@ import { isWithin, parentOf, pathWithAncestors } from "../probe/schema";
 import type { FieldEditor } from "./field-editor";
 
 export interface ArgumentTarget {
-  /** Where the design keeps this cluster's or pool's arguments. */
+  /** Where the design keeps this holder's arguments. */
   path: Path;
   holder: ArgumentHolder;
   argument: Argument;
@@ -27,7 +27,7 @@ export class ArgumentEditor {
 
   targets(design: Design): ArgumentTarget[] {
     const { cloud, random } = this.editor;
-    const { types } = cloud.providerModel;
+    const { types, templateType } = cloud.providerModel;
     const { resources } = compileModule(cloud, design);
     const inner = resources.find(({ source }) => source.inner)?.source.inner;
     const index = random.pick(design.pools.map((_, i) => i));
@@ -36,14 +36,14 @@ export class ArgumentEditor {
       [...argumentsOf(cloud, holder).values()]
         .filter(({ entry, owner }) => !("block" in entry) && !owner)
         .map((argument) => ({
-          path: [...path, "arguments"],
+          path: [...path, ...ARGUMENTS_AT[holder.part]],
           holder,
           argument,
           type,
           fullKey: prefix + argument.key,
         }));
     return [
-      ...of(["cluster"], { part: "cluster" }, types.cluster),
+      ...of([], { part: "cluster" }, types.cluster),
       ...(index === undefined
         ? []
         : of(
@@ -52,6 +52,11 @@ export class ArgumentEditor {
             block ? types.cluster : types.pool,
             block && `${block}.`,
           )),
+      ...resources.flatMap(({ type, source }) =>
+        type === templateType && index !== undefined && source.pool === design.pools[index]?.name
+          ? of(["pools", index], { part: "template" }, type)
+          : [],
+      ),
     ];
   }
 
@@ -93,12 +98,12 @@ export class ArgumentEditor {
   edit(design: Design, target: ArgumentTarget): Design | undefined {
     const { editor } = this;
     const { key } = target.argument;
-    const given = valueAt(design, target.path) as Arguments | undefined;
+    if (!valueAt(design, target.path.slice(0, -1))) return undefined;
+    const given = (valueAt(design, target.path) ?? {}) as Arguments;
     const keep = (value: Arguments) =>
       editor.fixErrors(editor.apply(design, [{ path: target.path, value }]), target.path);
     const without = (gone: (other: string) => boolean) =>
-      keep(Object.fromEntries(Object.entries(given ?? {}).filter(([other]) => !gone(other))));
-    if (!given) return undefined;
+      keep(Object.fromEntries(Object.entries(given).filter(([other]) => !gone(other))));
     if (key in given && editor.random.percent(60))
       return without((other) => other === key) ?? without((other) => other.startsWith(parentOf(key) || key));
     const settings = this.settings(target);

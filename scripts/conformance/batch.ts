@@ -4,6 +4,7 @@ import { ConfigBuilder } from "../probe/config-builder";
 import { PROVIDER_SPECS } from "../probe/specs";
 import { Batch } from "../terraform/batch";
 import { withSandbox } from "../terraform/sandbox";
+import { holderTypes } from "./coverage";
 
 /** A case is a whole bundle, and Terraform's graph work grows faster than the number of resources. */
 const CASES_PER_ROOT = 50;
@@ -18,10 +19,10 @@ export function withBatch<T>(cloud: CloudId, use: (batch: Batch) => Promise<T>):
   );
 }
 
-/** A builder for the cloud's cluster resource, and one for its pool resource. */
+/** A builder for each resource type that takes arguments from a design. */
 export async function configBuilders({ id, providerModel }: Cloud, batch: Batch): Promise<ConfigBuilder[]> {
   const [spec, schemas] = [PROVIDER_SPECS[id as CloudId], await batch.schemas()];
-  return Object.values(providerModel.types).map(
+  return holderTypes(providerModel).map(
     (type) => new ConfigBuilder(spec, type, schemas[type]!.block, providerModel.table.resources[type]),
   );
 }

@@ -1,8 +1,9 @@
 /** How much of a cloud's fields and arguments a run has edited. */
 import { dequal as equal } from "dequal";
-import { valueAt } from "../../lib/design/path";
+import { fieldValue } from "../../lib/design/fields";
 import type { Cloud } from "../../lib/engine/cloud";
 import { compileModule } from "../../lib/engine/predict/compile";
+import type { ProviderModel } from "../../lib/terraform/provider-model";
 import { entriesOf } from "../../lib/terraform/provider-table";
 import { blocksOf, fullBody, type Body } from "../../lib/terraform/resources";
 import type { Chain } from "./steps";
@@ -17,6 +18,9 @@ function written(body: Body, prefix = "", into = new Map<string, unknown[]>()): 
   return into;
 }
 
+export const holderTypes = ({ types, templateType }: ProviderModel) =>
+  [types.cluster, types.pool].concat(templateType ?? []);
+
 export interface EditCoverage {
   all: number;
   missed: string[];
@@ -24,13 +28,13 @@ export interface EditCoverage {
 
 /** An edit counts when it is a chain's last, and is of a cluster or a pool that was there before. */
 export function editCoverage(cloud: Cloud, chains: Chain[]): Record<"fields" | "arguments", EditCoverage> {
-  const { types, table } = cloud.providerModel;
+  const { table } = cloud.providerModel;
   const fields = new Set([
     ...cloud.fields.map(({ path }) => path.join(".")),
     ...cloud.poolFields.map(({ path }) => `pool.${path.join(".")}`),
   ]);
   const settable = new Set(
-    Object.values(types).flatMap((type) =>
+    holderTypes(cloud.providerModel).flatMap((type) =>
       Object.entries(entriesOf(table, type)).flatMap(([key, entry]) =>
         "block" in entry || entry.readOnly ? [] : `${type} ${key}`,
       ),
@@ -39,17 +43,17 @@ export function editCoverage(cloud: Cloud, chains: Chain[]): Record<"fields" | "
   const [fieldCount, argumentCount] = [fields.size, settable.size];
   for (const [before, after] of chains.map((chain) => chain.slice(-2))) {
     if (!before || !after) continue;
-    for (const { path } of cloud.fields)
-      if (!equal(valueAt(before, path), valueAt(after, path))) fields.delete(path.join("."));
+    for (const field of cloud.fields)
+      if (!equal(fieldValue(field, before), fieldValue(field, after))) fields.delete(field.path.join("."));
     for (const [i, pool] of after.pools.entries()) {
       const old = before.pools.find(({ name }) => name === pool.name) ?? before.pools[i];
-      for (const { path } of cloud.poolFields)
+      for (const field of cloud.poolFields)
         if (
           old &&
-          !equal(valueAt(old, path), valueAt(pool, path)) &&
-          (old.name === pool.name || path[0] === "name")
+          !equal(fieldValue(field, old), fieldValue(field, pool)) &&
+          (old.name === pool.name || field.path[0] === "name")
         )
-          fields.delete(`pool.${path.join(".")}`);
+          fields.delete(`pool.${field.path.join(".")}`);
     }
     const old = new Map(
       compileModule(cloud, before).resources.map((resource) => [

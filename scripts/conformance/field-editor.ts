@@ -3,7 +3,7 @@ import { dequal as equal } from "dequal";
 import type { CloudId } from "../../lib/clouds/registry";
 import type { Design, Pool } from "../../lib/design/design";
 import { addPool, editField } from "../../lib/design/edit";
-import type { Field } from "../../lib/design/fields";
+import { defaultOf, type Field } from "../../lib/design/fields";
 import {
   applyEdits,
   parsePath,
@@ -66,7 +66,7 @@ export class FieldEditor {
       ({ value }) => value,
     );
     const some = <T>(items: T[]) => items.filter(() => this.random.percent(50));
-    const present = Number(valueAt(design, pathOf(target)) ?? 32);
+    const present = Number(valueAt(design, pathOf(target)) ?? defaultOf(field) ?? 32);
     if (sampled) return [undefined, ...sampled];
     switch (field.kind) {
       case "toggle":
@@ -90,7 +90,7 @@ export class FieldEditor {
 
   /** Another value for a field, whether or not the design is then valid. */
   set(design: Design, target: FieldTarget): Design | undefined {
-    const present = valueAt(design, pathOf(target));
+    const present = valueAt(design, pathOf(target)) ?? defaultOf(target.field);
     const read = this.values(design, target).map((value) => target.field.schema.safeParse(value));
     const chosen = this.random.pick(read.filter(({ success, data }) => success && !equal(data, present)));
     return (
@@ -144,6 +144,17 @@ export class FieldEditor {
       if (next && this.applies(next, target)) return next;
     }
     return undefined;
+  }
+
+  /** Adds or removes a Karpenter pool. Its node class decides which roles the Terraform has. */
+  reshapeKarpenter(design: Design): Design | undefined {
+    const { karpenter } = this.cloud;
+    const pools = design.karpenterPools ?? [];
+    const added = karpenter?.manager(design) && this.random.pick(karpenter.presets)?.pool(design);
+    if (!added) return undefined;
+    const others = pools.filter(({ name }) => name !== added.name);
+    const value = others.length < pools.length ? others : [...pools, added];
+    return this.fixErrors(this.apply(design, [{ path: ["karpenterPools"], value }]));
   }
 
   /** Adds a pool, removes one, or puts them in another order. */

@@ -27,6 +27,8 @@ export class Generator {
     private readonly cloud: Cloud,
     seed: number,
     builders: ConfigBuilder[],
+    /** Matches the fields and arguments to edit, as `--missed` names them. */
+    private readonly only = /./,
   ) {
     this.random = new Random(seed);
     this.fields = new FieldEditor(cloud, this.random);
@@ -37,7 +39,10 @@ export class Generator {
     const targets: EditTarget[] = this.random.percent(50)
       ? this.args.targets(design)
       : this.fields.targets(design);
-    return this.random.pickRare(targets.filter(among), (target) => this.uses.get(keyOf(target)) ?? 0);
+    return this.random.pickRare(
+      targets.filter((target) => this.only.test(keyOf(target)) && among(target)),
+      (target) => this.uses.get(keyOf(target)) ?? 0,
+    );
   }
 
   private edit(design: Design, target: EditTarget): Design | undefined {
@@ -59,6 +64,8 @@ export class Generator {
     const targets: EditTarget[] = [];
     for (let attempt = 0; attempt < 60 && (targets.length < wanted || equal(design, start)); attempt++) {
       if (this.random.percent(4)) design = this.fields.reshape(design) ?? design;
+      if (this.cloud.karpenter?.manager(design) && this.random.percent(10))
+        design = this.fields.reshapeKarpenter(design) ?? design;
       const again = this.random.percent(35) ? this.random.pick(recent) : undefined;
       const target =
         again ?? this.pickTarget(design, (own) => isArgument(own) || this.fields.applies(design, own));
@@ -127,7 +134,9 @@ export class Generator {
     if (quick) return chains;
     return [
       ...chains,
-      ...editCoverage(this.cloud, chains).fields.missed.flatMap((name) => this.chainThatEdits(name)),
+      ...editCoverage(this.cloud, chains).fields.missed.flatMap((name) =>
+        this.only.test(name) ? this.chainThatEdits(name) : [],
+      ),
     ];
   }
 }

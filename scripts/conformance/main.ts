@@ -17,6 +17,11 @@ const command = new Command("npm run conformance --")
   .option("--plans <count>", "how many edits to plan on each cloud", Number, 1000)
   .option("--seed <number>", "what to generate them from", Number, 1)
   .option("--quick", "apply only one design before each edit, and do not try to reach every field")
+  .option(
+    "--only <pattern>",
+    "edit only the fields and arguments whose names match",
+    (text) => new RegExp(text),
+  )
   .option("--shrink <count>", "how many kinds of disagreement to make small", Number, 1)
   .option("--record <file>", "keep Terraform's answers; CLOUD in the name stands for the cloud")
   .option("--replay <file>", "judge by kept answers, with no Terraform")
@@ -26,6 +31,7 @@ const options = command.opts<{
   plans: number;
   seed: number;
   quick?: boolean;
+  only?: RegExp;
   shrink: number;
   record?: string;
   replay?: string;
@@ -35,7 +41,7 @@ if (![options.plans, options.seed, options.shrink].every(Number.isSafeInteger))
   command.error("--plans, --seed and --shrink take whole numbers.");
 
 async function run(cloud: Cloud, batch: Batch): Promise<ChainResult[]> {
-  const chains = new Generator(cloud, options.seed, await configBuilders(cloud, batch)).chains(
+  const chains = new Generator(cloud, options.seed, await configBuilders(cloud, batch), options.only).chains(
     options.plans,
     options,
   );

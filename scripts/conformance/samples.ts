@@ -1,5 +1,6 @@
 /** Valid values for the designed fields whose kind and suggestions do not give them. */
 import type { CloudId } from "../../lib/clouds/registry";
+import { eks } from "./eks-samples";
 
 /** By a field's dotted path. A pool's begin with `pool.`. */
 export type Samples = Record<string, unknown[]>;
@@ -131,59 +132,6 @@ const aks: Samples = {
   ],
   "pool.spotMaxPrice": ["0.25", "1.5"],
   "pool.upgrades.maxSurge": ["2", "33%"],
-};
-
-const ROLES = ["one", "two"].map((name) => `arn:aws:iam::111122223333:role/${name}`);
-const KEYS = ["one", "two"].map((name) => `arn:aws:kms:us-east-1:111122223333:key/${name}`);
-const SUBNETS = [
-  ["subnet-a", "subnet-b"],
-  ["subnet-c", "subnet-b", "subnet-a"],
-];
-
-const eks: Samples = {
-  "cluster.allowedRanges": PUBLIC_RANGES,
-  "cluster.accessEntries": [
-    [{ principal: ROLES[0] }],
-    [{ principal: ROLES[0], namespaces: ["web"], groups: ["dev"] }],
-    [
-      { principal: ROLES[0], policy: "none", groups: ["ops", "dev"] },
-      { principal: ROLES[1], policy: "AmazonEKSClusterAdminPolicy" },
-    ],
-  ],
-  "cluster.clusterRole.arn": ROLES,
-  "cluster.nodeRole.arn": ROLES,
-  "cluster.fargateRole": ROLES,
-  "cluster.podIdentities": ROLES.map((role) => [{ role, namespace: "web", serviceAccount: "app" }]),
-  "cluster.addons": [
-    [{ name: "coredns" }],
-    [{ name: "coredns", version: "v1.12.4-eksbuild.1", configuration: '{"replicaCount":3}' }],
-    [{ name: "coredns", version: "v1.13.1-eksbuild.1" }, { name: "aws-ebs-csi-driver" }],
-    [{ name: "vpc-cni" }, { name: "aws-ebs-csi-driver", role: ROLES[0] }],
-  ],
-  "cluster.fargateProfiles": [
-    [{ name: "web", namespaces: ["web"] }],
-    [{ name: "web", namespaces: ["web", "kube-system"], labels: ["a=b"] }],
-  ],
-  "cluster.encryption.keyArn": KEYS,
-  "network.zones": [
-    ["use1-az1", "use1-az2"],
-    ["us-east-1a", "us-east-1b"],
-  ],
-  "network.subnetIds": SUBNETS,
-  "network.vpcId": ["vpc-a"],
-  "network.knownSubnets": [[{ id: "subnet-a", wayOut: "nat" }]],
-  "network.securityGroupIds": [["sg-a"], ["sg-b", "sg-a"]],
-  "network.nodeSecurityGroupIds": [["sg-a"], ["sg-b", "sg-a"]],
-  "network.vpcRange": ["10.0.0.0/16", "10.1.0.0/18"],
-  "network.serviceRange": ["172.20.0.0/16", "172.21.0.0/16"],
-  "pool.machineType": ["m7i.large", "m7i.xlarge", "m8g.xlarge", "g6.xlarge"],
-  "pool.otherTypes": [["m6i.xlarge"], ["m6a.xlarge", "m6i.xlarge"]],
-  "pool.subnetIds": [["subnet-a"], ...SUBNETS],
-  "pool.launchTemplate.id": ["lt-0a", "lt-0b"],
-  "pool.launchTemplate.version": ["1", "2"],
-  "pool.diskKey": KEYS,
-  "pool.updates.maxUnavailable": ["2", "33%"],
-  "pool.role": ROLES,
 };
 
 export const SAMPLES: Record<CloudId, Samples> = {

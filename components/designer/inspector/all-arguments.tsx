@@ -1,7 +1,6 @@
 import { ArrowRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { ShowMore } from "@/components/ui/show-more";
-import { tableKey } from "@/lib/design/arguments";
 import type { Field } from "@/lib/design/fields";
 import { useDesigner } from "../context";
 import type { OfferedArgument } from "./arguments";
@@ -17,7 +16,8 @@ interface Props {
 }
 
 const TOP = "Top-level arguments";
-const blockOf = ({ key }: OfferedArgument) => (key.includes(".") ? tableKey(key).replace(/\..*/, "") : TOP);
+const TEMPLATE_TOP = "Top-level launch template arguments";
+const blockOf = ({ block, ofTemplate }: OfferedArgument) => block ?? (ofTemplate ? TEMPLATE_TOP : TOP);
 
 function OwnedArgument({ name, owner }: { name: string; owner: NonNullable<OfferedArgument["owner"]> }) {
   const { editor, selection } = useDesigner();
@@ -57,12 +57,20 @@ export function AllArguments({ offered, searching, pinned, editorOf }: Props) {
   const isListedFirst = (item: OfferedArgument) =>
     !browsed.has(item.key) && (item.isSet || (item.field !== undefined && pinned(item.field)));
   const rest = offered.filter((item) => !isListedFirst(item));
-  const blocks = [...new Set(rest.map(blockOf))].sort((a, b) => Number(b === TOP) - Number(a === TOP));
   function toggle(block: string) {
     const next = open === block ? undefined : block;
     setOpen(next);
     setBrowsed(new Set(rest.filter((item) => blockOf(item) === next).map(({ key }) => key)));
   }
+  function blocks(items: OfferedArgument[]) {
+    const titles = new Set([...items.filter(({ block }) => !block), ...items].map(blockOf));
+    return [...titles].map((block) => (
+      <Disclosure key={block} minor title={block} open={open === block} onToggle={() => toggle(block)}>
+        {list(items.filter((item) => blockOf(item) === block))}
+      </Disclosure>
+    ));
+  }
+  const ofTemplate = rest.filter((item) => item.ofTemplate);
   return (
     <>
       <p className="px-4 pb-2 text-xs text-faint">
@@ -70,11 +78,14 @@ export function AllArguments({ offered, searching, pinned, editorOf }: Props) {
         expand a block.
       </p>
       {offered.filter(isListedFirst).map(({ field }) => field && editorOf(field))}
-      {blocks.map((block) => (
-        <Disclosure key={block} minor title={block} open={open === block} onToggle={() => toggle(block)}>
-          {list(rest.filter((item) => blockOf(item) === block))}
-        </Disclosure>
-      ))}
+      {blocks(rest.filter((item) => !item.ofTemplate))}
+      {ofTemplate.length > 0 && (
+        <p className="px-4 pt-4 pb-2 text-xs text-faint">
+          <span className="block font-medium text-ink">Launch template</span>A new version of the launch
+          template replaces every node.
+        </p>
+      )}
+      {blocks(ofTemplate)}
     </>
   );
 }

@@ -2,14 +2,18 @@ import { useMemo } from "react";
 import { tableKey, type Arguments } from "@/lib/design/arguments";
 import type { Field } from "@/lib/design/fields";
 import { argumentsOf } from "@/lib/engine/arguments/catalog";
-import { argumentField, offeredKeys } from "@/lib/engine/arguments/fields";
+import { argumentField, argumentLabel, offeredKeys } from "@/lib/engine/arguments/fields";
 import type { Cloud } from "@/lib/engine/cloud";
 import type { Review } from "@/lib/engine/review";
 import type { Argument, ArgumentHolder } from "@/lib/terraform/arguments";
 import type { Selection } from "../state/editor";
 
 export interface OfferedArgument {
+  /** The argument's key as it is shown and searched. One of a launch template says so. */
   key: string;
+  /** The top-level block that it is in. */
+  block?: string;
+  ofTemplate: boolean;
   /** Undefined when one of the design's own fields sets the argument, or the provider has no such argument. */
   field?: Field;
   owner?: Argument["owner"];
@@ -20,26 +24,46 @@ function offeredArguments(cloud: Cloud, holder: ArgumentHolder, given: Arguments
   const catalog = argumentsOf(cloud, holder);
   return offeredKeys(catalog, given).map((key) => {
     const argument = catalog.get(tableKey(key));
-    const field = argument && !argument.owner ? argumentField(argument, holder.part, key) : undefined;
-    return { key, field, owner: argument?.owner, isSet: Object.hasOwn(given, key) };
+    return {
+      key: argumentLabel(holder.part, key),
+      block: /^(\w+).*\./.exec(key)?.[1],
+      ofTemplate: holder.part === "template",
+      field: argument && !argument.owner ? argumentField(argument, holder.part, key) : undefined,
+      owner: argument?.owner,
+      isSet: Object.hasOwn(given, key),
+    };
   });
 }
 
-/** The provider's arguments for what is selected. The network has none. */
+const NONE: Arguments = {};
+
+/** Most edits keep the identity of one holder's arguments. */
+const merged = ([first = NONE, ...others]: (Arguments | undefined)[]): Arguments =>
+  others.length === 0 ? first : Object.assign({}, first, ...others);
+
+/** The provider's arguments for the selected cluster, or for the selected pools and their launch templates. */
 export function useOfferedArguments(
   { cloud, design, module }: Review,
   { part, pools }: Selection,
 ): OfferedArgument[] {
-  const chosen = pools.flatMap((i) => design.pools[i] ?? []);
+  const chosen = part === "pools" ? pools.flatMap((i) => design.pools[i] ?? []) : [];
   const inner = module.resources.find(({ source }) => source.inner)?.source.inner;
   const block = chosen.some(({ name }) => name === inner?.pool) ? inner?.block : undefined;
-  const [first, ...others] = part === "cluster" ? [design.cluster] : chosen;
-  // A resource has hundreds of arguments, and most edits keep this object's identity, so the list is memoized.
-  const given: Arguments | undefined =
-    others.length === 0 ? first?.arguments : Object.assign({}, ...chosen.map((pool) => pool.arguments));
-  return useMemo(
-    () =>
-      given ? offeredArguments(cloud, part === "cluster" ? { part } : { part: "pool", block }, given) : [],
-    [cloud, part, block, given],
+  const holders = part === "cluster" ? [design.cluster] : chosen;
+  const given = holders.length > 0 ? merged(holders.map((own) => own.arguments)) : undefined;
+  const ofTemplates = merged(chosen.map(({ launchTemplate }) => launchTemplate?.arguments));
+  const withTemplate = new Set(
+    module.resources.flatMap(({ type, source }) =>
+      type === cloud.providerModel.templateType ? source.pool : [],
+    ),
   );
+  const hasTemplate = chosen.length > 0 && chosen.every(({ name }) => withTemplate.has(name));
+  // A resource has hundreds of arguments, so the list is memoized.
+  return useMemo(() => {
+    if (!given) return [];
+    const own = offeredArguments(cloud, part === "cluster" ? { part } : { part: "pool", block }, given);
+    // Without a template, the arguments that are still set stay listed, so that they can be removed.
+    const template = offeredArguments(cloud, { part: "template" }, ofTemplates);
+    return [...own, ...template.filter(({ isSet }) => hasTemplate || isSet)];
+  }, [cloud, part, block, given, ofTemplates, hasTemplate]);
 }

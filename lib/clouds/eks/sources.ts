@@ -64,6 +64,7 @@ export const SOURCES = {
   keyAlias: `${PROVIDER}/issues/43244`,
   kubeProxy: `${GUIDE}/managing-kube-proxy.html`,
   kubernetesNetwork: api("KubernetesNetworkConfigRequest"),
+  launchTemplateSpecification: api("LaunchTemplateSpecification"),
   launchTemplates: `${GUIDE}/launch-templates.html`,
   logs: `${GUIDE}/control-plane-logs.html`,
   maxUnavailable: `${PROVIDER}/issues/26535`,

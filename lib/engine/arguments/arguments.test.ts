@@ -58,6 +58,36 @@ describe("an argument that no field sets", () => {
   });
 });
 
+describe("an argument of a launch template", () => {
+  const given = (value, more?) => eks.production({ "pools[1].launchTemplate.arguments": value, ...more });
+
+  it("is written to the template, and replaces the pool's nodes", () => {
+    const review = eks.reviewOf(eks.production(), given({ "monitoring.enabled": true }));
+    expect(bundleFiles(review)["node_pools.tf"]).toMatch(/monitoring {\n +enabled = true/);
+    expect(review.impacts[0]).toMatchObject({ level: "rolling", pool: review.design.pools[1].name });
+  });
+
+  it("leaves no key in a design once the last one is removed", () => {
+    expect(JSON.stringify(given({}))).toBe(JSON.stringify(eks.production()));
+  });
+
+  it.each([
+    [{ user_data: "YQ==" }, {}, "is already set by the field"],
+    [{ region: "eu-west-1" }, {}, "is already set by the field “Region”"],
+    [{ labels: { a: "b" } }, {}, "has no argument labels that can be set on this launch template"],
+    [
+      { ebs_optimized: "true" },
+      { "pools[1].launchTemplate.mode": "none" },
+      "does not write a launch template",
+    ],
+  ])("gets a finding for %j, whose fix removes it", (value, more, words) => {
+    const review = eks.reviewOf(given(value, more));
+    const { message, fix } = review.findings.find(({ rule }) => rule === "argument-refused");
+    expect(message).toContain(words);
+    expect(applyEdits(review.design, fix.edits).pools[1].launchTemplate.arguments).toEqual({});
+  });
+});
+
 describe("a reference", () => {
   const on = (subnetIds) => eks.production({ "network.mode": "existing", "network.subnetIds": subnetIds });
 

@@ -51,6 +51,10 @@ function helpOf(entry: Entry): string | undefined {
   return sentences.filter(Boolean).join(" ") || undefined;
 }
 
+/** A pool and its launch template have some arguments of the same name, such as `tags`. */
+export const argumentLabel = (part: ArgumentHolder["part"], key: string) =>
+  part === "template" ? `${key} (launch template)` : key;
+
 /** An argument as a field, so that the inspector edits it like any other. `key` may have indexes. */
 export const argumentField = memoize(
   (argument: Argument, part: ArgumentHolder["part"], key: string): Field => {
@@ -59,7 +63,7 @@ export const argumentField = memoize(
     const values = "values" in entry ? entry.values : undefined;
     return {
       ...control,
-      label: key,
+      label: argumentLabel(part, key),
       help: helpOf(entry),
       group: ALL_ARGUMENTS,
       placeholder: ("example" in entry && entry.example) || "Not set",

@@ -23,6 +23,7 @@ import { POOL_RULES } from "./pools";
 import { PREREQUISITE_RULES } from "./prerequisites";
 import { RECOMMENDATION_RULES } from "./recommendations";
 import { RUNNING_CLUSTER_RULES } from "./running-cluster";
+import { prohibitedTemplateArgument } from "./template-arguments";
 import type { EksRule } from "./types";
 import { unconfirmedGroup } from "./unconfirmed-groups";
 import { downgrade, VERSION_RULES } from "./versions";
@@ -51,6 +52,7 @@ export const rules: EksRule[] = [
   nodeLabelRule(),
   ...MACHINE_RULES,
   ...POOL_RULES,
+  prohibitedTemplateArgument,
   ...GROUP_UPDATE_RULES,
   ...RUNNING_CLUSTER_RULES,
   podLosses,
