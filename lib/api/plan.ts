@@ -5,6 +5,7 @@ import { oneOf } from "../design/scalars";
 import { LEVELS } from "../engine/impact/rule";
 import type { PlanJson } from "../engine/plan-json";
 import { OUTCOMES } from "../kubernetes/drain/scenario";
+import { DOCUMENT_FILES } from "../terraform/documents";
 import { changeSummary } from "./changes";
 import { operation, timestamp } from "./operation";
 
@@ -36,6 +37,25 @@ const resourceChange = z.object({
     .describe(
       "The changed arguments for which Slipway cannot tell whether Terraform will replace the resource. Slipway adds this field to Terraform's plan format.",
     ),
+});
+
+const chart = z
+  .object({ url: z.string(), crdUrl: z.string().optional(), version: z.string(), namespace: z.string() })
+  .optional();
+
+const documentChange = z.object({
+  address: z.string().describe("Such as `NodePool/general`, or `HelmRelease/karpenter` for Helm values."),
+  file: z.enum(DOCUMENT_FILES),
+  pools: strings.describe("The addresses of the Karpenter pools that it configures."),
+  action: z.enum(["no-op", "create", "update", "replace", "delete"]),
+  forgotten: z
+    .literal(true)
+    .optional()
+    .describe("True if a deleted object only leaves the bundle, and stays in the cluster."),
+  before: json,
+  after: json,
+  changedPaths: z.array(path),
+  chart: z.object({ before: chart, after: chart }).optional(),
 });
 
 const fix = z.object({
@@ -184,6 +204,12 @@ const actions = z.object({
   resource_changes: z
     .array(resourceChange)
     .describe("The planned resource changes, in the format of `terraform show -json`."),
+  documents: z
+    .array(documentChange)
+    .optional()
+    .describe(
+      "The YAML that kubectl and Helm apply. It is not included in `counts`, and is absent if there is none.",
+    ),
   impacts: z.array(impact),
   counts,
 });
@@ -199,6 +225,11 @@ const unreviewed = z.object({
 /** `satisfies` checks that every value of this schema is a `PlanJson`, and the route's handler checks the reverse. */
 export const planResponse = actions.extend({
   findings: z.array(finding),
+  unseenNodes: strings
+    .optional()
+    .describe(
+      "A sentence for each kind of node that the design does not describe, and that `impacts` leaves out.",
+    ),
   workloads: z
     .array(workload)
     .optional()

@@ -7,13 +7,14 @@ import { pickBy } from "../design/collections";
 import { hashOf } from "../design/hash";
 import { writeJson } from "../design/json-value";
 import { predict } from "../engine/predict/predict";
+import { addressesOf } from "../terraform/resources";
 import type { Baseline } from "../terraform/state";
 import {
   baselineAfterPartialApply,
-  pendingChanges,
+  pendingActions,
   type ApplyOutcomes,
 } from "../workflows/approval/partial-apply";
-import { digestOf, MANIFEST_FILE, type Files, type Manifest } from "../workflows/bundle/manifest";
+import { digestOf, isApplied, MANIFEST_FILE, type Files, type Manifest } from "../workflows/bundle/manifest";
 import { callJson } from "./client";
 import { loadExported, markUnconfirmed, mayBeUnadopted, type ExportedBundle } from "./exported-bundle";
 import { inFile, UsageError } from "./inputs";
@@ -31,7 +32,7 @@ async function hashesOnDisk(folder: string, { files }: Manifest) {
 
 /** The manifest after a partial apply. Returns undefined if the outcomes show that nothing is left to do. */
 function afterPart(
-  { cloud, manifest, latest, before: planned, resources }: ExportedBundle,
+  { cloud, manifest, latest, before: planned, resources, documents = [] }: ExportedBundle,
   outcomes: ApplyOutcomes,
 ): Files | undefined {
   const { mayNotExist } = manifest.unconfirmed ?? {};
@@ -40,11 +41,13 @@ function afterPart(
       "conflict",
       "Slipway cannot record a partial apply, because this folder has no record of the cluster before the apply. Finish the apply, and then run slipway applied without --done or --destroyed.",
     );
-  const possible = new Set([...resources, ...latest.state.resources].map(({ address }) => address));
-  const uncertain = new Set(resources.map(({ address }) => address));
+  const possible = new Set(
+    addressesOf([...resources, ...latest.state.resources, ...(latest.state.documents ?? [])]),
+  );
+  const uncertain = new Set(addressesOf([...resources, ...documents]));
   const planFrom = (before?: Baseline) => {
     const { plan } = predict(cloud, latest.design, before);
-    return { before, plan, acts: new Set(pendingChanges(plan).map(({ address }) => address)) };
+    return { before, plan, acts: new Set(pendingActions(plan).map(({ address }) => address)) };
   };
   const assumed = planFrom(planned);
   // An outcome for a resource that needed no action shows that this was the cluster's first apply.
@@ -57,12 +60,16 @@ function afterPart(
   const own = pickBy(outcomes, (_, address) => !extra.includes(address));
   const partly = baselineAfterPartialApply({ cloud, plan, before, whole: latest, outcomes: own });
   const gone = new Set(extra.filter((address) => outcomes[address] === "destroyed"));
-  const left = wasFirst ? [] : resources.filter(({ address }) => !outcomes[address]);
-  if (left.length + gone.size === 0 && [...acts].every((address) => outcomes[address] === "done"))
+  const isLeft = ({ address }: { address: string }) => !wasFirst && !outcomes[address];
+  const left = { resources: resources.filter(isLeft), documents: documents.filter(isLeft) };
+  if (
+    left.resources.length + left.documents.length + gone.size === 0 &&
+    [...acts].every((address) => outcomes[address] === "done")
+  )
     return undefined;
   const remaining = partly.state.resources.filter(({ address }) => !gone.has(address));
   const after = { ...partly, state: { ...partly.state, resources: remaining } };
-  return markUnconfirmed({ [MANIFEST_FILE]: writeJson(manifest) }, { before: after, possible: left });
+  return markUnconfirmed({ [MANIFEST_FILE]: writeJson(manifest) }, { before: after, possible: [left] });
 }
 
 export async function applied(
@@ -125,7 +132,7 @@ async function appliedBundle(terminal: Terminal, folder: string, outcomes?: Appl
   }
   const hashes = await hashesOnDisk(folder, manifest);
   const edited = Object.keys(hashes).filter(
-    (name) => name.endsWith(".tf") && hashes[name] !== manifest.files[name],
+    (name) => isApplied(name) && hashes[name] !== manifest.files[name],
   );
   if (edited.length > 0)
     throw new ApiError(

@@ -1,4 +1,4 @@
-/** Whether the Terraform files in a bundle's folder are still those of its design. */
+/** Whether the Terraform and YAML files in a bundle's folder are still those of its design. */
 import { readdir, readFile } from "node:fs/promises";
 import path from "node:path";
 import type { Design } from "../design/design";
@@ -6,8 +6,8 @@ import { hashOf } from "../design/hash";
 import { writeJson } from "../design/json-value";
 import { listOf } from "../design/words";
 import { predict } from "../engine/predict/predict";
-import { terraformFiles } from "../workflows/bundle/bundle";
-import { DESIGN_FILE, MANIFEST_FILE } from "../workflows/bundle/manifest";
+import { appliedFiles } from "../workflows/bundle/bundle";
+import { DESIGN_FILE, isApplied, MANIFEST_FILE } from "../workflows/bundle/manifest";
 import type { ExportedBundle } from "./exported-bundle";
 import { inFile, loadDesign } from "./inputs";
 
@@ -20,14 +20,14 @@ export function overridingFiles(present: string[], own: Record<string, string>):
   );
 }
 
-/** An edit that changes no Terraform, such as a new description or waiver, needs no export. */
+/** An edit that changes no Terraform or YAML, such as a new description or waiver, needs no export. */
 async function unexportedEdit({ folder, cloud, latest }: ExportedBundle): Promise<string[]> {
   const file = path.join(folder, DESIGN_FILE);
   const { design } = await loadDesign(file);
-  const filesOf = (own: Design) => terraformFiles({ ...predict(cloud, own, latest), baseline: latest });
+  const filesOf = (own: Design) => appliedFiles({ ...predict(cloud, own, latest), baseline: latest });
   const exported = filesOf(latest.design);
   const wanted = design.cloud === cloud.id ? await inFile(file, () => filesOf(design)) : {};
-  const stale = Object.keys(exported).filter((name) => exported[name] !== wanted[name]);
+  const stale = Object.keys({ ...exported, ...wanted }).filter((name) => exported[name] !== wanted[name]);
   if (stale.length === 0) return [];
   return [
     `${DESIGN_FILE} has edits that are not in ${listOf(stale)}. Run: slipway export ${file} --out ${folder}`,
@@ -46,7 +46,7 @@ export async function bundleDifferences(exported: ExportedBundle): Promise<strin
       `${name} can override the exported files. Move its settings into the design, and delete the file.`,
   );
   for (const [name, hash] of Object.entries(manifest.files)) {
-    if (!name.endsWith(".tf") && name !== DESIGN_FILE) continue;
+    if (!isApplied(name) && name !== DESIGN_FILE) continue;
     const file = path.join(folder, name);
     if (!present.includes(name)) differences.push(`${name} is missing. Restore it from Git.`);
     else if (name === DESIGN_FILE) differences.push(...(await unexportedEdit(exported)));

@@ -83,7 +83,12 @@ async function reviewCommitted(committed: ExportedBundle, ref: string, options: 
   const { folder, manifest } = committed;
   const against = (source: ExportedBundle) =>
     reviewFiles(folder, path.join(folder, DESIGN_FILE), options, source);
-  const confirmed = { manifest: { ...manifest, unconfirmed: undefined }, before: undefined, resources: [] };
+  const confirmed = {
+    manifest: { ...manifest, unconfirmed: undefined },
+    before: undefined,
+    resources: [],
+    documents: undefined,
+  };
   const review = await against({ ...committed, ...confirmed });
   const otherwise = manifest.unconfirmed && headline(await against(committed)).text;
   const notice = `This plan assumes that the Terraform at ${ref} was applied, but nobody has confirmed that with "slipway applied". If it was not applied, the result is different: ${otherwise}`;

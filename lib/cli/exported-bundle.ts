@@ -6,11 +6,11 @@ import type { Design } from "../design/design";
 import { identityText, isSameCluster, type ClusterIdentity } from "../design/identity";
 import { sortedKeys, writeJson } from "../design/json-value";
 import type { Cloud } from "../engine/cloud";
-import type { Baseline, State, StoredResource } from "../terraform/state";
+import type { Baseline, State } from "../terraform/state";
 import { assertStateMatchesProvider } from "../terraform/state-check";
 import { movesOf } from "../workflows/adoption/route";
 import { manifestIn } from "../workflows/approval/frozen";
-import { resourcesBeyond, type PossibleStates } from "../workflows/approval/possible-states";
+import { possibleBeyond, type Possible, type PossibleStates } from "../workflows/approval/possible-states";
 import { MANIFEST_FILE, type Files, type Manifest } from "../workflows/bundle/manifest";
 import { inFile, loadManifest, UsageError } from "./inputs";
 
@@ -57,7 +57,7 @@ export async function exportedFrom(
     return { cloud, baseline: { design, state: stored.state } };
   };
   const { cloud, baseline: latest } = await read(file, manifest);
-  const { before, resources = [] } = manifest.unconfirmed ?? {};
+  const { before, resources = [], documents } = manifest.unconfirmed ?? {};
   await inFile(`${file}: unconfirmed`, () =>
     assertStateMatchesProvider(cloud.providerModel.table, { ...latest.state, resources }),
   );
@@ -67,6 +67,7 @@ export async function exportedFrom(
     manifest,
     latest: withAdoption(importsFile, manifest, latest),
     resources,
+    documents,
     before: before && (await read(`${file}: unconfirmed.before`, before)).baseline,
   };
 }
@@ -105,17 +106,17 @@ export function otherClusterError(
   return new UsageError(`${text}\nNothing was written. Give another folder. ${advice}`.trim());
 }
 
-/** Every resource that the state behind a folder may hold. */
-export const possibleResources = ({ latest, before, resources }: ExportedBundle) => [
-  ...resources,
-  ...latest.state.resources,
-  ...(before?.state.resources ?? []),
+/** Everything that the cluster behind a folder may have. */
+export const possibleIn = ({ latest, before, resources, documents }: ExportedBundle): Possible[] => [
+  { resources, documents },
+  latest.state,
+  ...(before ? [before.state] : []),
 ];
 
 interface Origin {
   before?: Baseline;
   /** What the state may hold, if it is not as `before` says. */
-  possible?: StoredResource[];
+  possible?: Possible[];
   mayNotExist?: boolean;
 }
 
@@ -127,7 +128,7 @@ export function markUnconfirmed(files: Files, { before, possible = [], mayNotExi
     unconfirmed: {
       ...((!before || mayNotExist) && { mayNotExist: true }),
       before: before && sortedKeys({ design: before.design, state: before.state }),
-      resources: sortedKeys(resourcesBeyond(possible, [before, manifest])),
+      ...sortedKeys(possibleBeyond(possible, [before, manifest])),
     },
   };
   return { ...files, [MANIFEST_FILE]: writeJson(next) };

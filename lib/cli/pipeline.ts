@@ -12,7 +12,7 @@ import { review } from "../engine/review";
 import type { Baseline } from "../terraform/state";
 import { destructiveActions } from "../workflows/approval/destructive-actions";
 import { manifestIn } from "../workflows/approval/frozen";
-import { resourcesBeyond, worstCase } from "../workflows/approval/possible-states";
+import { possibleBeyond, worstCase } from "../workflows/approval/possible-states";
 import { destroys, readRealPlan } from "../workflows/approval/real-plan";
 import { differencesFrom, verbOf } from "../workflows/approval/verify";
 import { MANIFEST_FILE, type Files, type Manifest } from "../workflows/bundle/manifest";
@@ -22,7 +22,7 @@ import {
   findExported,
   holdsCluster,
   otherClusterError,
-  possibleResources,
+  possibleIn,
   type ExportedBundle,
 } from "./exported-bundle";
 import { inFile, loadManifest, today, UsageError } from "./inputs";
@@ -61,9 +61,11 @@ async function holdsEarlier(exported: ExportedBundle, id: string): Promise<boole
 function unplannedText(exported: ExportedBundle, pulled: Baseline, { unconfirmed }: Manifest): string {
   const { cloud, folder, latest } = exported;
   // The server knows what came before a bundle of its own, so the approved plan covers that.
-  const earlier = exported.manifest.change ? [] : possibleResources(exported);
-  const possible = { latest, resources: resourcesBeyond(earlier, [latest, pulled]) };
-  const planned = new Set(unconfirmed?.resources.map(({ address }) => address));
+  const earlier = exported.manifest.change ? [] : possibleIn(exported);
+  const possible = { latest, ...possibleBeyond(earlier, [latest, pulled]) };
+  const planned = new Set(
+    [...(unconfirmed?.resources ?? []), ...(unconfirmed?.documents ?? [])].map(({ address }) => address),
+  );
   const idle = review({ cloud, design: pulled.design, baseline: pulled, today: today() });
   const destructive = destructiveActions(worstCase(idle, possible, today())).filter(
     ({ name }) => !planned.has(name),

@@ -9,7 +9,8 @@ import { planJson } from "../engine/plan-json";
 import { withPoolIndexes } from "../engine/pool-paths";
 import { hasErrors, type Review } from "../engine/review";
 import { codeBlock } from "../terraform/markdown";
-import { bundleNotices, countsText, planText } from "../terraform/render/text";
+import { bundleNotices, countsText, documentCountsText } from "../terraform/render/text";
+import { wholePlanText } from "../terraform/render/yaml";
 import type { Baseline } from "../terraform/state";
 import { SHARED_STATE, sharesState } from "../workflows/adoption/readme-steps";
 import { routeOf, whyNoMoves } from "../workflows/adoption/route";
@@ -18,7 +19,7 @@ import { manifestIn } from "../workflows/approval/frozen";
 import { bundleFiles } from "../workflows/bundle/bundle";
 import { DESIGN_FILE, MANIFEST_FILE, type Files } from "../workflows/bundle/manifest";
 import { bundleDifferences } from "./bundle-differences";
-import { loadExported, markUnconfirmed, mayBeUnadopted, possibleResources } from "./exported-bundle";
+import { loadExported, markUnconfirmed, mayBeUnadopted, possibleIn } from "./exported-bundle";
 import { UsageError } from "./inputs";
 import { isFolder, reviewFiles, unconfirmedText, type FileReview, type ReviewOptions } from "./review-files";
 import { checked } from "./review-live";
@@ -46,10 +47,11 @@ function planTextOf(review: Review, notices: string[]): string {
   const impacts = review.impacts
     .filter(({ level }) => level !== "none")
     .map((impact) => `Impact: ${impactText(impact)}\n`);
+  const unseen = review.unseenNodes?.map((sentence) => `${sentence}\n`) ?? [];
   const parts = [
     ...notices.map((notice) => `${notice}\n`),
-    planText(review.cloud, review.plan),
-    `${headline(review).text}\n${renames}${impacts.join("")}`,
+    wholePlanText(review.cloud, review.plan),
+    `${headline(review).text}\n${renames}${impacts.join("")}${unseen.join("")}`,
     liveText(review),
     estimateText(review.estimate, review.estimateBefore),
     findingsText(review),
@@ -170,7 +172,7 @@ function exportedFiles(review: FileReview): Files {
   }
   return markUnconfirmed(files, {
     before: review.baseline,
-    possible: review.folders.flatMap(possibleResources),
+    possible: review.folders.flatMap(possibleIn),
     mayNotExist: review.folders.some(({ manifest }) => manifest.unconfirmed?.mayNotExist),
   });
 }
@@ -205,7 +207,7 @@ export async function exportBundle(
     return 1;
   }
   await writeBundle(options.out, exportedFiles(review), { overwrite: options.overwrite === true, source });
-  const wrote = `Wrote ${options.out}: ${countsText(review.plan.counts)}.\n`;
+  const wrote = `Wrote ${options.out}: ${countsText(review.plan.counts)}.${documentCountsText(review.plan)}\n`;
   const { baseline, plan } = review;
   const unplanned = bundleNotices(plan)
     .map((notice) => `${notice}\n`)

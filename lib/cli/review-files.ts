@@ -22,14 +22,14 @@ import {
 } from "../workflows/adoption/baseline";
 import { editedSinceImport } from "../workflows/adoption/import-hashes";
 import { destructiveActions } from "../workflows/approval/destructive-actions";
-import { resourcesBeyond, worstCase, type WorstCase } from "../workflows/approval/possible-states";
+import { possibleBeyond, worstCase, type WorstCase } from "../workflows/approval/possible-states";
 import {
   findExported,
   holdsCluster,
   loadExported,
   mayBeUnadopted,
   otherClusterError,
-  possibleResources,
+  possibleIn,
   type ExportedBundle,
 } from "./exported-bundle";
 import { inFile, loadDesign, today, UsageError } from "./inputs";
@@ -209,11 +209,11 @@ export async function reviewFiles(
       planned = review({ cloud, design, baseline: importing, today: today(), fleet, facts });
     for (const folder of folders) {
       const { latest } = folder;
-      const resources = resourcesBeyond(possibleResources(folder), [latest, baseline]);
+      const possible = possibleBeyond(possibleIn(folder), [latest, baseline]);
       const isPlannedBefore = folder.before && (source ? folder === source : !named);
       const advice = isPlannedBefore ? confirmAdvice(folder.folder) : undefined;
-      if (latest !== baseline || resources.length > 0)
-        planned = worstCase(planned, { latest, resources, advice }, today());
+      if (latest !== baseline || possible.resources.length > 0 || possible.documents)
+        planned = worstCase(planned, { latest, ...possible, advice }, today());
     }
     const result = { ...planned, folders };
     return running ? checked(result, running) : result;

@@ -1,7 +1,7 @@
 import type { Design } from "../design/design";
 import type { Rule } from "./checks/rule";
 import type { Catalog, Compiler, DesignFormat, Modeler } from "./cloud-parts";
-import type { ImpactRule } from "./impact/rule";
+import type { DocumentContext, Impact, ImpactRule } from "./impact/rule";
 import type { UpgradePolicy } from "./upgrade/policy";
 
 /** Everything that Slipway knows of one cloud. Nothing outside `lib/clouds/` branches on its id. */
@@ -12,6 +12,8 @@ export interface Cloud<D extends Design = Design>
   presets: Preset<D>[];
   rules: Rule<D>[];
   impacts: ImpactRule[];
+  /** The impacts on Karpenter pools, and of the other YAML. Left out on a cloud that has none. */
+  documentImpacts?(context: DocumentContext): Impact[];
   /** The steps and prerequisites for the bundle's README. */
   guide(design: D, before?: D): Guide;
   upgrades: UpgradePolicy<D>;

@@ -2,10 +2,11 @@
 import { dequal as equal } from "dequal";
 import type { Design } from "../design/design";
 import { inPool, NEW_POOL, poolNamed, type Fix } from "../design/path";
+import { clusterChange, destroyedCluster } from "../terraform/plan/plan";
 import type { Cloud } from "./cloud";
 import type { DesignFormat } from "./cloud-parts";
 import { assessImpacts, type ImpactInput } from "./impact/assess";
-import type { Impact } from "./impact/rule";
+import { worstFirst, type Impact } from "./impact/rule";
 import type { LiveFacts } from "./live/facts";
 import { runningModel } from "./live/running-model";
 
@@ -39,7 +40,7 @@ export function addSiblingFix(
 
 /** The worst first. A new cluster has no workloads, and so no impacts. */
 export function designImpacts(input: DesignPlan): Impact[] {
-  const { cloud, design, before, facts } = input;
+  const { cloud, design, before, facts, plan } = input;
   if (!before) return [];
   const model = { before: cloud.clusterModel(before), after: cloud.clusterModel(design) };
   const sizes = facts && {
@@ -51,5 +52,10 @@ export function designImpacts(input: DesignPlan): Impact[] {
   for (const impact of onNodes)
     if (impact.pool !== undefined && impact === onNodes.find(({ pool }) => pool === impact.pool))
       impact.safer = addSiblingFix(input, impact.pool);
-  return impacts;
+  const { documents } = plan;
+  // The loss of the cluster covers whatever was applied to it.
+  if (!documents || destroyedCluster(plan)) return impacts;
+  const ofDocuments =
+    cloud.documentImpacts?.({ documents, cluster: clusterChange(plan), model, facts }) ?? [];
+  return [...impacts, ...ofDocuments].sort(worstFirst);
 }

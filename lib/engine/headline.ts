@@ -1,7 +1,9 @@
 import { groupBy } from "../design/collections";
+import { isNodePoolAddress } from "../design/karpenter-pool";
 import { memoize } from "../design/memoize";
 import { capitalize, listOf, plural } from "../design/words";
 import { compareVersions, isLater } from "../kubernetes/versions";
+import { asResourceChange, changedDocuments } from "../terraform/documents";
 import { clusterChange, type Action, type ResourceChange } from "../terraform/plan/plan";
 import { changesOwnArguments } from "../terraform/plan/pools";
 import { addressesOf } from "../terraform/resources";
@@ -52,7 +54,11 @@ function sentence(clauses: Clause[]): string {
 function actionsText({ cloud, impacts }: HeadlineInput, clauses: Clause[]): string {
   const worst = worstImpacts(impacts);
   const { level = "none", reason } = worst[0] ?? {};
-  const affected = new Set(worst.map(({ pool, address }) => pool ?? address));
+  // A Karpenter pool is also affected by its node class, its controller and the control plane.
+  const affected = new Set(
+    worst.map(({ pool, address }) => (isNodePoolAddress(pool) ? address : (pool ?? address))),
+  );
+  const isPartial = worst.every(({ someNodes }) => someNodes);
   const keyOf = ({ source, address }: ResourceChange) => source.pool ?? address;
   const causing = clauses.filter(({ changes }) => changes?.some((change) => affected.has(keyOf(change))));
   const changes = causing.flatMap((clause) => clause.changes ?? []);
@@ -64,12 +70,12 @@ function actionsText({ cloud, impacts }: HeadlineInput, clauses: Clause[]): stri
   const disruption = isSamePools
     ? disruptionText(
         level,
-        `all of ${their} nodes`,
+        `${isPartial ? "some" : "all"} of ${their} nodes`,
         changes.some(({ action }) => action === "update")
           ? `nodes from ${named.size > 1 ? "them" : "it"}`
           : `${their} nodes`,
       )
-    : disruptionText(level, `every node${place}`, `nodes${place}`);
+    : disruptionText(level, `${isPartial ? "some nodes" : "every node"}${place}`, `nodes${place}`);
 
   const all = `${capitalize(sentence(clauses))}.`;
   if (level === "cluster-lost") return `${all} ${reason}`;
@@ -139,7 +145,16 @@ function clusterUpdateText(review: HeadlineInput): string {
   return `turns ${newChannel ? "on" : "off"} the ${newChannel ?? oldChannel} auto-upgrade channel`;
 }
 
-/** What Terraform does, the worst thing first, and the worst workload impact. */
+function documentsText(changes: ResourceChange[]): string {
+  const others = changes.filter(({ type }) => type !== "HelmRelease");
+  const [noun, nouns] = others[0]?.source.main ? ["Karpenter pool"] : ["node class", "node classes"];
+  return listOf([
+    ...(others.length < changes.length ? ["Karpenter's Helm release"] : []),
+    ...(others.length > 2 ? [plural(others.length, noun, nouns)] : addressesOf(others)),
+  ]);
+}
+
+/** What the apply does, the worst thing first, and the worst workload impact. */
 export function planHeadline(review: HeadlineInput): Headline {
   const { cloud, design, plan } = review;
   const renamed = new Set(plan.renames.flatMap(({ from, to }) => [from, to]));
@@ -161,14 +176,27 @@ export function planHeadline(review: HeadlineInput): Headline {
     changes.length > 2
       ? plural(changes.length, cloud.poolNoun)
       : `${cloud.poolNoun}${changes.length > 1 ? "s" : ""} ${listOf(changes.map((c) => c.source.pool ?? c.name))}`;
-  const withPools = (changes: ResourceChange[]) =>
-    changes.length > 0
-      ? ` and its ${changes.length > 1 ? plural(changes.length, cloud.poolNoun) : cloud.poolNoun}`
-      : "";
+  const documents = changedDocuments(plan).map(asResourceChange);
+  const withPools = (changes: ResourceChange[]) => {
+    const counted = (noun: string, own: ResourceChange[]) =>
+      own.length > 1 ? plural(own.length, noun) : own.map(() => noun);
+    const parts = [
+      counted(
+        cloud.poolNoun,
+        changes.filter(({ address }) => !isNodePoolAddress(address)),
+      ),
+      counted(
+        "Karpenter pool",
+        changes.filter(({ address }) => isNodePoolAddress(address)),
+      ),
+    ].flat();
+    return parts.length > 0 ? ` and its ${listOf(parts)}` : "";
+  };
+  const allPools = [...pools, ...documents.filter(({ source }) => source.main)];
 
   const cluster = clusterChange(plan);
   // Pools are lost with their cluster even if Terraform plans nothing for them.
-  const lost = withPools(pools.filter(({ action }) => action !== "create"));
+  const lost = withPools(allPools.filter(({ action }) => action !== "create"));
   if (cluster?.deposed && cluster.action === "delete")
     return {
       tone: "danger",
@@ -184,7 +212,7 @@ export function planHeadline(review: HeadlineInput): Headline {
   const forgotten = plan.changes.filter(({ forgotten }) => forgotten);
   const moved = plan.changes.filter(({ previousAddress }) => previousAddress);
   if (cluster?.action === "create" && forgotten.length === 0 && plan.pools.every(({ before }) => !before))
-    return { tone: "safe", text: `Creates the cluster ${design.name}${withPools(pools)}.` };
+    return { tone: "safe", text: `Creates the cluster ${design.name}${withPools(allPools)}.` };
 
   const supporting = (changes: ResourceChange[]) => plural(changes.length, "supporting resource");
   const doubtful = plan.changes.filter(({ action, doubts }) => action === "update" && doubts.length > 0);
@@ -197,6 +225,12 @@ export function planHeadline(review: HeadlineInput): Headline {
     changes: ResourceChange[],
     words: (changes: ResourceChange[]) => string,
   ) => clause(tone, changes, words).map((own) => ({ ...own, changes }));
+  const ofDocuments = (tone: Headline["tone"], action: Action, verb: string, isPool: boolean) =>
+    acting(
+      tone,
+      documents.filter((change) => change.action === action && isNodePoolAddress(change.address) === isPool),
+      (c) => `${verb} ${documentsText(c)}`,
+    );
   const oldNames = new Set(plan.renames.map(({ from }) => from));
   const renamedPools = pools.filter(({ source }) => oldNames.has(source.pool ?? ""));
   const clauses: Clause[] = [
@@ -207,6 +241,8 @@ export function planHeadline(review: HeadlineInput): Headline {
       renamedPools,
       (c) => `replaces ${named(c)} to rename ${c.length > 1 ? "them" : `it to ${plan.renames[0]?.to}`}`,
     ),
+    ...ofDocuments("danger", "delete", "deletes", true),
+    ...ofDocuments("danger", "replace", "replaces", true),
     ...acting(
       deposed.some(({ source }) => source.main) ? "danger" : "caution",
       deposed,
@@ -215,6 +251,13 @@ export function planHeadline(review: HeadlineInput): Headline {
     ...clause("caution", doubtful, (c) => `may replace ${listOf(addressesOf(c), 2)}`),
     ...acting("caution", withAction(others, "replace"), (c) => `replaces ${supporting(c)}`),
     ...acting("caution", withAction(others, "delete"), (c) => `destroys ${supporting(c)}`),
+    ...ofDocuments("caution", "delete", "deletes", false),
+    ...ofDocuments("caution", "replace", "replaces", false),
+    ...clause(
+      "caution",
+      documents.filter((change) => change.forgotten),
+      (c) => `stops managing ${documentsText(c)}`,
+    ),
     ...clause("caution", plan.stateMove ? [plan.stateMove] : [], () => "moves the Terraform state"),
     ...clause(
       "caution",
@@ -235,6 +278,10 @@ export function planHeadline(review: HeadlineInput): Headline {
     ),
     ...acting("safe", certainUpdates(pools), (c) => `updates ${named(c)}`),
     ...acting("safe", withAction(pools, "create"), (c) => `adds ${named(c)}`),
+    ...[true, false].flatMap((isPool) => [
+      ...ofDocuments("safe", "update", "updates", isPool),
+      ...ofDocuments("safe", "create", "adds", isPool),
+    ]),
     ...acting("safe", certainUpdates(others), (c) => `updates ${supporting(c)}`),
     ...acting("safe", withAction(others, "create"), (c) => `adds ${supporting(c)}`),
     ...clause(

@@ -1,4 +1,5 @@
 import type { Design } from "../design/design";
+import { withOnlyChanges, type DocumentChange } from "../terraform/documents";
 import type { Plan, ResourceChange } from "../terraform/plan/plan";
 import type { Module } from "../terraform/resources";
 import { runningDesign, type Baseline } from "../terraform/state";
@@ -6,7 +7,7 @@ import type { Cloud } from "./cloud";
 import { designImpacts } from "./design-impacts";
 import type { Impact } from "./impact/rule";
 import type { LiveFacts } from "./live/facts";
-import { changesFor, planOf } from "./predict/predict";
+import { changesFor, documentsFor, planOf } from "./predict/predict";
 
 export interface PlannedBundle {
   cloud: Cloud;
@@ -27,13 +28,16 @@ export function planWithImpacts(
   state: Baseline | undefined,
   changes: ResourceChange[],
   allChanges: ResourceChange[],
+  documents?: DocumentChange[],
 ): PlanWithImpacts {
-  const plan = planOf(cloud, changes, state);
+  const plan = planOf(cloud, changes, state, documents);
   return {
     plan,
     impacts: designImpacts({ cloud, design, before: runningDesign(state), plan, allChanges, facts }),
   };
 }
+
+export type AnyChange = ResourceChange | DocumentChange;
 
 /**
  * What the same files do if Terraform's state is not the baseline that they were planned against. `keep` chooses
@@ -42,10 +46,13 @@ export function planWithImpacts(
 export function planAgainst(
   bundle: PlannedBundle,
   state: Baseline | undefined,
-  keep: (change: ResourceChange, shown?: ResourceChange) => boolean = () => true,
+  keep: (change: AnyChange, shown?: AnyChange) => boolean = () => true,
 ): PlanWithImpacts {
-  const shown = new Map(bundle.plan.changes.map((change) => [change.address, change]));
+  const shown = new Map(
+    [...bundle.plan.changes, ...(bundle.plan.documents ?? [])].map((change) => [change.address, change]),
+  );
   const changes = changesFor(bundle.cloud, bundle.module, state);
-  const kept = changes.filter((change) => keep(change, shown.get(change.address)));
-  return planWithImpacts(bundle, state, kept, changes);
+  const isKept = (change: AnyChange) => keep(change, shown.get(change.address));
+  const documents = withOnlyChanges(documentsFor(bundle.module, changes, state), isKept);
+  return planWithImpacts(bundle, state, changes.filter(isKept), changes, documents);
 }

@@ -1,6 +1,7 @@
 import { mapValues, pickBy } from "../design/collections";
 import type { Json } from "../design/json-value";
 import type { Path } from "../design/path";
+import { documentsIfAny, type DocumentChange, type HelmChart } from "../terraform/documents";
 import {
   forcingPaths,
   type Counts,
@@ -49,10 +50,20 @@ export interface ResourceChangeJson {
   deferred?: boolean;
 }
 
+export interface DocumentChangeJson extends Omit<DocumentChange, "before" | "after"> {
+  /** The Kubernetes object or the Helm values. */
+  before: Json;
+  after: Json;
+  chart?: { before?: HelmChart; after?: HelmChart };
+}
+
 export interface PlanJson extends Partial<NonNullable<Review["live"]>> {
   resource_changes: ResourceChangeJson[];
+  /** What Helm and kubectl apply. It is left out if there is nothing. */
+  documents?: DocumentChangeJson[];
   findings: Finding[];
   impacts: Impact[];
+  unseenNodes?: string[];
   /** Capacity and cost. A new cluster has no `before`. */
   estimate: { before?: Estimate; after: Estimate };
   counts: Counts;
@@ -61,7 +72,7 @@ export interface PlanJson extends Partial<NonNullable<Review["live"]>> {
   headline: Headline;
   stateMove?: Plan["stateMove"];
   unreviewed?: Omit<Unreviewed, "ifWrong"> & {
-    ifWrong: Pick<PlanJson, "resource_changes" | "impacts" | "counts">;
+    ifWrong: Pick<PlanJson, "resource_changes" | "documents" | "impacts" | "counts">;
   };
 }
 
@@ -120,14 +131,26 @@ function resourceJson(change: ResourceChange, provider: string, id?: string): Re
   };
 }
 
+const documentsJson = ({ documents }: Plan) =>
+  documentsIfAny(
+    documents?.map(({ before, after, ...change }): DocumentChangeJson => ({
+      ...change,
+      before: before?.value ?? null,
+      after: after?.value ?? null,
+      ...((before ?? after)?.chart && { chart: { before: before?.chart, after: after?.chart } }),
+    })),
+  );
+
 export function planJson(review: Omit<Review, "module">): PlanJson {
   const { changes, counts, renames, provider, imports, stateMove } = review.plan;
   const { findings, impacts, unreviewed } = withPoolIndexes(review);
   const ids = new Map(imports.map(({ address, id }) => [address, id]));
   return {
     resource_changes: changes.map((change) => resourceJson(change, provider.source, ids.get(change.address))),
+    ...documentsJson(review.plan),
     findings,
     impacts,
+    ...(review.unseenNodes?.length && { unseenNodes: review.unseenNodes }),
     ...review.live,
     estimate: { before: review.estimateBefore, after: review.estimate },
     counts,
@@ -141,6 +164,7 @@ export function planJson(review: Omit<Review, "module">): PlanJson {
         resource_changes: unreviewed.ifWrong.plan.changes.map((change) =>
           resourceJson(change, provider.source),
         ),
+        ...documentsJson(unreviewed.ifWrong.plan),
         impacts: unreviewed.ifWrong.impacts,
         counts: unreviewed.ifWrong.plan.counts,
       },

@@ -10,6 +10,7 @@ import type { Fleet } from "./estimate/address-range";
 import { estimate, type Estimate } from "./estimate/estimate";
 import { designImpacts } from "./design-impacts";
 import type { Impact } from "./impact/rule";
+import { unseenNodesIn } from "./impact/unseen-nodes";
 import type { LiveFacts } from "./live/facts";
 import type { LiveCheck } from "./live/live-check";
 import { predict } from "./predict/predict";
@@ -52,7 +53,7 @@ export interface Review extends Omit<ReviewInput, "today"> {
   live?: Omit<LiveCheck, "findings">;
   /** In a review with `facts`: what a bundle is written from, so that no snapshot changes its files. */
   withoutSnapshot?(): Pick<Review, "findings" | "impacts">;
-  /** In the review of Terraform's own plan: a sentence for each kind of node that the plan does not describe. */
+  /** Sentences about the nodes that the design, or Terraform's own plan, does not describe. */
   unseenNodes?: string[];
   /** In a submitted plan of the team's own Terraform: what it destroys outside its clusters. */
   otherDestroyed?: Destroyed[];
@@ -72,6 +73,7 @@ export function review({ cloud, design, baseline, today, fleet, facts, isUpgrade
     impacts: designImpacts({ cloud, design, before, ...predicted, facts }),
   });
   const { findings, impacts } = assess(facts);
+  const unseenNodes = before ? unseenNodesIn(cloud, before, design, facts) : [];
   return {
     cloud,
     design,
@@ -83,6 +85,7 @@ export function review({ cloud, design, baseline, today, fleet, facts, isUpgrade
     estimateBefore: before && estimate(cloud, before, today, facts),
     impacts,
     unreviewed: unreviewedIn({ cloud, design, baseline, ...predicted }),
+    ...(unseenNodes.length > 0 && { unseenNodes }),
     ...(isUpgradeStep && { isUpgradeStep }),
     ...(facts && { facts, withoutSnapshot: () => assess() }),
   };

@@ -1,5 +1,6 @@
 import { dequal as equal } from "dequal";
 import type { Json } from "../design/json-value";
+import { documentChanges } from "../terraform/documents";
 import { changedLeaves, predictedLeaves } from "../terraform/leaves";
 import { entriesOf } from "../terraform/provider-table";
 import { leafEdit } from "../terraform/render/text-diff";
@@ -17,6 +18,13 @@ export interface Unreviewed {
 
 const valueText = (value: Json | undefined) =>
   value === undefined || value === null ? "unset" : JSON.stringify(value);
+
+const RECORDED = {
+  create: "exists",
+  delete: "does not exist",
+  update: "has other settings",
+  replace: "has other settings",
+};
 
 function differencesBetween({ providerModel }: Cloud, approved: Baseline, recorded: Baseline): string[] {
   const before = new Map(approved.state.resources.map((resource) => [resource.address, resource]));
@@ -37,6 +45,9 @@ function differencesBetween({ providerModel }: Cloud, approved: Baseline, record
   return [
     ...[...before.keys()].map((address) => `Slipway now records that ${address} does not exist.`),
     ...differences,
+    ...documentChanges(approved.state.documents, recorded.state.documents).flatMap(({ address, action }) =>
+      action === "no-op" ? [] : `Slipway now records that ${address} ${RECORDED[action]}.`,
+    ),
   ];
 }
 

@@ -3,7 +3,7 @@ import { dequal as equal } from "dequal";
 import { ownValue } from "../design/collections";
 import { isObject, type Json } from "../design/json-value";
 import { valueAt, type Path } from "../design/path";
-import type { Action } from "./plan/plan";
+import type { Action, ResourceChange } from "./plan/plan";
 
 export const DOCUMENT_FILES = ["karpenter_values.yaml", "node_pools.yaml"] as const;
 export type DocumentFile = (typeof DOCUMENT_FILES)[number];
@@ -35,6 +35,8 @@ export interface YamlDocument {
 export interface DocumentChange extends Pick<YamlDocument, "address" | "file" | "pools"> {
   /** `replace` deletes the object and creates it again: with its cluster, or for a field that cannot be edited. */
   action: Action;
+  /** A deleted node class that a pool still names. It leaves the bundle, and stays in the cluster. */
+  forgotten?: true;
   before?: YamlDocument;
   after?: YamlDocument;
   /** The paths in `value` that differ, and those such as `chart.version`. A list counts as one value. */
@@ -47,6 +49,27 @@ export const nameOf = ({ address }: { address: string }) => address.slice(addres
 /** The documents that a plan creates, updates, replaces or deletes. */
 export const changedDocuments = ({ documents = [] }: { documents?: DocumentChange[] }) =>
   documents.filter(({ action }) => action !== "no-op");
+
+/** The same documents, with the changes that `keep` rejects taken out. Impacts also read the unchanged ones. */
+export const withOnlyChanges = (
+  documents: DocumentChange[] = [],
+  keep: (change: DocumentChange) => boolean,
+) =>
+  documents.flatMap((change): DocumentChange | [] => {
+    if (change.action === "no-op" || keep(change)) return change;
+    return change.before ? { ...change, action: "no-op", after: change.before, changedPaths: [] } : [];
+  });
+
+/** For code that words a resource's change, and can word a document's in the same way. It has no values. */
+export function asResourceChange(change: DocumentChange): ResourceChange {
+  const { address, action, changedPaths, forgotten } = change;
+  const type = kindOf(change);
+  return {
+    ...{ address, type, name: nameOf(change), action: forgotten ? "no-op" : action, changedPaths, forgotten },
+    source: type === "NodePool" ? { part: "pool", pool: address, main: true } : { part: "cluster" },
+    ...{ causes: [], doubts: [], kept: [], createFirst: false, fromRelease: false },
+  };
+}
 
 /** Spread into a plan or a state, which has no such key while there are no documents. */
 export const documentsIfAny = <T>(documents: T[] | undefined) => (documents?.length ? { documents } : {});
@@ -64,10 +87,18 @@ function pathsBetween(before: unknown, after: unknown, path: Path = []): Path[] 
   return keys.flatMap((key) => pathsBetween(ownValue(was, key), ownValue(now, key), [...path, key]));
 }
 
+const classRef = (pool: YamlDocument | undefined, key: string) =>
+  valueAt(pool?.value, ["spec", "template", "spec", "nodeClassRef", key]);
+
+/** The address of the node class that a NodePool names. */
+export const nodeClassOf = (pool?: YamlDocument) =>
+  [classRef(pool, "kind"), classRef(pool, "name")].join("/");
+
 /** The API server refuses to change a NodePool's kind of node class, or whether it has a fixed size. */
-const fixedParts = ({ value }: YamlDocument) => [
-  ...["group", "kind"].map((key) => valueAt(value, ["spec", "template", "spec", "nodeClassRef", key])),
-  valueAt(value, ["spec", "replicas"]) === undefined,
+const fixedParts = (document: YamlDocument) => [
+  classRef(document, "group"),
+  classRef(document, "kind"),
+  valueAt(document.value, ["spec", "replicas"]) === undefined,
 ];
 
 /** The written documents in their order, and then the removed ones. `cluster` is the action for their cluster. */
@@ -94,9 +125,18 @@ export function documentChanges(
     const action = isReplaced ? "replace" : changedPaths.length > 0 ? "update" : "no-op";
     return { address, file, pools, action, before, after, changedPaths };
   });
+  const named = new Set(cluster === "replace" ? [] : written.map(nodeClassOf));
   for (const before of old.values()) {
     const { address, file, pools } = before;
-    changes.push({ address, file, pools, action: "delete", before, changedPaths: [] });
+    changes.push({
+      address,
+      file,
+      pools,
+      action: "delete",
+      before,
+      changedPaths: [],
+      ...(named.has(address) && { forgotten: true }),
+    });
   }
   return changes;
 }

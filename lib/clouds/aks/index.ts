@@ -8,6 +8,7 @@ import { estimator } from "./estimator";
 import { identity, stateLocation } from "./identity";
 import { impacts } from "./impacts";
 import { karpenter } from "./karpenter";
+import { documentImpacts } from "./karpenter/drift";
 import { MACHINES } from "./machines";
 import { clusterModel } from "./model";
 import { presets, sibling } from "./presets";
@@ -37,6 +38,7 @@ export const aks: Cloud<AksDesign> = {
   unsentEdits,
   rules,
   impacts,
+  documentImpacts,
   compile,
   guide,
   clusterModel: memoize(clusterModel),

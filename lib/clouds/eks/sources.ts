@@ -22,6 +22,7 @@ export const SOURCES = {
   autoModeNodeRole: `${GUIDE}/auto-create-node-role.html`,
   autoModeOff: `${GUIDE}/auto-disable.html`,
   autoModeOn: `${GUIDE}/auto-enable-existing.html`,
+  autoModeUpgrade: `${GUIDE}/auto-upgrade.html`,
   autoModeRole: `${MODULE}/issues/3366`,
   backend: "https://developer.hashicorp.com/terraform/language/backend/s3",
   clusterCode: `${PROVIDER}/blob/main/internal/service/eks/cluster.go`,

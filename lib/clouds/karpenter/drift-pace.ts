@@ -1,4 +1,5 @@
 /** How fast a pool's disruption budgets let Karpenter replace its drifted nodes. */
+import * as z from "zod";
 import type { DisruptionBudget } from "../../design/karpenter-pool";
 import { listOf, plural } from "../../design/words";
 
@@ -6,6 +7,19 @@ import { listOf, plural } from "../../design/words";
 export type Budget = Partial<DisruptionBudget>;
 
 const DEFAULT_NODES = "10%";
+
+const budgetSchema = z.object({
+  nodes: z.coerce
+    .string()
+    .regex(/^\d+%?$/)
+    .optional(),
+  reasons: z.array(z.enum(["Drifted", "Underutilized", "Empty"])).optional(),
+  schedule: z.string().optional(),
+  duration: z.string().optional(),
+});
+
+/** A pool's free-form settings can put anything here. The API server refuses what this cannot read. */
+export const budgetsIn = (value: unknown): Budget[] => z.array(budgetSchema).safeParse(value).data ?? [];
 
 /** A pool that names no budgets has the default one. */
 const forDrift = (budgets: Budget[]) =>

@@ -8,7 +8,7 @@ import { isHarmless, worstFirst, type Impact, type ImpactContext, type Level } f
 export interface ImpactInput extends Pick<ImpactContext, "model"> {
   cloud: ImpactCloud;
   /** The changes to assess. */
-  plan: Pick<Plan, "changes" | "pools">;
+  plan: Pick<Plan, "changes" | "pools" | "documents">;
   /** The changes of all the cluster's resources, if `plan` has only some of them. */
   allChanges?: ResourceChange[];
   /** The model with the running node counts. Rules read `model`, so a snapshot changes only the counts. */

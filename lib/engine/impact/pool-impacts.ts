@@ -1,4 +1,6 @@
 import { groupBy } from "../../design/collections";
+import { isNodePoolAddress } from "../../design/karpenter-pool";
+import { asResourceChange } from "../../terraform/documents";
 import type { Plan, ResourceChange } from "../../terraform/plan/plan";
 import { isHarmless, worstFirst, type Impact, type Level } from "./rule";
 
@@ -14,18 +16,33 @@ export interface PoolImpact {
   impact?: Impact;
 }
 
-/** One entry for every pool of a review, including the untouched ones, the worst first. */
-export function poolImpacts({
-  plan,
-  impacts,
-}: {
-  plan: Pick<Plan, "pools">;
+interface Assessed {
+  plan: Pick<Plan, "pools" | "documents">;
   impacts: Impact[];
-}): PoolImpact[] {
+}
+
+/** One entry for every managed pool of a review, including the untouched ones, the worst first. */
+export function poolImpacts({ plan, impacts }: Assessed): PoolImpact[] {
+  const documents = new Set(plan.documents?.map(({ address }) => address));
+  return impactsOn(
+    plan.pools,
+    impacts.filter(({ address }) => !documents.has(address)),
+  );
+}
+
+/** The same for Karpenter pools. Each `change` stands for the NodePool's, and has no values. */
+export function karpenterPoolImpacts({ plan: { documents = [] }, impacts }: Assessed): PoolImpact[] {
+  return impactsOn(
+    documents.filter(({ address }) => isNodePoolAddress(address)).map(asResourceChange),
+    impacts,
+  );
+}
+
+function impactsOn(pools: ResourceChange[], impacts: Impact[]): PoolImpact[] {
   const byPool = groupBy(impacts, ({ pool }) => pool);
   const clusterWide = byPool.get(undefined)?.find(({ level }) => !isHarmless(level));
-  const addresses = new Set(plan.pools.map(({ address }) => address));
-  return plan.pools
+  const addresses = new Set(pools.map(({ address }) => address));
+  return pools
     .map((change): PoolImpact => {
       const pool = change.source.pool ?? change.name;
       const isNew = change.action === "create";

@@ -1,7 +1,9 @@
 import type { Fix } from "../../design/path";
+import type { DocumentChange } from "../../terraform/documents";
 import type { Action, ResourceChange } from "../../terraform/plan/plan";
 import type { Value } from "../../terraform/state";
-import type { PoolModel } from "../model";
+import type { LiveFacts } from "../live/facts";
+import type { ClusterModel, PoolModel } from "../model";
 
 /**
  * How a change affects running workloads, mildest first. An unknown impact outranks those that are known to be
@@ -53,6 +55,15 @@ export interface ImpactContext {
   pool: { before?: ImpactModel["pools"][number]; after?: ImpactModel["pools"][number] };
   /** The changes of the change's own pool and of that pool's supporting resources, including the no-ops. */
   poolChanges: () => ResourceChange[];
+}
+
+export interface DocumentContext {
+  /** Including the unchanged ones. */
+  documents: DocumentChange[];
+  /** The change of the cluster's own resource, if it is among those to assess. */
+  cluster?: ResourceChange;
+  model: { before: ClusterModel; after: ClusterModel };
+  facts?: LiveFacts;
 }
 
 /** A condition need not look out for values that are not known. If it reads one, its answer counts as "maybe". */

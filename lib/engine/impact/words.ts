@@ -1,3 +1,4 @@
+import { isNodePoolAddress } from "../../design/karpenter-pool";
 import { listOf, plural } from "../../design/words";
 import { LEVEL_LABELS, type Impact, type Level } from "./rule";
 
@@ -17,7 +18,7 @@ export function impactText(impact: Impact): string {
   const affected = affectedNodesText(impact);
   const cause = impact.arguments.length > 0 ? ` (${listOf(impact.arguments)})` : "";
   const subject =
-    impact.pool !== undefined && !impact.address.endsWith(`.${impact.pool}`)
+    impact.pool !== undefined && !`.${impact.address}`.endsWith(`.${impact.pool}`)
       ? `${impact.address}, ${impact.pool}`
       : impact.address;
   return `${subject}${cause}: ${LEVEL_LABELS[impact.level]}${affected && `, ${affected}`}. ${impact.reason}`;
@@ -30,7 +31,8 @@ export const worstImpacts = (impacts: Impact[]) => impacts.filter(({ level }) =>
 export function poolsText(impacts: Impact[], poolNoun: string, preposition = "in"): string {
   if (impacts.some(({ pool }) => pool === undefined)) return "";
   const names = [...new Set(impacts.flatMap(({ pool }) => pool ?? []))];
-  return ` ${preposition} ${names.length > 2 ? plural(names.length, poolNoun) : listOf(names)}`;
+  const noun = names.some(isNodePoolAddress) ? "pool" : poolNoun;
+  return ` ${preposition} ${names.length > 2 ? plural(names.length, noun) : listOf(names)}`;
 }
 
 /** What a level does, as a clause of a headline. `all` and `some` name the nodes. */

@@ -7,7 +7,7 @@ import { baselineDigest, manifestIn } from "../../workflows/approval/frozen";
 import {
   appliedPart,
   baselineAfterPartialApply,
-  pendingChanges,
+  pendingActions,
   type ApplyOutcomes,
 } from "../../workflows/approval/partial-apply";
 import type { Caller } from "../access/caller";
@@ -43,7 +43,7 @@ async function partialResult(
 ) {
   const review = { ...change, ...(await frozenReview(tx, change.row.submissionId ?? "")) };
   const baseline = baselineAfterPartialApply({ ...review, before: change.baseline, whole, outcomes });
-  if (pendingChanges(review.plan).every(({ address }) => outcomes[address] === "done")) return undefined;
+  if (pendingActions(review.plan).every(({ address }) => outcomes[address] === "done")) return undefined;
   if (Object.keys(outcomes).length === 0)
     throw new ApiError(
       "conflict",

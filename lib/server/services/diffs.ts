@@ -2,7 +2,7 @@ import { isOpen } from "../../api/change-status";
 import type { Change, ChangeDiff } from "../../api/changes";
 import { loadCloud, type CloudId } from "../../clouds/registry";
 import { predict } from "../../engine/predict/predict";
-import { terraformFiles } from "../../workflows/bundle/bundle";
+import { appliedFiles } from "../../workflows/bundle/bundle";
 import { terraformDiff } from "../../workflows/bundle/file-diff";
 import type { Files } from "../../workflows/bundle/manifest";
 import { db } from "../db";
@@ -11,11 +11,11 @@ import { frozenFiles } from "./submissions";
 import { unconfirmedBundles } from "./unconfirmed";
 import { lastAppliedChange } from "./unreviewed";
 
-/** The change's .tf files. Every change page needs them, so a draft is only compiled, without checks or a README. */
+/** The change's .tf and YAML files. Every change page needs them, so a draft is only compiled, without checks or a README. */
 async function terraformOf({ submissionId, cloud, design, baseline: own }: Change): Promise<Files> {
   if (submissionId) return frozenFiles(db(), submissionId);
   const baseline = own ?? undefined;
-  return terraformFiles({ ...predict(await loadCloud(cloud as CloudId), design, baseline), baseline });
+  return appliedFiles({ ...predict(await loadCloud(cloud as CloudId), design, baseline), baseline });
 }
 
 /** The bundle to compare with: that of the upgrade's previous step, or else of the last applied change. */

@@ -6,7 +6,7 @@ import type { Design } from "../../design/design";
 import { writeJson } from "../../design/json-value";
 import { planJson } from "../../engine/plan-json";
 import type { Review } from "../../engine/review";
-import { planText } from "../../terraform/render/text";
+import { wholePlanText } from "../../terraform/render/yaml";
 import {
   baselineDigest,
   bundleDigest,
@@ -42,7 +42,7 @@ export const getPlanJson = async (id: string) => planJson(await planOf(id));
 
 export async function getPlanText(id: string): Promise<string> {
   const { cloud, plan, unreviewed } = await planOf(id);
-  return planText(cloud, plan) + unreviewedText(cloud, unreviewed);
+  return wholePlanText(cloud, plan) + unreviewedText(cloud, unreviewed);
 }
 
 /** Why an applied change's bundle must not be applied again, or undefined while it is still the baseline. */

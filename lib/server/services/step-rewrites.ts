@@ -2,6 +2,7 @@
 import { withPoolNames } from "../../engine/pool-paths";
 import type { Review } from "../../engine/review";
 import { bundleDigest, type FrozenReview } from "../../workflows/approval/frozen";
+import { pendingActions } from "../../workflows/approval/partial-apply";
 import { bundleFiles } from "../../workflows/bundle/bundle";
 import type { UpgradeStep } from "../../workflows/upgrade/planner";
 import type { Actor } from "../access/caller";
@@ -51,7 +52,8 @@ export async function prepareRewrite(
       include: { verdicts: true },
     }));
   // What a skipped step would have done is in this bundle too, and happens if the record that skipped it is wrong.
-  const isUnseen = skipsReview && Boolean(review.unreviewed?.ifWrong.plan.changes.length);
+  const isUnseen =
+    skipsReview && review.unreviewed && pendingActions(review.unreviewed.ifWrong.plan).length > 0;
   const same = old && !isUnseen && (await frozenFiles(tx, old.id))["plan.txt"] === next["plan.txt"];
   const kept = same ? asJudged(review, await frozenReview(tx, old.id)) : review;
   const columns = { ...planColumns(kept), ...data };

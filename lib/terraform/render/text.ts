@@ -1,7 +1,9 @@
 import type { Path } from "../../design/path";
 import { holdsEncodedText } from "../base64";
+import { changedDocuments } from "../documents";
 import {
   changeKey,
+  countChanges,
   isListed,
   type Counts,
   type Plan,
@@ -178,8 +180,9 @@ export function planLines(cloud: { providerModel: ProviderModel }, plan: Plan): 
         : [],
     );
   const matches = plan.terraformVersion ? "" : " Your infrastructure matches the configuration.";
-  if (changes.length + plan.imports.length === 0)
-    return [...lines(...opening), ...drift, ...lines("", `No changes.${matches}`)];
+  const idle =
+    changedDocuments(plan).length > 0 ? "Terraform has nothing to change." : `No changes.${matches}`;
+  if (changes.length + plan.imports.length === 0) return [...lines(...opening), ...drift, ...lines("", idle)];
   const used = new Set<string>(changes.filter(({ action }) => action !== "no-op").map(symbolOf));
   const legend = Object.entries(LEGEND).filter(([symbol]) => used.has(symbol));
   return [
@@ -213,6 +216,14 @@ export function countsText({ add, change, destroy }: Counts): string {
 
 const preventDestroyText = (isOn: boolean) =>
   `Deletion protection is turned ${isOn ? "on: prevent_destroy is added to" : "off: prevent_destroy is removed from"} the cluster's configuration. Terraform does not list this in its plan.`;
+
+/** Such as `YAML: 1 to add, 0 to change, 0 to destroy.`, with a space before it. It is empty if no YAML changes. */
+export function documentCountsText(plan: Pick<Plan, "documents">): string {
+  const changes = changedDocuments(plan);
+  return changes.length > 0
+    ? ` YAML: ${countsText(countChanges(changes.filter(({ forgotten }) => !forgotten)))}.`
+    : "";
+}
 
 /** What a bundle changes that is not an action in Terraform's plan. */
 export const bundleNotices = ({ stateMove, preventDestroy }: Plan): string[] => [

@@ -5,7 +5,7 @@ import { sortedKeys } from "../../design/json-value";
 import { changedDocuments, DOCUMENT_FILES, type DocumentChange, type YamlDocument } from "../documents";
 import type { Plan } from "../plan/plan";
 import type { ProviderModel } from "../provider-model";
-import { planLines } from "./text";
+import { documentCountsText, planLines } from "./text";
 
 /** The YAML 1.1 parser of kubectl and Helm takes these for line breaks, or refuses them. */
 const UNSAFE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
@@ -98,9 +98,10 @@ type Lines = ReturnType<typeof planLines>;
 
 /** One document's change, laid out like a resource's. It ends with an empty line. */
 export function documentLines(change: DocumentChange): Lines {
-  const { address, action, file } = change;
+  const { address, action, file, forgotten } = change;
+  const heading = forgotten ? "will be removed from the bundle, and stays in the cluster" : HEADINGS[action];
   return [
-    { text: `  # ${address} ${HEADINGS[action]} (${file})`, address },
+    { text: `  # ${address} ${heading} (${file})`, address },
     ...documentDiff(change).map(({ text, sign }) => ({
       text: `  ${sign ?? " "} ${text}`.trimEnd(),
       sign,
@@ -112,9 +113,10 @@ export function documentLines(change: DocumentChange): Lines {
 
 /** Terraform's plan, and then the changes that Helm and kubectl make. */
 export function wholePlanLines(cloud: { providerModel: ProviderModel }, plan: Plan): Lines {
-  const lines = changedDocuments(plan).flatMap(documentLines).slice(0, -1);
-  const heading = ["", "Changes outside Terraform:", ""].map((text) => ({ text }));
-  return [...planLines(cloud, plan), ...(lines.length > 0 ? heading : []), ...lines];
+  const lines = changedDocuments(plan).flatMap(documentLines);
+  if (lines.length === 0) return planLines(cloud, plan);
+  const heading = ["", "Helm and kubectl will make the following changes:", ""].map((text) => ({ text }));
+  return [...planLines(cloud, plan), ...heading, ...lines, { text: documentCountsText(plan).trim() }];
 }
 
 export const wholePlanText = (cloud: { providerModel: ProviderModel }, plan: Plan) =>

@@ -4,13 +4,15 @@ import { isNotInPlan } from "../../design/assumed";
 import { groupBy } from "../../design/collections";
 import { describeValue } from "../../design/describe-value";
 import type { Design, Pool } from "../../design/design";
-import { labelOf, type Field } from "../../design/fields";
-import { formatPath, poolNamed, valueAt, type Path } from "../../design/path";
+import { fieldValue, labelOf, type Field } from "../../design/fields";
+import { isNodePoolAddress, nodePoolAddress } from "../../design/karpenter-pool";
+import { formatPath, itemNamed, poolNamed, type Path } from "../../design/path";
 import { capitalize, listOf, plural } from "../../design/words";
 import type { Cloud } from "../../engine/cloud";
 import type { PoolModel } from "../../engine/model";
 import type { Review } from "../../engine/review";
 import { compareVersions } from "../../kubernetes/versions";
+import { changedDocuments } from "../../terraform/documents";
 import { clusterChange, isListed, type Action } from "../../terraform/plan/plan";
 import { runningDesign } from "../../terraform/state";
 
@@ -25,7 +27,7 @@ const STARTS_WITH_NAME =
   /^(\S+[A-Z\d]|\S+ [A-Z][a-z]|Kubernetes|Azure|Windows|Linux|Spot|Terraform|Fargate|Autopilot)/;
 
 const poolsText = ({ poolNoun }: Cloud, names: string[]) =>
-  names.length > 2 ? plural(names.length, poolNoun) : listOf(names);
+  names.length > 2 ? plural(names.length, names.some(isNodePoolAddress) ? "pool" : poolNoun) : listOf(names);
 
 const nodesText = ({ nodes: { min, max } }: PoolModel) => (min === max ? `${max}` : `${min}–${max}`);
 
@@ -34,6 +36,9 @@ function isPlaceholder({ before, design }: Update, path: Path, pool?: Pool): boo
   const enclosing = path.map((_, i) => formatPath(path.slice(0, i + 1)));
   return [before, design].some((side) => isNotInPlan(side, enclosing, pool));
 }
+
+const differs = (field: Field, before: object, after: object) =>
+  !equal(fieldValue(field, before), fieldValue(field, after));
 
 /** One edit. `subject` is the names of the pools that it applies to, and is empty for the cluster. */
 type Wording = (subject: string) => string;
@@ -72,7 +77,13 @@ function poolsWith({ cloud, plan }: Update, verb: string, action: Action): strin
     .flatMap((change) => (change.action === action && !change.deposed ? (change.source.pool ?? []) : []))
     .filter((name) => !renamed.has(name));
   const noun = names.length > 2 ? "" : `${cloud.poolNoun}${names.length > 1 ? "s" : ""} `;
-  return names.length > 0 ? [`${verb} ${noun}${poolsText(cloud, names)}`] : [];
+  const addresses = changedDocuments(plan).flatMap((change) =>
+    change.action === action && isNodePoolAddress(change.address) ? change.address : [],
+  );
+  return [
+    ...(names.length > 0 ? [`${verb} ${noun}${poolsText(cloud, names)}`] : []),
+    ...(addresses.length > 0 ? [`${verb} ${poolsText(cloud, addresses)}`] : []),
+  ];
 }
 
 function poolWordings(
@@ -93,15 +104,15 @@ function poolWordings(
   if (equal(old, pool)) return wordings;
   const covered = ["name", isUpgraded && "version", isUpgraded && "pinReason", isResized && "size"];
   const fields = update.cloud.poolFields.filter(
-    ({ path }) =>
-      !covered.includes(String(path[0])) &&
-      !equal(valueAt(old, path), valueAt(pool, path)) &&
-      !isPlaceholder(update, path, pool),
+    (field) =>
+      !covered.includes(String(field.path[0])) &&
+      differs(field, old, pool) &&
+      !isPlaceholder(update, field.path, pool),
   );
   return [
     ...wordings,
     ...fields.map((field) =>
-      fieldWording(field, valueAt(pool, field.path), labelOf(field, { design: update.design, pool })),
+      fieldWording(field, fieldValue(field, pool), labelOf(field, { design: update.design, pool })),
     ),
     ...argumentWordings(old.arguments, pool.arguments),
   ];
@@ -122,7 +133,15 @@ function poolEdits(update: Update): string[] {
     if (!old || !was || !now) return [];
     return poolWordings(update, [old, pool], [was, now]).map((wording) => ({ name, wording }));
   });
-  return [...groupBy(edits, ({ wording }) => wording("")).values()].map((same) =>
+  const karpenterEdits = (design.karpenterPools ?? []).flatMap((pool) => {
+    const old = itemNamed(before.karpenterPools, pool.name);
+    const fields = cloud.karpenter?.poolFields.filter((field) => old && differs(field, old, pool)) ?? [];
+    return fields.map((field) => ({
+      name: nodePoolAddress(pool),
+      wording: fieldWording(field, fieldValue(field, pool)),
+    }));
+  });
+  return [...groupBy([...edits, ...karpenterEdits], ({ wording }) => wording("")).values()].map((same) =>
     same[0].wording(
       poolsText(
         cloud,
@@ -136,13 +155,13 @@ function clusterEdits(update: Update): string[] {
   const { cloud, before, design } = update;
   // A version is described by what it does to the control plane and the pools.
   const fields = cloud.fields.filter(
-    ({ path }) =>
-      !["cluster.version", "cluster.nodeVersion"].includes(formatPath(path)) &&
-      !equal(valueAt(before, path), valueAt(design, path)) &&
-      !isPlaceholder(update, path),
+    (field) =>
+      !["cluster.version", "cluster.nodeVersion"].includes(formatPath(field.path)) &&
+      differs(field, before, design) &&
+      !isPlaceholder(update, field.path),
   );
   return [
-    ...fields.map((field) => fieldWording(field, valueAt(design, field.path))),
+    ...fields.map((field) => fieldWording(field, fieldValue(field, design))),
     ...argumentWordings(before.cluster.arguments, design.cluster.arguments),
   ].map((wording) => wording(""));
 }
@@ -150,7 +169,7 @@ function clusterEdits(update: Update): string[] {
 /** For a plan that changes resources although no setting differs, such as a forced replacement. */
 function resourceEdits(update: Update): string[] {
   const pools = [...poolsWith(update, "replace", "replace"), ...poolsWith(update, "update", "update")];
-  const [first, ...others] = update.plan.changes.filter(isListed);
+  const [first, ...others] = [...update.plan.changes.filter(isListed), ...changedDocuments(update.plan)];
   if (pools.length > 0 || !first) return pools;
   const verb = {
     create: "create",

@@ -1,4 +1,5 @@
 import type { Review } from "../../engine/review";
+import { changedDocuments, kindOf, type DocumentChange } from "../../terraform/documents";
 import { changeKey, type ResourceChange } from "../../terraform/plan/plan";
 
 export interface DestructiveAction {
@@ -19,17 +20,26 @@ function whatHappens(change: ResourceChange, undrained: boolean): string | undef
     : undefined;
 }
 
+function documentAction(change: DocumentChange): DestructiveAction[] {
+  const { address: name, action } = change;
+  if (change.forgotten || (action !== "delete" && action !== "replace")) return [];
+  const verb = kindOf(change) === "HelmRelease" ? "is uninstalled" : "is deleted";
+  const nodes = kindOf(change) === "NodePool" ? " with all of its nodes" : "";
+  return [{ name, text: `${verb}${nodes}${action === "replace" ? ", and is created again" : ""}` }];
+}
+
 function destructiveActionsIn({ plan, impacts }: Pick<Review, "plan" | "impacts">): DestructiveAction[] {
   const undrained = new Set(
     impacts.filter(({ level }) => level === "undrained").map(({ address }) => address),
   );
   // A deposed object has the address of the live one, which its impact does not concern.
   const shared = new Set(plan.changes.flatMap(({ deposed, address }) => (deposed ? address : [])));
-  return plan.changes.flatMap((change) => {
+  const ofResources = plan.changes.flatMap((change) => {
     const { address, action } = change;
     const text = whatHappens(change, undrained.has(address) && !(shared.has(address) && action === "no-op"));
     return text ? { name: changeKey(change), text: change.deferred ? `${text} by a later plan` : text } : [];
   });
+  return [...ofResources, ...changedDocuments(plan).flatMap(documentAction)];
 }
 
 export const otherDestructiveActions = ({ otherDestroyed = [] }: Pick<Review, "otherDestroyed">) =>

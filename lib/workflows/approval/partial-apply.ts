@@ -1,5 +1,7 @@
 /** What the cloud has after an apply that failed halfway. */
+import { uniqueBy } from "../../design/collections";
 import { versionOf, type Design, type Pool } from "../../design/design";
+import { nodePoolAddress } from "../../design/karpenter-pool";
 import { applyEdits, formatPath, valueAt } from "../../design/path";
 import { InputError } from "../../design/problems";
 import { listOf, plural } from "../../design/words";
@@ -8,10 +10,17 @@ import { planHeadline, type Headline } from "../../engine/headline";
 import { planWithImpacts } from "../../engine/plan-against";
 import { compileModule } from "../../engine/predict/compile";
 import type { Review } from "../../engine/review";
-import { changedDocuments } from "../../terraform/documents";
+import {
+  changedDocuments,
+  documentsIfAny,
+  withOnlyChanges,
+  type DocumentChange,
+  type YamlDocument,
+} from "../../terraform/documents";
 import { dependenciesOf } from "../../terraform/evaluate";
 import {
   clusterChange,
+  destroyedCluster,
   forcingPaths,
   type Action,
   type Plan,
@@ -52,7 +61,7 @@ export function orderViolations(
   { cloud, design, baseline, plan }: Pick<Review, "cloud" | "design" | "baseline" | "plan">,
   outcomes: ApplyOutcomes,
 ): OrderViolation[] {
-  const changes = new Map(pendingChanges(plan).map((change) => [change.address, change]));
+  const changes = new Map(pendingActions(plan).map((change) => [change.address, change]));
   const violations: OrderViolation[] = [];
   const refuse = (address: string, message: string) => violations.push({ address, message });
   for (const [address, outcome] of Object.entries(outcomes)) {
@@ -69,7 +78,7 @@ export function orderViolations(
     if (!change) continue;
     const outcome = outcomes[resource.address];
     const earlier = [...dependenciesOf(resource)].flatMap((address) => changes.get(address) ?? []);
-    const named = (found: ResourceChange[]) => listOf(addressesOf(found), 3);
+    const named = (found: { address: string }[]) => listOf(addressesOf(found), 3);
     const awaited = earlier.filter(({ address }) => outcomes[address] !== "done");
     const begun = earlier.filter((other) => destroysFirst(other) && outcomes[other.address]);
     if (outcome === "done" && awaited.length > 0)
@@ -83,6 +92,14 @@ export function orderViolations(
         `The apply reached ${named(begun)}, so Terraform had already destroyed this resource. Mark this resource as destroyed, or as done if it was also created again.`,
       );
   }
+  const cluster = clusterChange(plan);
+  if ((cluster?.action === "create" || cluster?.action === "replace") && outcomes[cluster.address] !== "done")
+    for (const { address, after } of changedDocuments(plan))
+      if (after && outcomes[address] === "done")
+        refuse(
+          address,
+          `This cannot be marked as done, because Terraform must first finish ${cluster.address}.`,
+        );
   return violations;
 }
 
@@ -98,8 +115,21 @@ function leftBehind(stored: StoredResource, change?: ResourceChange): StoredReso
   return { ...stored, values: applyEdits(stored.values, edits) };
 }
 
+/** The Karpenter pools whose NodePools are `stored`. One that was not applied in full keeps its old settings. */
+function karpenterPoolsAfter({ plan, before, whole, outcomes }: Attempt, stored: YamlDocument[]) {
+  const exists = new Set(addressesOf(stored));
+  const behind = new Set(
+    changedDocuments(plan).flatMap(({ address, pools }) => (outcomes[address] ? [] : [address, ...pools])),
+  );
+  const old = before?.design.karpenterPools?.filter((pool) => behind.has(nodePoolAddress(pool))) ?? [];
+  return uniqueBy([...(whole.design.karpenterPools ?? []), ...old], ({ name }) => name).filter((pool) =>
+    exists.has(nodePoolAddress(pool)),
+  );
+}
+
 /** Approximates the real cluster, by taking each pool, the cluster and the network from the old or the new design. */
-function designAfter({ cloud, plan, before, whole, outcomes }: Attempt): Design {
+function designAfter(attempt: Attempt, stored: YamlDocument[]): Design {
+  const { cloud, plan, before, whole, outcomes } = attempt;
   const through = ({ action, address }: ResourceChange) => action === "no-op" || outcomes[address] === "done";
   const [old, wanted] = [before?.design ?? { ...whole.design, pools: [] }, whole.design];
   const cluster = clusterChange(plan);
@@ -118,7 +148,12 @@ function designAfter({ cloud, plan, before, whole, outcomes }: Attempt): Design 
   });
   const order = new Map([...old.pools, ...wanted.pools].map(({ name }, i) => [name, i]));
   pools.sort((a, b) => (order.get(a.name) ?? 0) - (order.get(b.name) ?? 0));
-  const design = { ...base, network: (network.every(through) ? wanted : old).network, pools };
+  const design = {
+    ...base,
+    network: (network.every(through) ? wanted : old).network,
+    pools,
+    ...(plan.documents && { karpenterPools: karpenterPoolsAfter(attempt, stored) }),
+  };
   const isElsewhere = state && cloud.stateLocation(design)?.url !== state.url;
   return cloud.schema.parse(applyEdits(design, isElsewhere ? [{ path: state.path, value: state.key }] : []));
 }
@@ -140,8 +175,18 @@ export function baselineAfterPartialApply(attempt: Attempt): Baseline {
   ];
   // Repeating a finished import is harmless, but dropping an unfinished one would create the resource again.
   const unimported = before?.state.unimported?.filter((address) => !outcomes[address]) ?? [];
-  const state = { provider: whole.state.provider, resources, apart: true };
-  return { design: designAfter(attempt), state: unimported.length > 0 ? { ...state, unimported } : state };
+  // Whatever was applied to a cluster goes with it.
+  const cluster = destroyedCluster(plan);
+  const earlier = cluster && outcomes[cluster.address] ? [] : (before?.state.documents ?? []);
+  const documents = [
+    ...(whole.state.documents ?? []).filter(({ address }) => outcomes[address] === "done"),
+    ...earlier.filter(({ address }) => !outcomes[address]),
+  ];
+  const state = { provider: whole.state.provider, resources, ...documentsIfAny(documents), apart: true };
+  return {
+    design: designAfter(attempt, documents),
+    state: unimported.length > 0 ? { ...state, unimported } : state,
+  };
 }
 
 type Applied = Pick<Review, "cloud" | "design" | "baseline" | "plan" | "impacts">;
@@ -155,7 +200,11 @@ function appliedActions(review: Applied, outcomes: ApplyOutcomes): Pick<Review, 
     if (outcomes[change.address] === "done") return change;
     return outcomes[change.address] ? { ...change, action: "delete", after: undefined, causes: [] } : [];
   });
-  const { plan, impacts } = planWithImpacts(review, review.baseline, changes, review.plan.changes);
+  const documents = withOnlyChanges(review.plan.documents, ({ address }) => address in outcomes).map(
+    (change): DocumentChange =>
+      outcomes[change.address] === "destroyed" ? { ...change, action: "delete", after: undefined } : change,
+  );
+  const { plan, impacts } = planWithImpacts(review, review.baseline, changes, review.plan.changes, documents);
   return { plan, impacts: withoutAdvice(impacts) };
 }
 
@@ -166,7 +215,7 @@ export function appliedPart(review: Applied, outcomes: ApplyOutcomes) {
   const { tone, text } = planHeadline({ ...review, ...applied });
   const headline: Headline = {
     tone: tone === "danger" ? tone : "caution",
-    text: `The apply failed after ${done} of ${plural(pendingChanges(review.plan).length, "action")}. ${text}`,
+    text: `The apply failed after ${done} of ${plural(pendingActions(review.plan).length, "action")}. ${text}`,
   };
   return { ...applied, headline };
 }

@@ -1,43 +1,59 @@
 /** Planning when Terraform's state is one of several, as after an export that may or may not have been applied. */
 import { dequal as equal } from "dequal";
-import { uniqueBy } from "../../design/collections";
+import { groupBy, uniqueBy } from "../../design/collections";
 import type { Finding } from "../../engine/checks/rule";
 import { worstFirst } from "../../engine/impact/rule";
-import { planAgainst } from "../../engine/plan-against";
+import { planAgainst, type AnyChange } from "../../engine/plan-against";
 import { changesFor, planOf, predict } from "../../engine/predict/predict";
 import { review, type Review } from "../../engine/review";
-import type { ResourceChange } from "../../terraform/plan/plan";
+import { documentsIfAny, type YamlDocument } from "../../terraform/documents";
 import type { Module } from "../../terraform/resources";
-import type { Baseline, StoredResource } from "../../terraform/state";
+import type { Baseline, State, StoredResource } from "../../terraform/state";
+
+/** Resources and documents that a cluster may have. An address can occur several times. */
+export type Possible = Pick<State, "resources" | "documents">;
 
 /** The states that Terraform may have instead of a review's baseline. */
-export interface PossibleStates {
-  /** The baseline after the last export is applied. */
+export interface PossibleStates extends Possible {
+  /** The baseline after the last export is applied. The rest is what it lacks, or has in another form. */
   latest: Baseline;
-  /** Other versions of those resources, and resources that `latest` lacks. An address can occur several times. */
-  resources: StoredResource[];
   /** Added to the message of each error that confirming the last export would remove. */
   advice?: string;
 }
 
-/** The fewest states in which each of the possible resources appears once. */
-function statesOf({ latest, resources }: PossibleStates): Baseline[] {
-  const layers = [new Map<string, StoredResource>()];
-  const counts = new Map<string, number>();
-  for (const resource of resources) {
-    const count = (counts.get(resource.address) ?? 0) + 1;
-    counts.set(resource.address, count);
-    (layers[count] ??= new Map()).set(resource.address, resource);
+/** The fewest states in which each of the possible resources and documents appears once. */
+function statesOf({ latest, resources, documents = [] }: PossibleStates): Baseline[] {
+  const layersOf = <T extends { address: string }>(items: T[]) => {
+    const versions = [...groupBy(items, ({ address }) => address).values()];
+    return (depth: number) => versions.flatMap((own) => own[depth] ?? []);
+  };
+  const [resourcesAt, documentsAt] = [layersOf(resources), layersOf(documents)];
+  const over = <T extends { address: string }>(own: T[] = [], layer: T[]) =>
+    uniqueBy([...own, ...layer], ({ address }) => address);
+  const states = [latest];
+  for (let depth = 0; resourcesAt(depth).length + documentsAt(depth).length > 0; depth++) {
+    const state = {
+      ...latest.state,
+      resources: over(latest.state.resources, resourcesAt(depth)),
+      ...documentsIfAny(over(latest.state.documents, documentsAt(depth))),
+    };
+    states.push({ ...latest, state });
   }
-  return layers.map((layer) => {
-    const others = latest.state.resources.filter(({ address }) => !layer.has(address));
-    return { ...latest, state: { ...latest.state, resources: [...others, ...layer.values()] } };
-  });
+  return states;
 }
 
-function severity(change: ResourceChange | undefined): number {
-  if (change?.action === "update" && change.doubts.length > 0) return 3;
+function severity(change: AnyChange | undefined): number {
+  if (change?.action === "update" && "doubts" in change && change.doubts.length > 0) return 3;
   return { "no-op": 0, update: 1, create: 2, replace: 4, delete: 4 }[change?.action ?? "no-op"];
+}
+
+/** The most severe change at each address. In a tie, the first is kept. */
+function worstOf<T extends AnyChange>(changes: T[]): T[] {
+  const worst = new Map<string, T>();
+  for (const change of changes)
+    if (!worst.has(change.address) || severity(change) > severity(worst.get(change.address)))
+      worst.set(change.address, change);
+  return [...worst.values()];
 }
 
 /**
@@ -70,14 +86,12 @@ export function worstCase(given: WorstCase, possible: PossibleStates, today: str
   const common = moduleForAll(given, states);
   const chosen = common ?? given.module;
   const { latest } = possible;
-  const differs = ({ action, changedPaths }: ResourceChange, shown?: ResourceChange) =>
+  const differs = ({ action, changedPaths }: AnyChange, shown?: AnyChange) =>
     action !== "no-op" && !(shown?.action === action && equal(shown.changedPaths, changedPaths));
   const others = states.map((state) => planAgainst({ ...given, module: chosen }, state, differs));
-  const worst = new Map(plan.changes.map((change) => [change.address, change]));
-  for (const change of others.flatMap((other) => other.plan.changes))
-    if (severity(change) > severity(worst.get(change.address))) worst.set(change.address, change);
+  const plans = [given, ...others].map((own) => own.plan);
   const impacts = [...others, given].flatMap((other) => other.impacts);
-  const { changes, pools, counts } = planOf(cloud, [...worst.values()], baseline);
+  const { changes, pools, counts } = planOf(cloud, worstOf(plans.flatMap((own) => own.changes)), baseline);
   const ifApplied =
     baseline === latest ? given : review({ cloud, design, baseline: latest, today, fleet, facts });
   const added = ifApplied.findings.filter((one) => !given.findings.some((own) => equal(own, one)));
@@ -97,29 +111,45 @@ export function worstCase(given: WorstCase, possible: PossibleStates, today: str
       changes,
       pools,
       counts,
+      ...documentsIfAny(worstOf(plans.flatMap((own) => own.documents ?? []))),
       stateMove: plan.stateMove ?? ifApplied.plan.stateMove,
       preventDestroy: plan.preventDestroy ?? ifApplied.plan.preventDestroy,
     },
     findings: [...advised, ...added],
-    impacts: uniqueBy(impacts, (one) => [one.address, one.level, one.reason].join("\n")).sort(worstFirst),
+    impacts: uniqueBy(impacts, (one) => [one.address, one.pool, one.level, one.reason].join("\n")).sort(
+      worstFirst,
+    ),
     ...(withoutSnapshot && {
       withoutSnapshot: () => worstCase({ ...given, ...withoutSnapshot(), facts: undefined }, possible, today),
     }),
   };
 }
 
-/** The distinct resources among `all` that none of the `known` baselines has in the same form. */
-export function resourcesBeyond(
-  all: StoredResource[],
-  known: (Pick<Baseline, "state"> | undefined)[],
-): StoredResource[] {
-  const seen = new Map<string, StoredResource[]>();
-  const isNew = (resource: StoredResource) => {
-    const versions = seen.get(resource.address) ?? [];
-    if (versions.some(({ values }) => equal(values, resource.values))) return false;
-    seen.set(resource.address, [...versions, resource]);
+function distinctBeyond<T extends StoredResource | YamlDocument>(
+  all: T[],
+  known: T[],
+  formOf: (item: T) => unknown,
+): T[] {
+  const seen = new Map<string, unknown[]>();
+  const isNew = (item: T) => {
+    const versions = seen.get(item.address) ?? [];
+    if (versions.some((form) => equal(form, formOf(item)))) return false;
+    seen.set(item.address, [...versions, formOf(item)]);
     return true;
   };
-  for (const resource of known.flatMap((baseline) => baseline?.state.resources ?? [])) isNew(resource);
+  for (const item of known) isNew(item);
   return all.filter(isNew);
+}
+
+/** The distinct resources and documents among `all` that none of the `known` baselines has in the same form. */
+export function possibleBeyond(all: Possible[], known: (Pick<Baseline, "state"> | undefined)[]): Possible {
+  const states = known.flatMap((baseline) => baseline?.state ?? []);
+  const resourcesIn = (own: Possible[]) => own.flatMap(({ resources }) => resources);
+  const documentsIn = (own: Possible[]) => own.flatMap(({ documents = [] }) => documents);
+  return {
+    resources: distinctBeyond(resourcesIn(all), resourcesIn(states), ({ values }) => values),
+    ...documentsIfAny(
+      distinctBeyond(documentsIn(all), documentsIn(states), ({ chart, value }) => [chart, value]),
+    ),
+  };
 }

@@ -2,10 +2,11 @@
 import type { Cloud } from "../../engine/cloud";
 import { worstFirst } from "../../engine/impact/rule";
 import { impactText } from "../../engine/impact/words";
-import { planAgainst, type PlanWithImpacts } from "../../engine/plan-against";
+import { planAgainst, type AnyChange, type PlanWithImpacts } from "../../engine/plan-against";
 import { planOf } from "../../engine/predict/predict";
 import type { Review } from "../../engine/review";
 import type { Unreviewed } from "../../engine/unreviewed";
+import { changedDocuments, withOnlyChanges } from "../../terraform/documents";
 import { resourceLines } from "../../terraform/render/text";
 import type { Baseline, BaselineRecord } from "../../terraform/state";
 import { destructiveActions } from "./destructive-actions";
@@ -36,13 +37,14 @@ function withDestructiveActions(
     ...others.filter(({ address }) => added.has(address)),
   ];
   const changes = merged(unreviewed?.ifWrong.plan.changes, otherwise.plan.changes);
+  const documents = merged(unreviewed?.ifWrong.plan.documents, otherwise.plan.documents ?? []);
   return {
     ...review,
     unreviewed: {
       records: [...records, ...(unreviewed?.records ?? [])],
       differences: unreviewed?.differences ?? [],
       ifWrong: {
-        plan: planOf(cloud, changes, baseline),
+        plan: planOf(cloud, changes, baseline, documents),
         impacts: merged(unreviewed?.ifWrong.impacts, otherwise.impacts).sort(worstFirst),
       },
     },
@@ -51,11 +53,16 @@ function withDestructiveActions(
 
 /** Carries over the possible destructive actions that a failed apply did not reach. */
 function withUnfinished(review: Review, { records, ifWrong, outcomes }: Unfinished): Review {
-  const written = new Set(review.module.resources.map(({ address }) => address));
-  const changes = ifWrong.plan.changes.filter(
-    ({ address, action }) => !outcomes[address] && written.has(address) === (action !== "delete"),
-  );
-  return withDestructiveActions(review, records, { ...ifWrong, plan: { ...ifWrong.plan, changes } });
+  const { resources, documents = [] } = review.module;
+  const written = new Set([...resources, ...documents].map(({ address }) => address));
+  const isLeft = ({ address, action }: AnyChange) =>
+    !outcomes[address] && written.has(address) === (action !== "delete");
+  const plan = {
+    ...ifWrong.plan,
+    changes: ifWrong.plan.changes.filter(isLeft),
+    documents: withOnlyChanges(ifWrong.plan.documents, isLeft),
+  };
+  return withDestructiveActions(review, records, { ...ifWrong, plan });
 }
 
 /** Adds to a review what it destroys if a downloaded bundle was applied, and what a partial apply left undecided. */
@@ -82,6 +89,10 @@ export function unreviewedText(cloud: Cloud, unreviewed: Unreviewed | undefined)
       ? ["", "If these reports are wrong, Terraform will also perform the following actions:", ""]
       : []),
     ...actions.map(({ text }) => text),
+    ...changedDocuments(ifWrong.plan).map(
+      ({ address, action }) =>
+        `If these reports are wrong, applying the YAML will also ${action} ${address}.`,
+    ),
     ...ifWrong.impacts.filter(({ level }) => level !== "none").map((one) => `Impact: ${impactText(one)}`),
   ];
   return lines.map((line) => `${line}\n`).join("");

@@ -1,4 +1,5 @@
 import { structuredPatch } from "diff";
+import { isDocumentFile } from "../../terraform/documents";
 import type { Files } from "./manifest";
 
 export interface FileDiff {
@@ -18,10 +19,25 @@ function blocksIn(text = ""): Map<string, string> {
   );
 }
 
+/** A YAML file's documents, by their kind and name. Helm values have neither. */
+function documentsIn(text = ""): Map<string, string> {
+  return new Map(
+    text
+      .split(/^---\n/m)
+      .filter(Boolean)
+      .map((document) => {
+        const [kind, name] = [/^kind: (.*)/m, /^ {2}name: (.*)/m].map((line) => line.exec(document)?.[1]);
+        return [kind ? `${kind}/${name}` : "values", document];
+      }),
+  );
+}
+
 /** Compares block by block, which takes linear time for large designs and ignores reordering. */
-function diffOf(before: string | undefined, after: string | undefined): string[] {
+function diffOf(name: string, before: string | undefined, after: string | undefined): string[] {
   if (before === after) return [];
-  const [old, next] = [blocksIn(before), blocksIn(after)];
+  const [old, next] = isDocumentFile(name)
+    ? [documentsIn(before), documentsIn(after)]
+    : [blocksIn(before), blocksIn(after)];
   return [...new Set([...old.keys(), ...next.keys()])].flatMap((key) => {
     const [was = "", now = ""] = [old.get(key), next.get(key)];
     if (was === now) return [];
@@ -31,10 +47,10 @@ function diffOf(before: string | undefined, after: string | undefined): string[]
   });
 }
 
-/** The lines of Terraform that differ between two bundles. */
+/** The lines of Terraform and YAML that differ between two bundles. */
 export function terraformDiff(before: Files, after: Files): FileDiff[] {
   return Object.keys({ ...after, ...before })
-    .filter((name) => name.includes(".tf"))
-    .map((name) => ({ name, lines: diffOf(before[name], after[name]) }))
+    .filter((name) => name.includes(".tf") || isDocumentFile(name))
+    .map((name) => ({ name, lines: diffOf(name, before[name], after[name]) }))
     .filter(({ lines }) => lines.length > 0);
 }

@@ -6,12 +6,13 @@ import type { Review } from "../../engine/review";
 import { codeBlock, codeSpan, markdownText } from "../../terraform/markdown";
 import type { StateMove } from "../../terraform/plan/plan";
 import { shellWord } from "../../terraform/quote";
-import { countsText } from "../../terraform/render/text";
+import { countsText, documentCountsText } from "../../terraform/render/text";
 import { importNotesMarkdown, variableSteps } from "../adoption/notes";
 import { adoptionSteps } from "../adoption/readme-steps";
 import { unreviewedText } from "../approval/unconfirmed";
 import { stepParagraphs } from "../upgrade/runbook";
 import type { StepFacts } from "../upgrade/step";
+import { documentSteps } from "./document-steps";
 
 const LOCAL_STATE =
   "No backend is set, so Terraform keeps its state in `terraform.tfstate` in this folder. That file can contain secrets, " +
@@ -59,6 +60,7 @@ export function readme(review: Review, step?: StepFacts): string {
     );
   const recorded = unreviewedText(cloud, review.unreviewed).trim();
   const adoption = adoptionSteps(review);
+  const { before, after } = documentSteps(review);
   const section = (title: string, ...body: string[]) => [`## ${title}`, ...body];
   const paragraphs = [
     `# ${markdownText(design.name)}`,
@@ -70,7 +72,7 @@ export function readme(review: Review, step?: StepFacts): string {
     ...section(
       "This change",
       markdownText(headline(review).text),
-      `\`plan.txt\` predicts ${countsText(plan.counts)}, with ${plan.provider.source} ${plan.provider.version}.`,
+      `\`plan.txt\` predicts ${countsText(plan.counts)}, with ${plan.provider.source} ${plan.provider.version}.${documentCountsText(plan)}`,
     ),
     ...(waived.length > 0 ? section("Waived findings (accepted with a reason)", waived.join("\n")) : []),
     ...(recorded ? section("What this plan assumes about the cluster", codeBlock("text", [recorded])) : []),
@@ -85,8 +87,11 @@ export function readme(review: Review, step?: StepFacts): string {
     ...section(
       "Apply",
       codeBlock("sh", [guide.signIn, "terraform init", "terraform plan -out=change.tfplan"]),
-      "Compare that plan with `plan.txt`. If an action differs, the real cluster does not match Slipway's record of it, so stop and find out why. Otherwise, run:",
+      "Compare that plan with `plan.txt`. If an action differs, the real cluster does not match Slipway's record of it, so stop and find out why." +
+        (before.length > 0 ? "" : " Otherwise, run:"),
+      ...(before.length > 0 ? [...before, "Next, run:"] : []),
       codeBlock("sh", ["terraform apply change.tfplan"]),
+      ...after,
       "Then run `slipway applied .` to record the apply, so that Slipway plans the next change from this result. If you downloaded this folder from the dashboard, you can mark the change as applied there instead.",
     ),
     ...(design.retired ? [] : section("Connect", codeBlock("sh", [guide.connect.map(shellWord).join(" ")]))),

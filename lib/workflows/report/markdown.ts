@@ -9,8 +9,10 @@ import { LEVEL_LABELS, LEVELS, type Level } from "../../engine/impact/rule";
 import { affectedNodesText } from "../../engine/impact/words";
 import { withPoolIndexes } from "../../engine/pool-paths";
 import type { Review } from "../../engine/review";
+import { changedDocuments } from "../../terraform/documents";
 import { isListed } from "../../terraform/plan/plan";
-import { bundleNotices, countsText, resourceLines } from "../../terraform/render/text";
+import { bundleNotices, countsText, documentCountsText, resourceLines } from "../../terraform/render/text";
+import { documentLines } from "../../terraform/render/yaml";
 import { clusterTitle, wholePlanHeadline, type ReviewedCluster } from "../plan-review/plan-headline";
 import { changeText } from "./changes";
 import { code, fenced, prose, tableRow } from "./comment-text";
@@ -106,13 +108,20 @@ function findingPieceIn({ design }: Review, finding: Finding): Piece {
 }
 
 function diffPieces({ cloud, plan }: Review): Piece[] {
-  return plan.changes
-    .filter(isListed)
-    .map((change) =>
-      piece(RANK.diff, ["resource diff"], () =>
-        fenced(resourceLines(cloud, change).flatMap(({ text }, i, all) => (i < all.length - 1 ? text : []))),
+  const diff = (noun: string, lines: () => { text: string }[]) =>
+    piece(RANK.diff, [noun], () =>
+      fenced(
+        lines()
+          .slice(0, -1)
+          .map(({ text }) => text),
       ),
     );
+  return [
+    ...plan.changes
+      .filter(isListed)
+      .map((change) => diff("resource diff", () => resourceLines(cloud, change))),
+    ...changedDocuments(plan).map((change) => diff("YAML diff", () => documentLines(change))),
+  ];
 }
 
 const titleOf = (reported: ReviewedCluster) => clusterTitle(reported, code);
@@ -129,7 +138,12 @@ function clusterPart(reported: ReviewedCluster, isAlone: boolean, now?: number):
   const paragraph = (rank: number, noun: string, text: string) =>
     piece(rank, [noun], () => `${prose(text)}\n\n`);
   const findingPiece = (finding: Finding) => findingPieceIn(review, finding);
-  const header = [capitalize(review.cloud.poolNoun), "Workload impact", "Terraform action", "Cause"];
+  const header = [
+    capitalize(review.cloud.poolNoun),
+    "Workload impact",
+    review.plan.documents ? "Action" : "Terraform action",
+    "Cause",
+  ];
   const rowPiece = (row: ImpactRow) => {
     const label = `of "${levelLabel(row)}"`;
     return piece(rankOf(row.level), [`table row ${label}`, `table rows ${label}`], () => rowText(row));
@@ -203,7 +217,8 @@ export function reportMarkdown(report: Report, options: CommentOptions): string 
   const top =
     `${markerOf(options)}\n### Slipway ${command}${root === undefined ? "" : ` of ${code(root)}`}${failure && ": failed"}\n\n` +
     `**${prose(wholePlanHeadline(clusters, notJudged).text)}**\n\n${failure}`;
-  const end = `Plan: ${countsText(counts)}.${verdict?.passed ? ` ${prose(verdict.text)}` : ""}\n`;
+  const documents = clusters.flatMap(({ review }) => review.plan.documents ?? []);
+  const end = `Plan: ${countsText(counts)}.${documentCountsText({ documents })}${verdict?.passed ? ` ${prose(verdict.text)}` : ""}\n`;
 
   const unchanged = gate ? clusters.filter(isUnchanged) : [];
   const changed = clusters.filter((cluster) => !unchanged.includes(cluster));

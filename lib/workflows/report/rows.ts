@@ -1,11 +1,12 @@
 /** A review's impacts, with one row for each pool, and one for each other resource that workloads may notice. */
 import { argumentName } from "../../design/arguments";
 import { groupBy } from "../../design/collections";
-import type { Path } from "../../design/path";
-import { poolImpacts } from "../../engine/impact/pool-impacts";
+import { formatPath, valueAt, type Path } from "../../design/path";
+import { karpenterPoolImpacts, poolImpacts } from "../../engine/impact/pool-impacts";
 import { LEVEL_LABELS, worstFirst, type Impact, type Level } from "../../engine/impact/rule";
 import type { Review } from "../../engine/review";
 import { holdsEncodedText } from "../../terraform/base64";
+import { asResourceChange, type DocumentChange } from "../../terraform/documents";
 import { pathsOverlap } from "../../terraform/plan/unsent";
 import { forcingPaths, type Cause, type Plan, type ResourceChange } from "../../terraform/plan/plan";
 import { inline } from "../../terraform/render/text-values";
@@ -37,6 +38,18 @@ function editText({ before, after }: ResourceChange, name: string): string {
   const values = [before, after].map((own) => argumentAt(own, name));
   const [was = "", now = ""] = values.map((value) => (value === undefined ? "null" : inline(value)));
   return was === now || Math.max(was.length, now.length) > LONGEST_VALUE ? name : `${name} ${was} -> ${now}`;
+}
+
+function documentOrigins(impact: Impact, { before, after, changedPaths }: DocumentChange): Origin[] {
+  const edits = changedPaths.flatMap((path) => {
+    const name = formatPath(path);
+    const [was = "null", now = "null"] = [before, after].map(
+      (side) => JSON.stringify(valueAt({ chart: side?.chart, ...side?.value }, path)) as string | undefined,
+    );
+    if (!impact.arguments.includes(name)) return [];
+    return Math.max(was.length, now.length) > LONGEST_VALUE ? name : `${name} ${was} -> ${now}`;
+  });
+  return edits.length > 0 ? [{ edits }] : [];
 }
 
 function phraseOf(cause: Cause): Origin[] {
@@ -85,7 +98,11 @@ function originsOf(impact: Impact, change: ResourceChange, plan: Plan, at: Chang
 
 /** The worst first. */
 export function impactRows({ plan, impacts }: Pick<Review, "plan" | "impacts">): ImpactRow[] {
-  const byAddress = groupBy(plan.changes, ({ address }) => address);
+  const documents = new Map(plan.documents?.map((change) => [change.address, change]));
+  const byAddress = groupBy(
+    [...plan.changes, ...[...documents.values()].map(asResourceChange)],
+    ({ address }) => address,
+  );
   const at: ChangeLookup = (address) => {
     const changes = byAddress.get(address);
     return changes?.find(({ deposed, action }) => !deposed && action !== "no-op") ?? changes?.at(-1);
@@ -95,14 +112,18 @@ export function impactRows({ plan, impacts }: Pick<Review, "plan" | "impacts">):
       .filter(({ level }) => level !== "none" || own[0]?.level === "none")
       .map((impact) => {
         const other = impact.address === change.address ? undefined : at(impact.address);
-        const origins = originsOf(impact, other ?? change, plan, at);
+        const document = documents.get(impact.address);
+        const origins = document
+          ? documentOrigins(impact, document)
+          : originsOf(impact, other ?? change, plan, at);
         return { impact, origins: origins.map((origin) => ({ address: other?.address, ...origin })) };
       });
 
   const byPool = groupBy(impacts, ({ pool }) => pool);
   const poolAddresses = new Set(plan.pools.map(({ address }) => address));
   const shown = new Set<Impact>();
-  const pools = poolImpacts({ plan, impacts }).map(({ pool, change, level, impact }): ImpactRow => {
+  const allPools = [...poolImpacts({ plan, impacts }), ...karpenterPoolImpacts({ plan, impacts })];
+  const pools = allPools.map(({ pool, change, level, impact }): ImpactRow => {
     const own = (byPool.get(pool) ?? []).filter(
       ({ address }) => address === change.address || !poolAddresses.has(address),
     );
