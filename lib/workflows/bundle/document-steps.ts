@@ -71,9 +71,10 @@ export function documentSteps(review: Review): { before: string[]; after: string
   if (changes.length === 0) return { before: [], after: [] };
 
   const old = baseline?.design ?? design;
-  const isStillManaged = cloud.karpenter?.manager(design)?.includes(cloud.karpenter.manager(old) ?? "");
   const goesFirst =
-    destroyedCluster(plan) !== undefined || removed.some(({ before }) => before?.chart) || !isStillManaged;
+    destroyedCluster(plan) !== undefined ||
+    removed.some(({ before }) => before?.chart) ||
+    cloud.karpenter?.manager(design) === undefined;
   const removals = (action: Action) =>
     goesFirst ? [] : removalCommands(removed.filter((one) => one.action === action));
   const installs = written.flatMap((change) =>

@@ -4,12 +4,13 @@ import { shortVersion } from "../../../kubernetes/versions";
 import { driftImpacts } from "../../karpenter/drift";
 import { drifts, hashed, inSpec, type NodeClassKind } from "../../karpenter/drift-rule";
 import { SOURCES } from "../sources";
+import { AUTO_PROVISIONING } from "./provider";
 
 const MANAGER = "AKS";
 
 const AKS_NODE_CLASS: NodeClassKind = {
   manager: MANAGER,
-  defaults: { expireAfter: "720h" },
+  defaults: AUTO_PROVISIONING.defaults,
   // Writing a version without its patch number starts no upgrade.
   upgrade: (was, now) =>
     now === shortVersion(was)

@@ -16,8 +16,9 @@ import type { Spec } from "../../karpenter/provider";
 import { SOURCES } from "../sources";
 import { controllerEffects } from "./drift-controller";
 import { aliasOf, amiFamilyOf } from "./pools";
+import * as providers from "./providers";
 
-const KARPENTER = "Karpenter";
+const KARPENTER = providers.KARPENTER.manager;
 const AMI_SOURCE = `${KARPENTER_DOCS}/tasks/managing-amis/`;
 
 const METADATA_DEFAULTS = {
@@ -51,7 +52,7 @@ function amiUpgrade(now: string, nodeClass?: YamlDocument): Outcome {
 
 const EC2_NODE_CLASS: NodeClassKind = {
   manager: KARPENTER,
-  defaults: { expireAfter: "720h" },
+  defaults: providers.KARPENTER.defaults,
   upgrade: (_, now, nodeClass) => ({ ...amiUpgrade(now, nodeClass), source: AMI_SOURCE }),
   rules: [
     {
@@ -103,7 +104,8 @@ const EC2_NODE_CLASS: NodeClassKind = {
 /** AWS does not publish which fields of a NodeClass make nodes drift, so each edit of one has an unknown impact. */
 const AUTO_MODE_CLASS: NodeClassKind = {
   manager: "Auto Mode",
-  defaults: { terminationGracePeriod: "24h" },
+  // Nothing says that writing out the default expiry leaves the hash as it is.
+  defaults: { ...providers.AUTO_MODE.defaults, expireAfter: undefined },
   upgrade: (_, now) => ({
     ...drifts("Auto Mode", `Nodes follow the control plane to ${now}, so every node drifts`),
     source: SOURCES.autoModeUpgrade,
