@@ -46,6 +46,8 @@ export interface KarpenterFormat<D extends Design = Design> {
   labelsOf(design: D, pool: KarpenterPool, machine: Machine): Record<string, string>;
   /** Whether a well-known label depends on something that the catalog lacks, so that `labelsOf` leaves it out. */
   isUnchecked(pool: KarpenterPool, key: string): boolean;
+  /** The on-demand price by which machine types are compared, in US dollars per hour. */
+  hourly(machine: string, region: string): number | undefined;
   /** One of the pool's nodes. `machine` is a name, which the catalog may lack. */
   node(design: D, pool: KarpenterPool, machine: string, spot: boolean): NodeEstimate;
 }

@@ -3,6 +3,7 @@ import { EVICTION_GIB, monthly, type Charge, type Estimator } from "../../engine
 import { priceList } from "../../engine/estimate/prices";
 import { only, present } from "../../terraform/resources";
 import { isWindows, maxPodsOf } from "./effective-values";
+import { hasUndescribedNodes } from "./karpenter/undescribed";
 import { machineNamed } from "./machines";
 import table from "./prices.json";
 import type { AksDesign, AksPool } from "./schema";
@@ -82,8 +83,9 @@ export const estimator: Estimator<AksDesign> = {
       charges: charges(design, pool),
     };
   },
-  charges: ({ cluster, network, adopted }) =>
-    present<Charge>([
+  charges(design) {
+    const { cluster, network, adopted } = design;
+    return present<Charge>([
       {
         kind: "Control plane",
         usd: monthly(cluster.tier === "Free" ? 0 : FEES.standard),
@@ -94,9 +96,10 @@ export const estimator: Estimator<AksDesign> = {
         kind: "NAT",
         usd: monthly(FEES.nat + FEES.natAddress * natAddresses({ cluster, network })),
       }),
-      only(cluster.arguments["node_provisioning_profile.mode"] === "Auto", {
+      only(hasUndescribedNodes(design), {
         kind: "Machines",
-        caveat: "auto-provisioned nodes",
+        caveat: `auto-provisioned nodes${design.karpenterPools ? " outside the design's pools" : ""}`,
       }),
-    ]),
+    ]);
+  },
 };

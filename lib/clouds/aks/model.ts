@@ -16,7 +16,8 @@ import {
   taintsOf,
   writtenVersion,
 } from "./effective-values";
-import { karpenterPoolModels, undescribedNodes } from "./karpenter/pools";
+import { karpenterPoolModels } from "./karpenter/pools";
+import { hasUndescribedNodes } from "./karpenter/undescribed";
 import { isArm, machineNamed } from "./machines";
 import { zonesIn } from "./regions";
 import type { AksDesign, AksPool } from "./schema";
@@ -120,7 +121,10 @@ export function clusterModel(design: AksDesign): ClusterModel {
     zones: [...new Set([...zones, ...pools.flatMap((pool) => pool.zones)])].sort(),
     pools,
     ...(design.karpenterPools && { karpenterPools: karpenterPoolModels(design) }),
-    managedNodes: undescribedNodes(design),
+    managedNodes: only(
+      hasUndescribedNodes(design),
+      "Node auto-provisioning creates nodes that the design does not describe.",
+    ),
     takesPools: true,
   });
 }

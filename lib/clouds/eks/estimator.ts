@@ -10,6 +10,7 @@ import { priceList } from "../../engine/estimate/prices";
 import { isPastStandard } from "../../kubernetes/releases";
 import { only, present } from "../../terraform/resources";
 import { isWindows, maxPodsOf, vpcZones } from "./effective-values";
+import { undescribedManagers } from "./karpenter/undescribed";
 import { machineNamed } from "./machines";
 import table from "./prices.json";
 import { RELEASES } from "./releases";
@@ -18,15 +19,15 @@ import type { EksDesign, EksPool } from "./schema";
 const priceOf = priceList(table);
 
 /** The only region with prices in the catalog. Other regions use these prices, with a caveat. */
-const REFERENCE = "us-east-1";
-const elsewhere = ({ cluster }: EksDesign) =>
+export const REFERENCE = "us-east-1";
+export const elsewhere = ({ cluster }: EksDesign) =>
   only(cluster.region !== REFERENCE, `${REFERENCE} prices (most regions cost more)`);
 
 /** In US dollars per hour, except gp3, which is per GB-month. Extended support is added to the cluster fee. */
-const FEES = { cluster: 0.1, extended: 0.5, nat: 0.045, address: 0.005, gp3: 0.08 };
+export const FEES = { cluster: 0.1, extended: 0.5, nat: 0.045, address: 0.005, gp3: 0.08 };
 
 /** EC2 has a vCPU quota for each group of instance families, and separate quotas for spot. */
-function quotaOf({ machineType, spot }: EksPool): string {
+export function quotaOf({ machineType, spot }: Pick<EksPool, "machineType" | "spot">): string {
   const group = /^(inf|trn|hpc|[gpxf])/.exec(machineType)?.[1]?.toUpperCase() ?? "Standard";
   return `${group}, ${spot ? "Spot" : "On-Demand"}`;
 }
@@ -104,10 +105,10 @@ export const estimator: Estimator<EksDesign> = {
         caveat: elsewhere(design),
       }),
       only(cluster.fargateProfiles.length > 0, { kind: "Machines", caveat: "Fargate pods" }),
-      only(cluster.arguments["compute_config.enabled"] === true, {
+      ...undescribedManagers(design).map((manager): Charge => ({
         kind: "Machines",
-        caveat: "Auto Mode nodes",
-      }),
+        caveat: `${manager} nodes${design.karpenterPools ? " outside the design's pools" : ""}`,
+      })),
     ]);
   },
 };

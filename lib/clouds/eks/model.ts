@@ -15,7 +15,8 @@ import {
   surgeOf,
   writtenVersion,
 } from "./effective-values";
-import { karpenterPoolModels, undescribedNodes } from "./karpenter/pools";
+import { karpenterPoolModels } from "./karpenter/pools";
+import { undescribedManagers } from "./karpenter/undescribed";
 import { isArm, machineNamed } from "./machines";
 import type { EksDesign, EksPool } from "./schema";
 import { hasNewVpc } from "./schema/scope";
@@ -100,7 +101,9 @@ export function clusterModel(design: EksDesign): ClusterModel {
     managedNodes:
       present([
         only(namespaces.length > 0, `Fargate runs matching pods in these namespaces: ${listOf(namespaces)}.`),
-        ...undescribedNodes(design),
+        ...undescribedManagers(design).map(
+          (manager) => `${manager} creates nodes that the design does not describe.`,
+        ),
       ]).join(" ") || undefined,
     takesPools: true,
   });

@@ -60,14 +60,20 @@ export const regionOptions = (): Option[] =>
   Object.entries(REGIONS).map(([value, [hint]]) => ({ value, hint }));
 export const zoneOptions = (region: string): Option[] => zonesIn(region).map((value) => ({ value }));
 
+type WithZones = FieldScope["design"] & { karpenterPools?: { name: string; zones: string[] }[] };
+
 /** The edits that replace each zone in the design with the zone at the same position in another region. */
-export function moveToRegion({ cluster, network, pools }: FieldScope["design"], region: string): Edit[] {
+export function moveToRegion(
+  { cluster, network, pools, karpenterPools = [] }: WithZones,
+  region: string,
+): Edit[] {
   if (region === cluster.region) return [];
   const from = network.zones.length > 0 ? network.zones : zonesIn(cluster.region);
   const to = zonesIn(region);
   const lists = [
     { path: ["network", "zones"], zones: network.zones },
     ...pools.map(({ name, zones }) => ({ path: ["pools", name, "zones"], zones })),
+    ...karpenterPools.map(({ name, zones }) => ({ path: ["karpenterPools", name, "zones"], zones })),
   ];
   return lists.map(({ path, zones }) => ({
     path,

@@ -14,6 +14,7 @@ import { parseSettings } from "../../design/settings-text";
 import { CAPACITY_TYPE } from "../../kubernetes/labels";
 import type { YamlDocument } from "../../terraform/documents";
 import type { KarpenterCloud, PoolOf, Spec } from "./provider";
+import { hasValues } from "./requirements";
 
 const isEmpty = (value: unknown) =>
   value === undefined || (typeof value === "object" && Object.keys(value ?? {}).length === 0);
@@ -23,7 +24,7 @@ export const compact = (object: Record<string, unknown>) =>
   Object.fromEntries(Object.entries(object).filter(([, value]) => !isEmpty(value))) as Spec;
 
 /** RFC 7386: objects are merged, null removes a key, and any other value replaces the old one. */
-function mergePatch(target: Json | undefined, patch: Json): Json {
+export function mergePatch(target: Json | undefined, patch: Json): Json {
   if (!isObject(patch)) return patch;
   const merged = new Map(Object.entries(isObject(target) ? target : {}));
   for (const [key, value] of Object.entries(patch))
@@ -42,7 +43,7 @@ export const oneOfValues = (key: string, values: string[]): Requirement[] =>
   values.length > 0 ? [{ key, operator: "In", values }] : [];
 
 export const requirementsOf = <D extends Design>(cloud: KarpenterCloud<D>, design: D, pool: PoolOf<D>) => [
-  ...pool.requirements,
+  ...pool.requirements.map((row) => (hasValues(row.operator) ? row : { ...row, values: [] })),
   ...oneOfValues(CAPACITY_TYPE, pool.capacityTypes),
   ...cloud.zoneRequirements(design, pool),
 ];

@@ -1,13 +1,14 @@
 import type { Design } from "../../design/design";
 import { isObject } from "../../design/json-value";
 import { nodePoolAddress, type Requirement } from "../../design/karpenter-pool";
+import { memoize } from "../../design/memoize";
 import { valueAt } from "../../design/path";
 import type { KarpenterPoolModel, Machine } from "../../engine/model";
 import { CAPACITY_TYPE, NODE_POOL, REGION } from "../../kubernetes/labels";
 import { QUANTITY, thousandthsOf } from "../../kubernetes/snapshot/quantity";
 import { only, present } from "../../terraform/resources";
-import { oneOfValues, patchOf, poolSpec, requirementsOf } from "./documents";
-import type { KarpenterCloud, Labels, PoolOf, Spec } from "./provider";
+import { oneOfValues, poolSpec, requirementsOf } from "./documents";
+import type { KarpenterCloud, Labels, PoolOf, Provider, Spec } from "./provider";
 import { allowedValues, ARCH, labelRequirements, matchingMachines, OS, requirementsOn } from "./requirements";
 
 export const GIB = 1024 ** 3;
@@ -50,6 +51,13 @@ function zonesOf<D extends Design>(
   );
 }
 
+const byPrice = memoize(({ machines }: Provider, hourly: KarpenterCloud<Design>["hourly"], region: string) =>
+  machines
+    .map((machine) => ({ machine, usd: hourly(machine.name, region) ?? Infinity }))
+    .sort((a, b) => a.usd - b.usd || a.machine.vcpus - b.machine.vcpus)
+    .map(({ machine }) => machine),
+);
+
 export function poolModel<D extends Design>(
   cloud: KarpenterCloud<D>,
   design: D,
@@ -57,25 +65,25 @@ export function poolModel<D extends Design>(
 ): KarpenterPoolModel {
   const provider = cloud.providerOf(pool);
   const constraints = constraintsOf(cloud, design, pool);
-  const { machines, uncheckedKeys } = matchingMachines(provider, constraints);
-  const prices = new Map(
-    machines.map((machine) => [machine, cloud.hourly(design, machine.name) ?? Infinity]),
+  const { machines, uncheckedKeys } = matchingMachines(
+    provider,
+    constraints,
+    byPrice(provider, cloud.hourly, design.cluster.region),
   );
-  const priceOf = (machine: Machine) => prices.get(machine) as number;
+  const spec = poolSpec(cloud, design, pool);
   const isAll = (test: (machine: Machine) => unknown) => machines.length > 0 && machines.every(test);
   const hasReserved = requirementsOn(constraints, CAPACITY_TYPE).some(({ values }) =>
     values.includes("reserved"),
   );
   const { budgets } = pool.disruption;
-  const hasOtherRequirements = valueAt(patchOf(pool), ["template", "spec", "requirements"]) !== undefined;
+  // An empty list in `configuration` turns the default budget off.
+  const usual = Array.isArray(valueAt(spec, ["disruption", "budgets"])) ? "100%" : "10%";
   return {
     name: pool.name,
     address: nodePoolAddress(pool),
     manager: provider.manager,
-    machines: (hasOtherRequirements ? provider.machines : machines).toSorted(
-      (a, b) => priceOf(a) - priceOf(b) || a.vcpus - b.vcpus,
-    ),
-    uncheckedKeys: hasOtherRequirements ? ["the requirements under Other NodePool settings"] : uncheckedKeys,
+    machines,
+    uncheckedKeys,
     capacityTypes: allowedValues(
       constraints,
       CAPACITY_TYPE,
@@ -96,10 +104,10 @@ export function poolModel<D extends Design>(
       only(cloud.os(design, pool) === "windows", "Windows"),
       only(pool.replicas !== undefined, "Static"),
     ]),
-    limits: limitsOf(poolSpec(cloud, design, pool)),
+    limits: limitsOf(spec),
     replicas: pool.replicas,
     requirements: requirementsOf(cloud, design, pool),
-    budgets: budgets.length > 0 ? budgets : [{ nodes: "10%", reasons: [] }],
+    budgets: budgets.length > 0 ? budgets : [{ nodes: usual, reasons: [] }],
     expireAfter: pool.expireAfter ?? provider.defaults.expireAfter,
     terminationGracePeriod: pool.terminationGracePeriod ?? provider.defaults.terminationGracePeriod,
   };

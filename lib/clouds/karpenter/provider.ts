@@ -40,5 +40,5 @@ export interface KarpenterCloud<D extends Design> {
   /** It is undefined if the design does not tell, as for an existing node class. */
   os(design: D, pool: PoolOf<D>): "linux" | "windows" | undefined;
   /** On demand, in US dollars per hour. */
-  hourly(design: D, machine: string): number | undefined;
+  hourly(machine: string, region: string): number | undefined;
 }

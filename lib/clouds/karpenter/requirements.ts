@@ -1,4 +1,5 @@
 /** Which machine types meet a list of requirements, as Karpenter's scheduler decides it. */
+import { ownValue } from "../../design/collections";
 import type { Requirement } from "../../design/karpenter-pool";
 import type { Machine } from "../../engine/model";
 import { INSTANCE_TYPE, REGION, ZONE } from "../../kubernetes/labels";
@@ -18,6 +19,8 @@ const RENAMED = new Map([
 ]);
 
 export const currentKey = (key: string) => RENAMED.get(key) ?? key;
+
+export const hasValues = (operator: string) => operator !== "Exists" && operator !== "DoesNotExist";
 
 /** Whether a label's value meets a requirement. It is undefined for a node that lacks the label. */
 export function meets(value: string | undefined, { operator, values }: Requirement): boolean {
@@ -57,18 +60,22 @@ export const labelRequirements = (labels: Labels): Requirement[] =>
   Object.entries(labels).map(([key, value]) => ({ key, operator: "In", values: [value] }));
 
 export interface Match {
-  /** In the catalog's order. */
+  /** In the order of the candidates. */
   machines: Machine[];
   /** The keys that the catalog cannot decide. Fewer types may match than `machines` has. */
   uncheckedKeys: string[];
 }
 
 /** Any key that is not well known is the team's own. Karpenter sets such a label on a node of any type. */
-export function matchingMachines(provider: Provider, requirements: Requirement[]): Match {
+export function matchingMachines(
+  provider: Provider,
+  requirements: Requirement[],
+  candidates = provider.machines,
+): Match {
   const current = requirements.map((requirement) => ({ ...requirement, key: currentKey(requirement.key) }));
   const decided = current.filter(({ key }) => provider.machineKeys.includes(key));
   return {
-    machines: provider.machines.filter((machine) => {
+    machines: candidates.filter((machine) => {
       const labels = provider.labelsOf(machine);
       return decided.every((requirement) => meets(labels[requirement.key], requirement));
     }),
@@ -77,6 +84,14 @@ export function matchingMachines(provider: Provider, requirements: Requirement[]
     ),
   };
 }
+
+/** The values that a label has in the catalog, with numbers in numeric order. */
+export const catalogValues = (provider: Provider, key: string) =>
+  [
+    ...new Set(
+      provider.machines.flatMap((machine) => ownValue(provider.labelsOf(machine), currentKey(key)) || []),
+    ),
+  ].sort((a, b) => Number(a) - Number(b) || (a < b ? -1 : 1));
 
 /** The labels that every cloud gives a machine type. */
 export const commonLabels = ({ name, arch }: Machine): Labels => ({

@@ -1,19 +1,12 @@
 /** The fields of a Karpenter pool that are the same on every cloud. */
 import * as z from "zod";
-import {
-  fieldBuilders,
-  optional,
-  optionalSection,
-  section,
-  type FieldOptions,
-  type Option,
-} from "../../design/fields";
-import { nodeClassName } from "../../design/karpenter-pool";
-import { inKarpenterPool, type Edit, type Path } from "../../design/path";
+import { fieldBuilders, optional, optionalSection, section, type Option } from "../../design/fields";
 import { nodeLabels, nodeTaints, TAINT_EFFECTS } from "../../design/pool-fields";
 import { freeText, lowerWord, numberAsText, pattern, word } from "../../design/scalars";
 import { poolList } from "../../design/shared-fields";
 import { QUANTITY } from "../../kubernetes/snapshot/quantity";
+import type { Provider } from "./provider";
+import { catalogValues, hasValues } from "./requirements";
 
 const quantity = () => z.preprocess(numberAsText, pattern(QUANTITY, "a quantity such as 100 or 400Gi"));
 const durationOrNever = () => pattern(/^((\d+[smh])+|Never)$/, "a duration such as 30s, 1h30m or Never");
@@ -28,8 +21,6 @@ export interface KarpenterScope {
   design: { cluster: { region: string }; karpenterPools?: ScopedPool[] | undefined };
   pool: ScopedPool;
 }
-
-type Options = FieldOptions<KarpenterScope>;
 
 export const field = fieldBuilders<KarpenterScope>();
 
@@ -75,24 +66,45 @@ const budgets = () =>
     },
     {
       label: "Disruption budgets",
+      sets: ["spec.disruption.budgets"],
       help: "How many nodes can be consolidated or replaced at once. The strictest active budget applies. Without a budget, the limit is 10%.",
     },
   );
 
-const PATCH_HELP = "It is merged into spec. A list replaces the list that is there, and null removes a key.";
+export const PATCH_HELP =
+  "It is merged into spec. A list replaces the list that is there, and null removes a key.";
 
-export function karpenterPoolFields(suggest: Record<"keys" | "zones", (scope: KarpenterScope) => Option[]>) {
+const takesValues = ({ operator }: Record<string, unknown>) => hasValues(String(operator));
+
+export function karpenterPoolFields(
+  providerOf: (pool: ScopedPool) => Provider,
+  zonesIn: (region: string) => Option[],
+) {
+  const keys = ({ pool }: KarpenterScope) => {
+    const { machineKeys, uncheckedKeys } = providerOf(pool);
+    return [...machineKeys, ...uncheckedKeys].map((value) => ({ value }));
+  };
+  const values = ({ pool }: KarpenterScope, row?: Record<string, unknown>) =>
+    catalogValues(providerOf(pool), String(row?.key)).map((value) => ({ value }));
   return {
-    name: field.text(word(63), { label: "Name", group: "Instances" }),
+    name: field.text(word(63), { label: "Name", sets: ["metadata.name"], group: "Instances" }),
     requirements: field.rows(
       "requirement",
       {
-        key: field.text(word(316), { label: "Key", suggest: suggest.keys }),
+        key: field.text(word(316), { label: "Key", suggest: keys }),
         operator: field.choice("In", OPERATORS, { label: "Operator" }),
-        values: field.list(z.preprocess(numberAsText, word(63)), { label: "Values" }),
+        values: field.list(z.preprocess(numberAsText, word(63)), {
+          label: "Values",
+          suggest: values,
+          whenRow: takesValues,
+        }),
         minValues: field.optionalNumber([1, 50], { label: "Minimum distinct values" }),
       },
-      { label: "Requirements", help: "A node can have any machine type that meets every requirement." },
+      {
+        label: "Requirements",
+        sets: ["spec.template.spec.requirements"],
+        help: "A node can have any machine type that meets every requirement.",
+      },
     ),
     capacityTypes: field.choices(
       ["on-demand"],
@@ -105,29 +117,35 @@ export function karpenterPoolFields(suggest: Record<"keys" | "zones", (scope: Ka
     zones: field.list(z.preprocess(numberAsText, lowerWord(50)), {
       label: "Zones",
       placeholder: "All zones",
-      suggest: suggest.zones,
+      suggest: ({ design }) => zonesIn(design.cluster.region),
     }),
     limits: section({
       cpu: field.text(optional(quantity()), {
         label: "CPU limit",
+        sets: ["spec.limits.cpu"],
         help: "The pool stops adding nodes when they have this many vCPUs in total.",
         placeholder: "No limit",
         group: "Limits",
       }),
-      memory: field.text(optional(quantity()), { label: "Memory limit", placeholder: "No limit" }),
+      memory: field.text(optional(quantity()), {
+        label: "Memory limit",
+        sets: ["spec.limits.memory"],
+        placeholder: "No limit",
+      }),
       other: field.map(
-        { label: "Other limits", help: "Such as nvidia.com/gpu or nodes." },
+        { label: "Other limits", sets: ["spec.limits"], help: "Such as nvidia.com/gpu or nodes." },
         "Resource",
         "Quantity",
       ),
     }),
     replicas: field.optionalNumber([0, 100_000], {
       label: "Fixed node count",
+      sets: ["spec.replicas"],
       help: "Makes this a static pool, which keeps this many nodes whatever the pods need.",
       placeholder: "Scales with pods",
     }),
     labels: nodeLabels("spec.template.metadata.labels"),
-    taints: nodeTaints([]),
+    taints: nodeTaints(["spec.template.spec.taints"]),
     startupTaints: field.rows(
       "startup taint",
       {
@@ -137,12 +155,14 @@ export function karpenterPoolFields(suggest: Record<"keys" | "zones", (scope: Ka
       },
       {
         label: "Startup taints",
+        sets: ["spec.template.spec.startupTaints"],
         help: "A DaemonSet removes these once the node is ready. Pods need not tolerate them.",
       },
     ),
-    annotations: field.map({ label: "Node annotations" }),
+    annotations: field.map({ label: "Node annotations", sets: ["spec.template.metadata.annotations"] }),
     weight: field.optionalNumber([1, 100], {
       label: "Weight",
+      sets: ["spec.weight"],
       help: "If a pod fits several pools, the pool with the highest weight is tried first.",
     }),
     disruption: section({
@@ -153,27 +173,30 @@ export function karpenterPoolFields(suggest: Record<"keys" | "zones", (scope: Ka
           WhenEmpty: "When empty",
           Balanced: "Balanced",
         },
-        { label: "Consolidation", group: "Disruption" },
+        { label: "Consolidation", sets: ["spec.disruption.consolidationPolicy"], group: "Disruption" },
       ),
       consolidateAfter: field.text(durationOrNever().default("0s"), {
         label: "Consolidate after",
+        sets: ["spec.disruption.consolidateAfter"],
         help: "How long a node must go without a pod being added or removed. Never turns consolidation off.",
       }),
       budgets: budgets(),
     }),
     expireAfter: field.text(optional(durationOrNever()), {
       label: "Expire nodes after",
+      sets: ["spec.template.spec.expireAfter"],
       help: "Expiry ignores disruption budgets.",
       placeholder: "720h, or 336h in Auto Mode",
     }),
     terminationGracePeriod: field.text(optional(pattern(/^(\d+[smh])+$/, "a duration such as 48h")), {
       label: "Termination grace period",
+      sets: ["spec.template.spec.terminationGracePeriod"],
       help: "After this long, a draining node's pods are deleted even if a PodDisruptionBudget protects them.",
       placeholder: "No limit, or 24h in Auto Mode",
     }),
     metadata: optionalSection({
-      labels: field.map({ label: "NodePool labels", group: "Advanced" }),
-      annotations: field.map({ label: "NodePool annotations" }),
+      labels: field.map({ label: "NodePool labels", sets: ["metadata.labels"], group: "Advanced" }),
+      annotations: field.map({ label: "NodePool annotations", sets: ["metadata.annotations"] }),
     }),
     configuration: field.code(20_000, {
       label: "Other NodePool settings",
@@ -182,69 +205,6 @@ export function karpenterPoolFields(suggest: Record<"keys" | "zones", (scope: Ka
     }),
   };
 }
-
-/** The other pools that use the class of this name and of the pool's kind. */
-const poolsOfClass = ({ design, pool }: KarpenterScope, name: string) =>
-  (design.karpenterPools ?? []).filter(
-    (other) =>
-      other.name !== pool.name &&
-      nodeClassName(other) === name &&
-      other.nodeClass.kind === pool.nodeClass.kind,
-  );
-
-/** The options of a field that is written to the node class. An edit also applies to the pools that share the class. */
-export const ofClass = (path: Path, options: Options): Options => ({
-  ...options,
-  when: (scope) => !scope.pool.nodeClass.existing && (options.when?.(scope) ?? true),
-  follow: (value, scope) =>
-    poolsOfClass(scope, nodeClassName(scope.pool)).map((other) => ({
-      path: inKarpenterPool(other, "nodeClass", ...path),
-      value,
-    })),
-});
-
-/** A pool that takes the name of another pool's class takes its settings too. */
-function joinClass(name: unknown, scope: KarpenterScope): Edit[] {
-  const [other] = poolsOfClass(scope, typeof name === "string" ? name : scope.pool.name);
-  return other
-    ? [{ path: inKarpenterPool(scope.pool, "nodeClass"), value: { ...other.nodeClass, name } }]
-    : [];
-}
-
-/** A cloud's own fields go between these two groups. */
-export const nodeClassIdentity = () => ({
-  name: field.text(optional(word(253)), {
-    label: "Node class name",
-    group: "Node class",
-    help: "Pools with the same node class name share one node class.",
-    placeholder: "The pool's name",
-    suggest: ({ design }) =>
-      [...new Set(design.karpenterPools?.map(nodeClassName))].map((value) => ({ value })),
-    follow: joinClass,
-  }),
-  existing: field.toggle(false, {
-    ...ofClass(["existing"], {
-      label: "Use an existing node class",
-      help: "The node class is already in the cluster, so the bundle only refers to it.",
-    }),
-    when: undefined,
-  }),
-});
-
-export const nodeClassExtras = () => ({
-  metadata: optionalSection({
-    labels: field.map(ofClass(["metadata", "labels"], { label: "Node class labels", group: "Advanced" })),
-    annotations: field.map(ofClass(["metadata", "annotations"], { label: "Node class annotations" })),
-  }),
-  configuration: field.code(
-    100_000,
-    ofClass(["configuration"], {
-      label: "Other node class settings",
-      help: PATCH_HELP,
-      placeholder: "JSON or YAML",
-    }),
-  ),
-});
 
 /** A design with no such pools does not have the key, so that stored designs keep their bytes. */
 export const karpenterPoolList = <P extends { name: string }>(pool: z.ZodType<P>) =>

@@ -1,4 +1,5 @@
 import { isNotInPlan } from "../../design/assumed";
+import { sumOf } from "../../design/collections";
 import type { Design, Pool } from "../../design/design";
 import { listOf, plural } from "../../design/words";
 import type { Cloud } from "../cloud";
@@ -6,6 +7,7 @@ import type { LiveFacts } from "../live/facts";
 import { runningPool } from "../live/running-model";
 import type { PoolModel } from "../model";
 import type { Allocatable, Bounds, Charge, ChargeKind, NodeEstimate } from "./estimator";
+import { karpenterMixes } from "./karpenter-mix";
 
 export interface Capacity extends Allocatable {
   nodes: number;
@@ -28,7 +30,7 @@ interface PoolEstimate {
   capacity: Bounds<Capacity>;
   /** False for a machine that the catalog lacks, whose CPU, memory, GPUs and pods are then not counted. */
   sized: boolean;
-  /** The figures that Terraform's own plan does not give. They count as zero. */
+  /** The figures that Terraform's own plan does not give, or that have no maximum in a Karpenter pool. */
   uncounted?: (keyof Capacity)[];
   /** The pool's expected node count, brought within its limits. */
   expectedNodes?: number;
@@ -54,13 +56,16 @@ const noCapacity = (): Capacity => ({ nodes: 0, cpus: 0, memoryGib: 0, gpus: 0, 
 export const countedNodes = ({ nodes: { min, max }, expectedNodes = min }: PoolModel) =>
   Math.min(Math.max(expectedNodes, min), max);
 
-function addCharge(cost: Cost, charge: Charge, { min, max }: Bounds<number>, expectedUsd = 0): void {
+/** How many nodes a charge applies to. */
+type Times = Bounds<number> & { expected?: number };
+
+function addCharge(cost: Cost, charge: Charge, { min, max, expected = 0 }: Times, expectedUsd = 0): void {
   const { usd, usdAtMost = usd, caveat } = charge;
   if (cost.expected !== undefined) cost.expected += expectedUsd;
   cost.min += (usd ?? 0) * min;
   cost.max += (usdAtMost ?? 0) * max;
   const caveats = usd === undefined ? cost.leftOut : cost.assumed;
-  if (caveat && max > 0 && !caveats.includes(caveat)) caveats.push(caveat);
+  if (caveat && max + expected > 0 && !caveats.includes(caveat)) caveats.push(caveat);
 }
 
 function addNodes(capacity: Capacity, nodes: number, each?: Allocatable): Capacity {
@@ -104,7 +109,9 @@ function runningText(pools: PoolModel[], { collectedAt }: LiveFacts): string {
 function otherNodesText({ poolNoun }: Cloud, design: Design, facts?: LiveFacts): string | undefined {
   const named = facts?.otherNodes.map(({ manager, nodes }) => `${manager}: ${plural(nodes, "node")}`) ?? [];
   if (named.length > 0) return `the nodes outside the ${poolNoun}s (${named.join(", ")})`;
-  return design.adopted?.plan?.unseenNodes.length ? "nodes that the plan does not describe" : undefined;
+  const { plan, unseenNodes } = design.adopted ?? {};
+  if (plan?.unseenNodes.length) return "nodes that the plan does not describe";
+  return unseenNodes?.length ? "nodes that the design does not describe" : undefined;
 }
 
 /**
@@ -120,7 +127,9 @@ export function estimate(cloud: Cloud, design: Design, today: string, facts?: Li
     running.push({ ...model, expectedNodes });
     return running.at(-1) as PoolModel;
   });
-  const hasExpected = models.some(({ expectedNodes }) => expectedNodes !== undefined);
+  const mixes = design.retired ? [] : karpenterMixes(cloud, design, facts);
+  const hasRunningMix = mixes.some(({ isRunning }) => isRunning);
+  const hasExpected = hasRunningMix || models.some(({ expectedNodes }) => expectedNodes !== undefined);
   const noCost = (): Cost => ({
     min: 0,
     max: 0,
@@ -169,6 +178,42 @@ export function estimate(cloud: Cloud, design: Design, today: string, facts?: Li
     };
   });
 
+  for (const { name, parts, caveats, isRunning, isOpen } of mixes) {
+    const cost = noCost();
+    const capacity = { min: noCapacity(), max: noCapacity() };
+    const add = (own: Charge, times: Bounds<number>, expectedUsd?: number) => {
+      addCharge(cost, own, times, expectedUsd);
+      count(own, times, expectedUsd);
+    };
+    for (const { node, nodes } of parts) {
+      const { machine, quota, allocatable, charges } = node;
+      for (const own of charges) add(own, nodes, (own.usd ?? 0) * nodes.expected);
+      for (const end of ["min", "max"] as const)
+        for (const sum of [capacity, total.capacity]) addNodes(sum[end], nodes[end], allocatable);
+      if (machine && quota && nodes.max > 0)
+        quotas.set(quota, (quotas.get(quota) ?? 0) + nodes.max * machine.vcpus);
+    }
+    for (const own of caveats) add(own, ONCE);
+    const expectedNodes = sumOf(parts, ({ nodes }) => nodes.expected);
+    if (hasExpected && !isRunning && expectedNodes === 0)
+      add(
+        {
+          kind: "Machines",
+          usd: 0,
+          caveat: "no nodes in a Karpenter pool for the expected cost, unless a snapshot has them",
+        },
+        ONCE,
+      );
+    pools.push({
+      name,
+      capacity,
+      sized: parts.every(({ node, nodes }) => node.allocatable || nodes.max === 0),
+      ...(isOpen && { uncounted: ["nodes", ...PER_NODE] }),
+      ...(isRunning && { expectedNodes }),
+      cost,
+    });
+  }
+
   const { plan } = design.adopted ?? {};
   if (!design.retired) {
     const nodes = { min: total.capacity.min.nodes, max: total.capacity.max.nodes };
@@ -182,7 +227,7 @@ export function estimate(cloud: Cloud, design: Design, today: string, facts?: Li
     const bootstrap = !plan && cloud.estimator.bootstrap?.(design);
     if (bootstrap) quotas.set(bootstrap.quota, Math.max(quotas.get(bootstrap.quota) ?? 0, bootstrap.vcpus));
   }
-  if (facts && running.length > 0) {
+  if (facts && (running.length > 0 || hasRunningMix)) {
     total.cost.running = true;
     total.cost.assumed.unshift(runningText(running, facts));
   }

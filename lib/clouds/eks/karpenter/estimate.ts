@@ -1,19 +1,104 @@
-import { EVICTION_GIB, monthly, reservedCpus, type NodeEstimate } from "../../../engine/estimate/estimator";
-import { machineNamed } from "../machines";
+import { isObject } from "../../../design/json-value";
+import { valueAt } from "../../../design/path";
+import {
+  EVICTION_GIB,
+  monthly,
+  reservedCpus,
+  type Allocatable,
+  type Charge,
+  type NodeEstimate,
+} from "../../../engine/estimate/estimator";
+import { only, present } from "../../../terraform/resources";
+import { classSpec } from "../../karpenter/documents";
+import { amountOf, GIB } from "../../karpenter/model";
+import type { Spec } from "../../karpenter/provider";
+import { elsewhere, estimator, FEES, quotaOf, REFERENCE } from "../estimator";
+import { machineNamed, type Instance } from "../machines";
 import type { EksDesign, EksKarpenterPool } from "../schema";
-import { eksKarpenter } from "./pools";
+import { amiFamilyOf, eksKarpenter } from "./pools";
 
-export function karpenterNode(design: EksDesign, pool: EksKarpenterPool, name: string): NodeEstimate {
-  const machine = machineNamed(name);
-  const pods = pool.nodeClass.maxPods ?? machine?.addressablePods ?? 0;
+/** The pods of an Auto Mode node at most, and of a Windows node. */
+const USUAL_PODS = 110;
+
+/** As Karpenter works it out before it launches a node. `family` is `auto` for Auto Mode. */
+function allocatableOf(machine: Instance, family: string, spec?: Spec): Allocatable {
+  const { vcpus, memoryGib, addressablePods } = machine;
+  const kubelet = (...path: string[]) => valueAt(spec?.kubelet, path);
+  const gib = (...path: string[]) => {
+    const value = kubelet(...path);
+    if (typeof value === "string" && value.endsWith("%"))
+      return ((parseFloat(value) % 100 || 0) * memoryGib) / 100;
+    const bytes = amountOf(value);
+    return bytes && bytes / GIB;
+  };
+  const usual = family.startsWith("windows")
+    ? USUAL_PODS
+    : Math.min(addressablePods, family === "auto" ? USUAL_PODS : Infinity);
+  const perCore = only(family !== "bottlerocket", amountOf(kubelet("podsPerCore"))) || Infinity;
+  const pods = Math.min(amountOf(kubelet("maxPods")) ?? usual, perCore * vcpus);
+  // Amazon Linux reserves memory for every pod that the instance can address, whatever maxPods is.
+  const reservedFor = /^(auto|bottlerocket|windows)/.test(family) ? pods : addressablePods;
+  const reservedGib =
+    (gib("kubeReserved", "memory") ?? (11 * reservedFor + 255) / 1024) +
+    (gib("systemReserved", "memory") ?? 0) +
+    (gib("evictionHard", "memory.available") ?? EVICTION_GIB);
+  const reserved =
+    (amountOf(kubelet("kubeReserved", "cpu")) ?? reservedCpus(vcpus)) +
+    (amountOf(kubelet("systemReserved", "cpu")) ?? 0);
+  return {
+    cpus: Math.max(vcpus - reserved, 0),
+    memoryGib: Math.max(memoryGib - reservedGib, 0),
+    gpus: machine.accelerator?.count ?? 0,
+    pods,
+  };
+}
+
+/** A node's volumes, in the terms of a block device mapping. */
+function volumesOf(
+  family: string,
+  { blockDeviceMappings: mappings, ephemeralStorage: storage }: Spec,
+): Spec[] {
+  if (Array.isArray(mappings) && mappings.length > 0)
+    return mappings.map((one) => valueAt(one, ["ebs"])).filter(isObject);
+  const system = /^(auto|bottlerocket)$/.test(family) ? [{ volumeSize: "4Gi" }] : [];
+  const own = isObject(storage) ? storage : {};
+  const usual = family === "auto" ? "80Gi" : family.startsWith("windows") ? "50Gi" : "20Gi";
+  return [...system, { ...own, volumeSize: own.size ?? usual }];
+}
+
+function diskCharges(design: EksDesign, family: string, spec?: Spec): Charge[] {
+  if (!spec) return [{ kind: "Disks", caveat: "disks defined in existing node classes" }];
+  return volumesOf(family, spec).map(({ volumeSize }) => ({
+    kind: "Disks",
+    usd: Math.ceil((amountOf(volumeSize) ?? 0) / GIB) * FEES.gp3,
+    caveat: elsewhere(design),
+  }));
+}
+
+export function karpenterNode(
+  design: EksDesign,
+  pool: EksKarpenterPool,
+  machineType: string,
+  spot: boolean,
+): NodeEstimate {
+  const spec = classSpec(eksKarpenter, design, pool);
+  const family = pool.nodeClass.kind === "NodeClass" ? "auto" : (amiFamilyOf(spec) ?? "al2023");
+  const machine = machineNamed(machineType);
+  // The catalog has no Spot prices for EC2.
+  const usd = only(!spot, monthly(estimator.hourly(machineType, REFERENCE)));
   return {
     machine,
-    allocatable: machine && {
-      cpus: machine.vcpus - reservedCpus(machine.vcpus),
-      memoryGib: machine.memoryGib - (11 * pods + 255) / 1024 - EVICTION_GIB,
-      gpus: machine.accelerator?.count ?? 0,
-      pods,
-    },
-    charges: [{ kind: "Machines", usd: monthly(eksKarpenter.hourly(design, name)) }],
+    quota: quotaOf({ machineType, spot }),
+    allocatable: machine && allocatableOf(machine, family, spec),
+    charges: present<Charge>([
+      {
+        kind: "Machines",
+        usd,
+        caveat: usd === undefined ? `${spot ? "Spot" : machineType} nodes` : elsewhere(design),
+      },
+      ...diskCharges(design, family, spec),
+      only(family === "auto", { kind: "Machines", caveat: "Auto Mode's management fee" }),
+      only(family.startsWith("windows"), { kind: "Licences", caveat: "Windows licenses" }),
+    ]),
   };
 }

@@ -1,10 +1,11 @@
 import { fieldsOf } from "../../../design/fields";
 import type { KarpenterFormat } from "../../../engine/cloud-parts";
 import { nodeLabels } from "../../karpenter/model";
+import { hasAutoMode, hasKarpenter } from "../karpenter-settings";
 import type { EksDesign, EksKarpenterPool } from "../schema";
 import { karpenterPool } from "../schema/karpenter-pool";
 import { karpenterNode } from "./estimate";
-import { eksKarpenter, hasAutoMode, hasKarpenter } from "./pools";
+import { eksKarpenter } from "./pools";
 import { presets } from "./presets";
 import { AUTO_MODE, KARPENTER, providerOf } from "./providers";
 
@@ -16,5 +17,6 @@ export const karpenter: KarpenterFormat<EksDesign> = {
     hasKarpenter(design) ? KARPENTER.manager : hasAutoMode(design) ? AUTO_MODE.manager : undefined,
   labelsOf: (design, pool: EksKarpenterPool, machine) => nodeLabels(eksKarpenter, design, pool, machine),
   isUnchecked: (pool: EksKarpenterPool, key) => providerOf(pool).uncheckedKeys.includes(key),
+  hourly: eksKarpenter.hourly,
   node: karpenterNode,
 };

@@ -1,19 +1,16 @@
 /** The `spec` of an EC2NodeClass or of Auto Mode's NodeClass. */
-import { literalId } from "../../../design/ids";
+import type { Json } from "../../../design/json-value";
 import { only } from "../../../terraform/resources";
 import { compact } from "../../karpenter/documents";
 import type { Labels, Spec } from "../../karpenter/provider";
-import { vpcZones } from "../effective-values";
+import { karpenterNames } from "../karpenter-settings";
 import type { EksDesign, EksKarpenterPool } from "../schema";
-import { hasNewVpc } from "../schema/scope";
 
 type NodeClass = EksKarpenterPool["nodeClass"];
 
-const karpenterNames = ({ name }: EksDesign) => ({ nodeRole: `${name}-karpenter-node` });
-
 export const FLOATING_AMI = "al2023@latest";
 
-function terms(ids: string[], tags: Labels, fallback: Spec[]): Spec[] {
+function terms(ids: string[], tags: Labels, fallback: Json[]): Json[] {
   const own = [...(Object.keys(tags).length > 0 ? [{ tags }] : []), ...ids.map((id) => ({ id }))];
   return own.length > 0 ? own : fallback;
 }
@@ -36,37 +33,21 @@ const blockDevice = (volume: NodeClass["volumes"][number]) =>
     }),
   });
 
-/** The name of the role that Auto Mode's built-in pools use. */
-export function autoModeRole({ cluster }: EksDesign): string | undefined {
-  const arn = cluster.arguments["compute_config.node_role_arn"];
-  return typeof arn === "string" ? arn.split("/").at(-1) : undefined;
-}
-
-/** A cluster with Auto Mode has no discovery tags, so these select by what it has anyway. */
-function autoModeDefaults(design: EksDesign) {
-  return {
-    role: autoModeRole(design),
-    subnets: hasNewVpc({ design })
-      ? vpcZones(design).map((zone) => ({ tags: { Name: `${design.name}-private-${zone}` } }))
-      : (literalId(design.network.subnetIds) ?? []).map((id) => ({ id })),
-    groups: [{ tags: { "aws:eks:cluster-name": design.name } }],
-  };
-}
-
-function karpenterDefaults(design: EksDesign) {
-  const discovered = [{ tags: { "karpenter.sh/discovery": design.name } }];
-  return { role: karpenterNames(design).nodeRole, subnets: discovered, groups: discovered };
-}
-
 export function nodeClassSpec(design: EksDesign, { nodeClass: own }: EksKarpenterPool): Spec {
   const isAutoMode = own.kind === "NodeClass";
-  const defaults = isAutoMode ? autoModeDefaults(design) : karpenterDefaults(design);
+  const defaults = karpenterNames(design);
   const { ami = FLOATING_AMI, instanceProfile } = own;
+  const isWindows = ami.startsWith("windows") || own.amiFamily.startsWith("Windows");
+  const role = isAutoMode ? defaults.autoModeRole : isWindows ? defaults.windowsNodeRole : defaults.nodeRole;
   return compact({
-    role: own.role ?? only(!instanceProfile, defaults.role),
+    role: own.role ?? only(!instanceProfile, role),
     instanceProfile,
-    subnetSelectorTerms: terms(own.subnetIds, own.subnetTags, defaults.subnets),
-    securityGroupSelectorTerms: terms(own.securityGroupIds, own.securityGroupTags, defaults.groups),
+    subnetSelectorTerms: terms(own.subnetIds, own.subnetTags, defaults.subnetSelectorTerms),
+    securityGroupSelectorTerms: terms(
+      own.securityGroupIds,
+      own.securityGroupTags,
+      defaults.securityGroupSelectorTerms,
+    ),
     ...(isAutoMode
       ? { ephemeralStorage: compact({ size: own.storageSize }) }
       : {

@@ -1,24 +1,17 @@
+import { memoize } from "../../../design/memoize";
 import { valueAt } from "../../../design/path";
 import { ZONE } from "../../../kubernetes/labels";
-import { only, present } from "../../../terraform/resources";
 import { classSpec, documentsOf, oneOfValues, poolsOf } from "../../karpenter/documents";
 import { poolModel } from "../../karpenter/model";
 import type { KarpenterCloud, Spec } from "../../karpenter/provider";
 import { clusterZones } from "../effective-values";
-import { estimator } from "../estimator";
+import { estimator, REFERENCE } from "../estimator";
 import { isZoneId } from "../regions";
 import type { EksDesign } from "../schema";
 import { nodeClassSpec } from "./node-class";
 import { providerOf, ZONE_ID } from "./providers";
 
 const zoneKey = (zone: string) => (isZoneId(zone) ? ZONE_ID : ZONE);
-
-export const hasAutoMode = ({ cluster }: EksDesign) => cluster.arguments["compute_config.enabled"] === true;
-export const hasKarpenter = ({ cluster }: EksDesign) => cluster.karpenter?.enabled === true;
-
-/** Auto Mode's `system` and `general-purpose`, where they are enabled. */
-export const builtInPools = ({ cluster }: EksDesign) =>
-  [cluster.arguments["compute_config.node_pools"] ?? []].flat().filter((name) => typeof name === "string");
 
 export function aliasOf(spec: Spec | undefined): string | undefined {
   const alias = valueAt(spec, ["amiSelectorTerms", 0, "alias"]);
@@ -47,26 +40,10 @@ export const eksKarpenter: KarpenterCloud<EksDesign> = {
     const family = amiFamilyOf(classSpec(eksKarpenter, design, pool));
     return family === undefined ? undefined : family.startsWith("windows") ? "windows" : "linux";
   },
-  hourly: (_, machine) => estimator.hourly(machine, "us-east-1"),
+  hourly: (machine) => estimator.hourly(machine, REFERENCE),
 };
 
-export const poolDocuments = (design: EksDesign) => documentsOf(eksKarpenter, design);
+export const poolDocuments = memoize((design: EksDesign) => documentsOf(eksKarpenter, design));
 
 export const karpenterPoolModels = (design: EksDesign) =>
   poolsOf(design).map((pool) => poolModel(eksKarpenter, design, pool));
-
-const hasPoolOf = (design: EksDesign, kind: string) =>
-  poolsOf(design).some(({ nodeClass }) => nodeClass.kind === kind);
-
-/** Sentences about the nodes that Karpenter or Auto Mode creates outside the design's pools. */
-export const undescribedNodes = (design: EksDesign) =>
-  present([
-    only(
-      hasAutoMode(design) && (builtInPools(design).length > 0 || !hasPoolOf(design, "NodeClass")),
-      "Auto Mode creates nodes that the design does not describe.",
-    ),
-    only(
-      hasKarpenter(design) && !hasPoolOf(design, "EC2NodeClass"),
-      "Karpenter creates nodes from NodePools that the design does not have.",
-    ),
-  ]);

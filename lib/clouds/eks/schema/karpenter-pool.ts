@@ -2,14 +2,8 @@ import * as z from "zod";
 import { optional, section } from "../../../design/fields";
 import { inKarpenterPool, valueAt, type Edit } from "../../../design/path";
 import { pattern, word } from "../../../design/scalars";
-import {
-  field,
-  karpenterPoolFields,
-  nodeClassExtras,
-  nodeClassIdentity,
-  ofClass,
-  type KarpenterScope,
-} from "../../karpenter/schema";
+import { nodeClassExtras, nodeClassIdentity, ofClass } from "../../karpenter/node-class-fields";
+import { field, karpenterPoolFields, type KarpenterScope } from "../../karpenter/schema";
 import { providerOf } from "../karpenter/providers";
 import { zoneOptions } from "../regions";
 
@@ -49,6 +43,7 @@ const volumes = field.rows(
   },
   ofClass(["volumes"], {
     label: "Volumes",
+    sets: ["spec.blockDeviceMappings"],
     help: "Without any, a node gets its AMI family's default, which is 20 GiB of gp3 on Amazon Linux.",
     when: inKarpenter,
   }),
@@ -83,6 +78,7 @@ const nodeClass = section({
     ),
     ofClass(["ami"], {
       label: "AMI",
+      sets: ["spec.amiSelectorTerms"],
       help: "An alias or an AMI ID. With @latest, each AMI release replaces every node.",
       placeholder: "al2023@latest",
       when: inKarpenter,
@@ -102,66 +98,90 @@ const nodeClass = section({
     },
     ofClass(["amiFamily"], {
       label: "AMI family",
+      sets: ["spec.amiFamily"],
       help: "It decides the format of the user data.",
       when: inKarpenter,
     }),
   ),
   role: field.text(
     optional(word(2048)),
-    ofClass(["role"], { label: "Node role name", placeholder: "The cluster's role for these nodes" }),
+    ofClass(["role"], {
+      label: "Node role name",
+      sets: ["spec.role"],
+      placeholder: "The cluster's role for these nodes",
+    }),
   ),
   instanceProfile: field.text(
     optional(word()),
-    ofClass(["instanceProfile"], { label: "Instance profile", help: "It is used instead of a node role." }),
+    ofClass(["instanceProfile"], {
+      label: "Instance profile",
+      sets: ["spec.instanceProfile"],
+      help: "It is used instead of a node role.",
+    }),
   ),
   subnetIds: field.list(
     pattern(/^subnet-[0-9a-z]+$/, "a subnet ID such as subnet-0123456789abcdef0"),
-    ofClass(["subnetIds"], { label: "Subnet IDs", placeholder: "The cluster's node subnets" }),
+    ofClass(["subnetIds"], {
+      label: "Subnet IDs",
+      sets: ["spec.subnetSelectorTerms"],
+      placeholder: "The cluster's node subnets",
+    }),
   ),
   subnetTags: field.map(
     ofClass(["subnetTags"], {
       label: "Subnet tags",
+      sets: ["spec.subnetSelectorTerms"],
       help: "Selects the subnets that have all of these tags.",
     }),
   ),
   securityGroupIds: field.list(
     pattern(/^sg-[0-9a-z]+$/, "a security group ID such as sg-0123456789abcdef0"),
-    ofClass(["securityGroupIds"], { label: "Security group IDs", placeholder: "The cluster security group" }),
+    ofClass(["securityGroupIds"], {
+      label: "Security group IDs",
+      sets: ["spec.securityGroupSelectorTerms"],
+      placeholder: "The cluster security group",
+    }),
   ),
   securityGroupTags: field.map(
     ofClass(["securityGroupTags"], {
       label: "Security group tags",
+      sets: ["spec.securityGroupSelectorTerms"],
       help: "Selects the security groups that have all of these tags.",
     }),
   ),
   volumes,
   storageSize: field.text(
     optional(volumeSize()),
-    ofClass(["storageSize"], { label: "Ephemeral storage", placeholder: "80Gi", when: inAutoMode }),
+    ofClass(["storageSize"], {
+      label: "Ephemeral storage",
+      sets: ["spec.ephemeralStorage.size"],
+      placeholder: "80Gi",
+      when: inAutoMode,
+    }),
   ),
   maxPods: field.optionalNumber(
     [0, 10_000],
-    ofClass(["maxPods"], { label: "Max pods per node", placeholder: "By instance type", when: inKarpenter }),
+    ofClass(["maxPods"], {
+      label: "Max pods per node",
+      sets: ["spec.kubelet.maxPods"],
+      placeholder: "By instance type",
+      when: inKarpenter,
+    }),
   ),
   userData: field.code(
     65_536,
     ofClass(["userData"], {
       label: "User data",
+      sets: ["spec.userData"],
       help: "Karpenter merges it with its own.",
       when: inKarpenter,
     }),
   ),
-  tags: field.map(ofClass(["tags"], { label: "Instance tags" })),
+  tags: field.map(ofClass(["tags"], { label: "Instance tags", sets: ["spec.tags"] })),
   ...nodeClassExtras(),
 });
 
 export const karpenterPool = z.strictObject({
-  ...karpenterPoolFields({
-    keys({ pool }) {
-      const { machineKeys, uncheckedKeys } = providerOf(pool);
-      return [...machineKeys, ...uncheckedKeys].map((value) => ({ value }));
-    },
-    zones: ({ design }) => zoneOptions(design.cluster.region),
-  }),
+  ...karpenterPoolFields(providerOf, zoneOptions),
   nodeClass,
 });
