@@ -7,6 +7,7 @@ import { subrange } from "../../design/ranges";
 import { parseSettings } from "../../design/settings-text";
 import { present } from "../../terraform/resources";
 import { POD_IDENTITY_AGENT } from "./addons";
+import { hasWindowsNodePool, ownKarpenter } from "./karpenter-settings";
 import { machineNamed } from "./machines";
 import { zonesIn } from "./regions";
 import type { EksDesign, EksPool } from "./schema";
@@ -71,20 +72,24 @@ export const podIdentities = ({ cluster }: EksDesign) => (cluster.podIdentity ? 
 
 export type Addon = EksDesign["cluster"]["addons"][number];
 
+export const hasWindowsNodes = (design: EksDesign) =>
+  design.pools.some(isWindows) || hasWindowsNodePool(design);
+
 /** The listed add-ons, and those that other settings require. */
-export function addonsOf({ cluster, pools }: EksDesign): Addon[] {
+export function addonsOf(design: EksDesign): Addon[] {
+  const { cluster } = design;
   const byName = new Map<string, Addon>(cluster.addons.map((addon) => [addon.name, addon]));
-  if (cluster.podIdentity && !byName.has(POD_IDENTITY_AGENT))
+  if ((cluster.podIdentity || ownKarpenter(design)) && !byName.has(POD_IDENTITY_AGENT))
     byName.set(POD_IDENTITY_AGENT, { name: POD_IDENTITY_AGENT });
-  if (pools.some(isWindows) && !byName.has("vpc-cni")) byName.set("vpc-cni", { name: "vpc-cni" });
+  if (hasWindowsNodes(design) && !byName.has("vpc-cni")) byName.set("vpc-cni", { name: "vpc-cni" });
   return [...byName.values()];
 }
 
 /** The VPC resource controller gives addresses to Windows pods, and to pods that have security groups. */
-export function needsResourceController({ cluster, pools }: EksDesign): boolean {
-  const configuration = cluster.addons.find(({ name }) => name === "vpc-cni")?.configuration;
+export function needsResourceController(design: EksDesign): boolean {
+  const configuration = design.cluster.addons.find(({ name }) => name === "vpc-cni")?.configuration;
   const podEni = configuration && valueAt(parseSettings(configuration), ["env", "ENABLE_POD_ENI"]);
-  return podEni === "true" || pools.some(isWindows);
+  return podEni === "true" || hasWindowsNodes(design);
 }
 
 /** Whether add-on pods can be scheduled on this group. */

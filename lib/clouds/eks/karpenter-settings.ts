@@ -11,6 +11,16 @@ export const hasAutoMode = ({ cluster }: EksDesign) => cluster.arguments["comput
 
 export const hasKarpenter = ({ cluster }: EksDesign) => cluster.karpenter?.enabled === true;
 
+/** Whether node classes may select the subnets of a new VPC. */
+export const launchesNodes = (design: EksDesign) =>
+  hasKarpenter(design) || design.karpenterPools !== undefined;
+
+/** It reads the fields and not the YAML, so that the add-ons can be worked out without it. */
+export const hasWindowsNodePool = ({ karpenterPools }: EksDesign) =>
+  karpenterPools?.some(
+    ({ nodeClass: { ami = "", amiFamily } }) => /^windows/i.test(ami) || /^windows/i.test(amiFamily),
+  ) ?? false;
+
 /** Karpenter's settings, if the bundle installs it. */
 export const ownKarpenter = ({ cluster: { karpenter } }: EksDesign) =>
   karpenter?.enabled && karpenter.mode === "new" ? karpenter : undefined;

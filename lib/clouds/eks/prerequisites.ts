@@ -4,7 +4,7 @@ import { inCluster, inNetwork, inPool, type Path } from "../../design/path";
 import { listOf } from "../../design/words";
 import { joinPrerequisites, type FormatId, type Prerequisite } from "../../engine/checks/prerequisites";
 import { identifier, only, present } from "../../terraform/resources";
-import { NODE_POLICIES } from "./compile/identity";
+import { AUTO_MODE_NODE_POLICIES, NODE_POLICIES } from "./compile/identity";
 import {
   AUTO_MODE_POLICIES,
   needsResourceController,
@@ -12,6 +12,8 @@ import {
   podIdentities,
 } from "./effective-values";
 import { arnOf, identity } from "./identity";
+import { karpenterController, nodeClasses } from "./karpenter-prerequisites";
+import { ownKarpenter } from "./karpenter-settings";
 import { GROUP } from "./provider-model";
 import { NO_CONTROL_PLANE, zonePrefix } from "./regions";
 import type { EksDesign } from "./schema";
@@ -60,7 +62,7 @@ function* roles(design: EksDesign, show: FormatId): Iterable<Prerequisite> {
       inCluster("arguments", "compute_config.node_role_arn"),
       auto,
       "ec2",
-      `and have the policies ${all(["AmazonEKSWorkerNodeMinimalPolicy", NODE_POLICIES.pull_images])}`,
+      `and have the policies ${all(Object.values(AUTO_MODE_NODE_POLICIES))}`,
       SOURCES.autoModeNodeRole,
     );
   if (cluster.fargateRole && cluster.fargateProfiles.length > 0)
@@ -188,14 +190,18 @@ function* launchTemplates({ pools, kept }: EksDesign, show: FormatId): Iterable<
 
 const HYBRID = "remote_network_config.remote_node_networks.cidrs";
 
-function* optionalFeatures({ cluster }: EksDesign, show: FormatId): Iterable<Prerequisite> {
+function* optionalFeatures(design: EksDesign, show: FormatId): Iterable<Prerequisite> {
+  const { cluster } = design;
   if (cluster.arguments[HYBRID])
     yield {
       path: inCluster("arguments", HYBRID),
       source: SOURCES.hybridNetwork,
       text: `Hybrid nodes need VPC routes to the remote CIDR ranges, a cluster security group rule that allows port 443 from those ranges, and an access entry of type ${show("HYBRID_LINUX")} for their role. Slipway does not create the routes or the rule.`,
     };
-  if (cluster.arguments["kubernetes_network_config.ip_family"] === "ipv6" && cluster.nodeRole.mode === "new")
+  if (
+    cluster.arguments["kubernetes_network_config.ip_family"] === "ipv6" &&
+    (cluster.nodeRole.mode === "new" || ownKarpenter(design))
+  )
     yield {
       path: inCluster("nodeRole", "mode"),
       isEasyToMiss: true,
@@ -210,4 +216,6 @@ export const prerequisitesOf = joinPrerequisites(
   launchTemplates,
   existingNetwork,
   optionalFeatures,
+  karpenterController,
+  nodeClasses,
 );

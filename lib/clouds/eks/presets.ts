@@ -2,6 +2,14 @@ import { siblingName } from "../../design/edit";
 import type { Preset } from "../../engine/cloud";
 import { poolSchema, type EksDesign, type EksPool, type EksPoolInput } from "./schema";
 
+/** A group for the Karpenter controller and CoreDNS. Its taint sends other pods to Karpenter's nodes. */
+export const SYSTEM_GROUP = {
+  name: "system",
+  machineType: "m7i.large",
+  size: { mode: "fixed", count: 2 },
+  taints: [{ key: "CriticalAddonsOnly", value: "true" }],
+};
+
 export const POOLS = {
   general: { machineType: "m7i.xlarge", size: { min: 2, max: 6 } },
   spot: {

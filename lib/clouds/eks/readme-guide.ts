@@ -4,6 +4,8 @@ import { idCodeSpan } from "../../terraform/markdown";
 import { only, present } from "../../terraform/resources";
 import { offeringsCommand } from "./availability";
 import { instanceTypes } from "./effective-values";
+import { hasAutoMode, hasKarpenter } from "./karpenter-settings";
+import { karpenterPoolModels } from "./karpenter/pools";
 import { hasNvidia } from "./machines";
 import { prerequisitesOf } from "./prerequisites";
 import { resizes } from "./resize";
@@ -15,6 +17,7 @@ export function guide(design: EksDesign, before?: EksDesign): Guide {
     own?.pools.flatMap((pool) => (isAssumed(own, ["machineType"], pool) ? [] : instanceTypes(pool))) ?? [];
   const running = new Set(typesOf(before));
   const newTypes = [...new Set(typesOf(design))].filter((type) => !running.has(type));
+  const provisioner = hasKarpenter(design) ? "Karpenter" : only(hasAutoMode(design), "Auto Mode");
   return {
     signIn: "aws sso login   # or any other way to give Terraform credentials",
     prerequisites: present([
@@ -42,10 +45,17 @@ export function guide(design: EksDesign, before?: EksDesign): Guide {
       ),
       only(
         pools.some(({ size }) => size.mode !== "fixed"),
-        "Install Cluster Autoscaler after the cluster is created. Until then, each autoscaled node group stays at its minimum size.",
+        provisioner
+          ? `${provisioner} launches its own nodes when pods need capacity. It does not resize the node groups, so they keep their size.`
+          : "Install Cluster Autoscaler after the cluster is created. Until then, each autoscaled node group stays at its minimum size.",
       ),
       only(
-        pools.some((pool) => hasNvidia(pool.machineType)),
+        pools.some((pool) => hasNvidia(pool.machineType)) ||
+          karpenterPoolModels(design).some(
+            // Auto Mode has the device plugin built in.
+            ({ manager, machines: [cheapest] }) =>
+              manager === "Karpenter" && cheapest && hasNvidia(cheapest.name),
+          ),
         "You need EC2 quota for the GPU instances. On Amazon Linux, you must also install the NVIDIA device plugin.",
       ),
       ...resizes(design, before).map(

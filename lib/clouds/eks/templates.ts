@@ -1,6 +1,7 @@
 import { templateMaker } from "../templates";
 import { MONITORING_AGENT } from "./addons";
-import { POOLS } from "./presets";
+import { presets } from "./karpenter/presets";
+import { POOLS, SYSTEM_GROUP } from "./presets";
 import { schema } from "./schema";
 
 const addons = (...more: string[]) => ["vpc-cni", "kube-proxy", "coredns", ...more].map((name) => ({ name }));
@@ -40,6 +41,18 @@ export const templates = [
           updates: { maxUnavailable: "33%" },
         },
       ],
+    },
+  ),
+  template(
+    "karpenter",
+    "EKS with Karpenter",
+    "A small node group runs Karpenter, which launches On-Demand and Spot nodes as pods need them.",
+    {
+      name: "karpenter",
+      cluster: { addons: addons("aws-ebs-csi-driver", "metrics-server"), karpenter: { enabled: true } },
+      pools: [SYSTEM_GROUP],
+      karpenterPools: (design) =>
+        presets.filter(({ id }) => id === "general" || id === "spot").map(({ pool }) => pool(design)),
     },
   ),
   template("development", "Development", "Spot nodes in public subnets, with no NAT gateway costs.", {

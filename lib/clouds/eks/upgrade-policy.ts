@@ -6,6 +6,8 @@ import { only, present } from "../../terraform/resources";
 import { ADDON_VERSIONS, isNewer, pickAddons } from "./addon-versions";
 import { surgeOf, updatedAtOnce } from "./effective-values";
 import { AL2_ENDS, imageFor } from "./images";
+import { hasAutoMode, hasKarpenter } from "./karpenter-settings";
+import { controller, karpenterAdvice } from "./karpenter-upgrade";
 import { groupNameInShell } from "./resize";
 import type { EksDesign, EksPool } from "./schema";
 
@@ -19,8 +21,6 @@ const sized = (pool: EksPool, count: number): EksPool => ({
   ...pool,
   size: { ...pool.size, mode: "fixed", count },
 });
-
-const hasAutoMode = ({ cluster }: EksDesign) => cluster.arguments["compute_config.enabled"] === true;
 
 /** Auto Mode's nodes have DNS and the service proxy built in, so such a cluster has no add-ons for them. */
 const hasOnlyAutoMode = (design: EksDesign) =>
@@ -41,10 +41,14 @@ export const upgrades: UpgradePolicy<EksDesign> = {
     // An imported cluster can have Fargate profiles that its design does not show.
     const managers = otherNodes?.map(({ manager }) => manager);
     const mayUseFargate = namespaces.length > 0 || (managers?.includes("Fargate") ?? adopted !== undefined);
-    const unmanaged = managers?.filter((manager) => !/Fargate|Auto Mode/.test(manager));
+    const unmanaged = managers?.filter(
+      (manager) => !/Fargate|Auto Mode/.test(manager) && !(manager === "Karpenter" && hasKarpenter(design)),
+    );
+    const karpenter = karpenterAdvice(design, version);
     const pods =
       namespaces.length > 0 ? `The Fargate pods in ${listOf(namespaces)} keep` : "Any Fargate pods keep";
     return {
+      ...karpenter,
       notes: present([
         only(
           mayUseFargate,
@@ -59,9 +63,10 @@ export const upgrades: UpgradePolicy<EksDesign> = {
               unmanaged.length > 0,
               `This step does not upgrade the nodes outside the node groups (${unmanaged.join(", ")}). Upgrade them to ${version} after this step.`,
             )
-          : `This step does not upgrade self-managed, Karpenter or hybrid nodes. If you have any, upgrade them to ${version} after this step.`,
+          : `This step does not upgrade self-managed${hasKarpenter(design) ? "" : ", Karpenter"} or hybrid nodes. If you have any, upgrade them to ${version} after this step.`,
+        ...karpenter.notes,
       ]),
-      afterwards: only(mayUseFargate, RESTART_FARGATE),
+      afterwards: [...(mayUseFargate ? RESTART_FARGATE : []), ...karpenter.afterwards],
     };
   },
   // EKS never moves an add-on itself, pinned or not.
@@ -96,6 +101,7 @@ export const upgrades: UpgradePolicy<EksDesign> = {
       ]),
     };
   },
+  controller,
   pickAddons,
   proxyVersion: ({ cluster }) => cluster.addons.find(({ name }) => name === "kube-proxy")?.version,
   proxyModeCommand: () => "kubectl get configmap kube-proxy-config -n kube-system -o yaml | grep mode:",

@@ -37,6 +37,14 @@ export interface UpgradePolicy<D extends Design = Design> {
    * new version. `addons` has the versions that `pickAddons` picked for it, by name.
    */
   withControlPlane?(design: D, addons?: Record<string, string>): Prepared<D>;
+  /** A controller that bundles install, and that must support a Kubernetes version before the control plane has it. */
+  controller?: {
+    name: string;
+    /** It is undefined if this design's bundle does not install the controller. */
+    version(design: D): string | undefined;
+    /** Moves it to a release that lasts as far toward `target` as possible, if its own does not support `next`. */
+    upgrade(design: D, next: string, target: string): Prepared<D> | undefined;
+  };
   /** The add-on versions to move to with the control plane, by name, from those that the cloud offers. */
   pickAddons?(design: D, choice: AddonChoice): Record<string, string>;
   /** The version that Terraform gives kube-proxy. Only a cloud that leaves its upgrade to the user has this. */
@@ -86,7 +94,7 @@ interface Batching {
   poolSoakMinutes?: number;
 }
 
-export type StepKind = "channel" | "control-plane" | "pools" | "removal";
+export type StepKind = "channel" | "controller" | "control-plane" | "pools" | "removal";
 
 export interface Advice {
   notes: string[];

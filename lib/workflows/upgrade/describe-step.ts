@@ -70,6 +70,11 @@ function minutesOf({ kind, pools }: StepDesign, review: Review): StepFacts["minu
 function undoOf({ kind, pools }: StepDesign, review: Review): StepFacts["undo"] {
   if (kind === "channel")
     return { possible: true, text: "To roll back, restore the previous auto-upgrade channel." };
+  if (kind === "controller")
+    return {
+      possible: true,
+      text: "To roll back, install the previous version of both Helm charts, before the control plane is upgraded.",
+    };
   if (kind === "removal") return { possible: false, text: "The old nodes are deleted." };
   if (kind === "pools" && pools.length === 0)
     return {

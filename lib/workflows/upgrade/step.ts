@@ -42,6 +42,8 @@ export const WARNING = "Warning: ";
 /** Whether two titles name the same step. Stored steps can have older wording, such as `Control plane to 1.36`. */
 export function isSameStep(title: string, other: string): boolean {
   const goalOf = (text: string) => {
+    // Karpenter's versions look like those of Kubernetes.
+    if (text.startsWith("Upgrade Karpenter to")) return text;
     const version = /\b1\.\d[^\s:;]*/.exec(text)?.[0];
     return version ? `${/control plane/i.test(text) ? "control plane" : "nodes"} ${version}` : text;
   };

@@ -26,11 +26,24 @@ const DEPLOYMENTS: { name: string; replicas: number; under?: Path }[] = [
 
 const COREDNS_LABELS = ["k8s-app=kube-dns", "eks.amazonaws.com/component=coredns"];
 
-interface Deployment {
+/** From a chart's values. */
+export const placementOf = (tolerations: unknown, nodeSelector: unknown) => ({
+  tolerations: Array.isArray(tolerations)
+    ? (tolerations as unknown[])
+    : [{ key: "CriticalAddonsOnly", operator: "Exists" }],
+  // Kubernetes and EKS set labels in their own domains, which the design does not show.
+  nodeSelector: Object.entries(nodeSelector ?? {}).filter(
+    ([key]) => !/(kubernetes\.io|k8s\.io|amazonaws\.com|k8s\.aws)\//.test(key),
+  ),
+});
+type Placement = ReturnType<typeof placementOf>;
+
+export const settingPairs = (labels: unknown) =>
+  Object.entries(labels ?? {}).map(([key, value]) => `${key}=${settingText(value)}`);
+
+interface Deployment extends Placement {
   name: string;
   replicas: number;
-  tolerations: unknown[];
-  nodeSelector: [string, unknown][];
   podLabels: string[];
 }
 
@@ -40,20 +53,11 @@ function deploymentsOf(context: EksContext): Deployment[] {
     // EKS installs CoreDNS even if it is not an add-on.
     if (!addon && name !== "coredns") return [];
     const setting = (key: string) => valueAt(addon?.settings, [...under, key]);
-    const tolerations = setting("tolerations");
     return {
       name,
       replicas: Number(settingText(setting("replicaCount") ?? setting("replicas") ?? replicas)),
-      tolerations: Array.isArray(tolerations)
-        ? tolerations
-        : [{ key: "CriticalAddonsOnly", operator: "Exists" }],
-      // Kubernetes and EKS set labels in their own domains, which the design does not show.
-      nodeSelector: Object.entries(setting("nodeSelector") ?? {}).filter(
-        ([key]) => !/(kubernetes\.io|k8s\.io|amazonaws\.com|k8s\.aws)\//.test(key),
-      ),
-      podLabels: Object.entries(setting("podLabels") ?? {}).map(
-        ([key, value]) => `${key}=${settingText(value)}`,
-      ),
+      ...placementOf(setting("tolerations"), setting("nodeSelector")),
+      podLabels: settingPairs(setting("podLabels")),
     };
   });
 }
@@ -68,7 +72,7 @@ function tolerates(toleration: unknown, taint: EksPool["taints"][number]): boole
   );
 }
 
-const canHost = (pool: EksPool, { tolerations, nodeSelector }: Deployment) =>
+export const canHost = (pool: EksPool, { tolerations, nodeSelector }: Placement) =>
   !isWindows(pool) &&
   nodeCounts(pool).min > 0 &&
   pool.taints.every(

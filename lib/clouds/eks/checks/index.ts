@@ -14,6 +14,7 @@ import { fargateReplacement } from "./fargate";
 import { GROUP_UPDATE_RULES } from "./group-updates";
 import { PRINCIPAL_RULES } from "./iam-principals";
 import { INEFFECTIVE_SETTING_RULES } from "./ineffective-settings";
+import { KARPENTER_CONTROLLER_RULES } from "./karpenter-controller";
 import { LIMIT_RULES } from "./limits";
 import { MACHINE_RULES } from "./machines";
 import { NAME_RULES } from "./names";
@@ -46,6 +47,7 @@ export const rules: EksRule[] = [
   ...ADDON_ROLE_RULES,
   ...VPC_CNI_RULES,
   ...INEFFECTIVE_SETTING_RULES,
+  ...KARPENTER_CONTROLLER_RULES,
   fargateReplacement,
   ...CLUSTER_RULES,
   poolSizeRule(SOURCES.scaling),

@@ -2,6 +2,7 @@
 import { inCluster } from "../../../design/path";
 import { fixTo, hitForPools } from "../../../engine/checks/hits";
 import { minorOf } from "../../../kubernetes/versions";
+import { DISCOVERY_TAG as DISCOVERY, launchesNodes, ownKarpenter } from "../karpenter-settings";
 import { SOURCES } from "../sources";
 import type { EksRule } from "./types";
 
@@ -80,19 +81,18 @@ const pinnedRelease: EksRule = {
   },
 };
 
-const DISCOVERY = "karpenter.sh/discovery";
-
 const discoveryTag: EksRule = {
   id: "eks.discovery-tag",
   severity: "warning",
   title: "Karpenter's discovery tag may not select the intended security group and subnets",
   source: SOURCES.securityGroupTags,
   designOnly: true,
-  *check({ design: { cluster, network }, surviving }) {
-    if (!cluster.tags[DISCOVERY] || surviving?.cluster.tags[DISCOVERY]) return;
+  *check({ design, surviving }) {
+    const { cluster, network } = design;
+    if (ownKarpenter(design) || !cluster.tags[DISCOVERY] || surviving?.cluster.tags[DISCOVERY]) return;
     yield {
       path: inCluster("tags", DISCOVERY),
-      message: `EKS does not copy the tag ${DISCOVERY} to the cluster security group${network.mode === "new" ? ", and the new VPC's public subnets get the tag too" : ""}. Configure Karpenter to select the security group and subnets by ID.`,
+      message: `EKS does not copy the tag ${DISCOVERY} to the cluster security group${network.mode === "new" && !launchesNodes(design) ? ", and the new VPC's public subnets get the tag too" : ""}. Configure Karpenter to select the security group and subnets by ID.`,
     };
   },
 };

@@ -7,6 +7,7 @@ import {
   only,
   ref,
   resource,
+  type Expression,
   type Resource,
 } from "../../../terraform/resources";
 import type { Prior } from "../../../terraform/state";
@@ -16,7 +17,7 @@ import type { EksDesign } from "../schema";
 import { childResource, tagsOf } from "./child-resource";
 
 export const ENTRY = "aws_eks_access_entry";
-const GRANT = "aws_eks_access_policy_association";
+export const GRANT = "aws_eks_access_policy_association";
 export const ASSOCIATION = "aws_eks_pod_identity_association";
 
 /** A readable resource name. The hash keeps it unique when two accounts have a role with the same name. */
@@ -29,33 +30,62 @@ const snakeCase = (policy: string) =>
     .replace(/\B[A-Z]/g, "_$&")
     .toLowerCase();
 
+export const AUTO_MODE_ACCESS = "AmazonEKSAutoNodePolicy";
+
+function grant(
+  design: EksDesign,
+  cluster: Resource,
+  entry: Resource,
+  label: string,
+  policy: string,
+  namespaces: string[] = [],
+) {
+  return childResource(design, cluster, GRANT, `${label}_${snakeCase(policy)}`, {
+    principal_arn: ref(entry, "principal_arn"),
+    policy_arn: `arn:${partitionOf(design.cluster.region)}:eks::aws:cluster-access-policy/${policy}`,
+    access_scope: {
+      type: namespaces.length > 0 ? "namespace" : "cluster",
+      namespaces: listIfAny(namespaces),
+    },
+  });
+}
+
+/** EKS sets the groups of an entry for nodes, and refuses any update of them, even to an empty list. */
+export function nodeEntry(
+  design: EksDesign,
+  cluster: Resource,
+  label: string,
+  principal: Expression,
+  type: string,
+): Resource[] {
+  const entry = childResource(design, cluster, ENTRY, label, {
+    principal_arn: principal,
+    type,
+    tags: tagsOf(design),
+  });
+  return type === "EC2" ? [entry, grant(design, cluster, entry, label, AUTO_MODE_ACCESS)] : [entry];
+}
+
 function entries(design: EksDesign, cluster: Resource, prior: Prior): Resource[] {
   const rows = accessEntries(design);
   const byAddress = new Map<string, Resource>();
+  const add = (made: Resource) => byAddress.set(made.address, made);
   for (const { principal, type, policy, namespaces } of rows) {
     const text = idText(principal);
     const label = labelOf(text.slice(text.lastIndexOf("/") + 1), text);
+    if (type !== "STANDARD") {
+      nodeEntry(design, cluster, label, idExpression(principal), type).forEach(add);
+      continue;
+    }
     const groups = [...new Set(rows.flatMap((row) => (idText(row.principal) === text ? row.groups : [])))];
     const entry = childResource(design, cluster, ENTRY, label, {
       principal_arn: idExpression(principal),
-      type: only(type !== "STANDARD", type),
       tags: tagsOf(design),
     });
-    byAddress.set(entry.address, entry);
-    // EKS sets the groups of an entry for nodes, and refuses any update of them, even to an empty list.
-    if (type !== "STANDARD") continue;
     // Leaving the list out would keep the old one.
     entry.body.kubernetes_groups = only(groups.length > 0 || prior(entry.address)?.kubernetes_groups, groups);
-    if (policy === "none") continue;
-    const association = childResource(design, cluster, GRANT, `${label}_${snakeCase(policy)}`, {
-      principal_arn: ref(entry, "principal_arn"),
-      policy_arn: `arn:${partitionOf(design.cluster.region)}:eks::aws:cluster-access-policy/${policy}`,
-      access_scope: {
-        type: namespaces.length > 0 ? "namespace" : "cluster",
-        namespaces: listIfAny(namespaces),
-      },
-    });
-    byAddress.set(association.address, association);
+    add(entry);
+    if (policy !== "none") add(grant(design, cluster, entry, label, policy, namespaces));
   }
   return [...byAddress.values()];
 }

@@ -1,7 +1,7 @@
 import type { KeptValue } from "../../../design/adoption";
 import { withSetting } from "../../../design/settings-text";
 import { variableIn } from "../../../engine/adoption/variables";
-import { hostsAddons, isWindows, type Addon } from "../effective-values";
+import { hasWindowsNodes, hostsAddons, type Addon } from "../effective-values";
 import type { EksDesign } from "../schema";
 
 export const WINDOWS_IPAM = "enableWindowsIpam";
@@ -16,12 +16,7 @@ export const dnsNeedsFargate = ({ adopted, cluster, pools }: EksDesign) =>
 
 /** Settings without which the rest of a design does not work. */
 const NEEDED = [
-  {
-    addon: "vpc-cni",
-    key: WINDOWS_IPAM,
-    value: "true",
-    when: ({ pools }: EksDesign) => pools.some(isWindows),
-  },
+  { addon: "vpc-cni", key: WINDOWS_IPAM, value: "true", when: hasWindowsNodes },
   { addon: "coredns", key: "computeType", value: "Fargate", when: dnsNeedsFargate },
 ];
 

@@ -33,12 +33,13 @@ export const existingRole = (arn: Id | undefined): IamRole => ({
 /** The longest name prefix that IAM allows, leaving room for the suffix that Terraform adds. */
 const PREFIX_LENGTH = 38;
 
-/** `policies` maps the label of each attachment to the name of an AWS managed policy. */
+/** `policies` maps the label of each attachment to the name of an AWS managed policy. A role that YAML names needs a `fixedName`. */
 export function newRole(
   design: EksDesign,
   label: string,
   service: string,
   policies: Record<string, string>,
+  fixedName?: string,
 ): IamRole {
   const suffix = `-${label.replaceAll("_", "-").slice(0, 20)}-`;
   const trust = map({
@@ -48,7 +49,9 @@ export function newRole(
   });
   const role = resource("aws_iam_role", label, {
     body: {
-      name_prefix: design.name.slice(0, PREFIX_LENGTH - suffix.length) + suffix,
+      ...(fixedName
+        ? { name: fixedName }
+        : { name_prefix: design.name.slice(0, PREFIX_LENGTH - suffix.length) + suffix }),
       assume_role_policy: jsonencode({ Version: "2012-10-17", Statement: [trust] }),
       tags: tagsOf(design),
     },
@@ -91,6 +94,11 @@ export const NODE_POLICIES = {
   worker: "AmazonEKSWorkerNodePolicy",
   pull_images: "AmazonEC2ContainerRegistryPullOnly",
   cni: "AmazonEKS_CNI_Policy",
+};
+
+export const AUTO_MODE_NODE_POLICIES = {
+  worker: "AmazonEKSWorkerNodeMinimalPolicy",
+  pull_images: NODE_POLICIES.pull_images,
 };
 
 /** EKS gives a role one kind of access entry, so Windows nodes cannot share the Linux nodes' role. */

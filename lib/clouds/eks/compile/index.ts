@@ -7,6 +7,7 @@ import {
   type Output,
   type Resource,
 } from "../../../terraform/resources";
+import { documentsIfAny } from "../../../terraform/documents";
 import type { Prior } from "../../../terraform/state";
 import { connectionOutputs, output } from "../../outputs";
 import { ADDONS } from "../addons";
@@ -19,6 +20,8 @@ import { compileAddon } from "./addons";
 import { compileCluster } from "./cluster";
 import { compileFargate, PROFILE } from "./fargate";
 import { clusterRole, existingRole, nodeRole, type IamRole } from "./identity";
+import { compileKarpenter } from "./karpenter";
+import { helmDocument } from "./karpenter-values";
 import { compileNetwork, type Network } from "./network";
 import { compilePool } from "./pools";
 
@@ -102,8 +105,9 @@ export function compile(design: EksDesign, prior: Prior): Module {
       ...pools,
       ...fargate,
       ...addons(false, hosts),
+      ...compileKarpenter(design, cluster),
     ],
     outputs: outputs(cluster, network, linux),
-    ...(design.karpenterPools && { documents: poolDocuments(design) }),
+    ...documentsIfAny(present([helmDocument(design), ...poolDocuments(design)])),
   };
 }

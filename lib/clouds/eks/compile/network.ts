@@ -1,6 +1,7 @@
 import {
   idExpression,
   IN_NETWORK,
+  map,
   only,
   ref,
   resource,
@@ -9,6 +10,7 @@ import {
   type Resource,
 } from "../../../terraform/resources";
 import { poolSubnetIds, poolZones, privateRange, publicRange, vpcZones } from "../effective-values";
+import { DISCOVERY_TAG, launchesNodes } from "../karpenter-settings";
 import { isZoneId } from "../regions";
 import type { EksDesign, EksPool } from "../schema";
 import { tagsOf } from "./child-resource";
@@ -60,12 +62,21 @@ export function compileNetwork(design: EksDesign): Network {
       });
     return made;
   };
+  // Without a NAT gateway, only a public subnet lets a node join.
+  const discovered = only(launchesNodes(design), network.nat === "none" ? "public" : "private");
+  const subnetTags = (kind: string, zone: string, role: string) => {
+    const tags = named(`-${kind}-${zone}`, { [`kubernetes.io/role/${role}`]: "1" });
+    if (!discovered) return tags;
+    // The cluster's own tags can have the discovery tag too, and must not put it on the other subnets.
+    const { [DISCOVERY_TAG]: _, ...others } = tags?.entries ?? {};
+    return map(kind === discovered ? { ...others, [DISCOVERY_TAG]: design.name } : others);
+  };
   const subnet = (kind: string, zone: string, routes: Resource, role: string, body: Body) => {
     const made = add("aws_subnet", label(kind, zone), {
       vpc_id,
       [isZoneId(zone) ? "availability_zone_id" : "availability_zone"]: zone,
       ...body,
-      tags: named(`-${kind}-${zone}`, { [`kubernetes.io/role/${role}`]: "1" }),
+      tags: subnetTags(kind, zone, role),
     });
     add("aws_route_table_association", made.name, {
       subnet_id: ref(made, "id"),
@@ -75,7 +86,7 @@ export function compileNetwork(design: EksDesign): Network {
   };
 
   const publicRoutes = table("public", "-public", { gateway_id: ref(gateway, "id") });
-  const hasPublicNodes = design.pools.some((pool) => pool.public);
+  const hasPublicNodes = discovered === "public" || design.pools.some((pool) => pool.public);
   let nat: Resource | undefined;
   const zones = vpcZones(design).map((zone, place) => {
     const publicSubnet = subnet("public", zone, publicRoutes, "elb", {

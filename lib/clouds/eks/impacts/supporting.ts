@@ -4,6 +4,7 @@ import { CORE_ADDONS } from "../addons";
 import { ASSOCIATION } from "../compile/access";
 import { ADDON } from "../compile/addons";
 import { PROFILE } from "../compile/fargate";
+import { ROLE_POLICY } from "../compile/karpenter";
 import { SOURCES } from "../sources";
 import { TAGS } from "./tags";
 
@@ -148,19 +149,22 @@ const POD_ROLES: ImpactRule[] = [
   },
 ];
 
-const ROLES = rulesFor(IAM, [
-  harmlessCreation(
-    "This change only adds an IAM role or permissions. Running workloads are not affected.",
-    SOURCES.groups,
-  ),
-  {
-    actions: ["replace", "delete"],
-    level: "unknown",
-    reason:
-      "Anything that still uses this IAM role loses these permissions. Nodes may be unable to reach the cluster or pull images, and pods may lose access to AWS APIs.",
-    source: SOURCES.detachPolicy,
-  },
-]);
+const ROLES = rulesFor(
+  [...IAM, ROLE_POLICY],
+  [
+    harmlessCreation(
+      "This change only adds an IAM role or permissions. Running workloads are not affected.",
+      SOURCES.groups,
+    ),
+    {
+      actions: ["replace", "delete"],
+      level: "unknown",
+      reason:
+        "Anything that still uses this IAM role loses these permissions. Nodes may be unable to reach the cluster or pull images, and pods may lose access to AWS APIs.",
+      source: SOURCES.detachPolicy,
+    },
+  ],
+);
 
 const OPERATIONS: ImpactRule[] = [
   {

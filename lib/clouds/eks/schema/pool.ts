@@ -39,7 +39,7 @@ const size = section({
       fixed: "Fixed size",
       autoscale: [
         "Autoscaled",
-        "Terraform sets only the minimum and maximum size. You must install Cluster Autoscaler yourself.",
+        "Terraform sets only the minimum and maximum size. Only Cluster Autoscaler resizes a node group. Karpenter and Auto Mode launch their own nodes instead.",
       ],
     },
     { label: "Scaling", group: "Size", sets: ["scaling_config"] },

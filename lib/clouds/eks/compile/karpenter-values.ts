@@ -1,0 +1,69 @@
+/** The YAML of a design: the controller's Helm values, and what Terraform needs to know about the node classes. */
+import { ownValue } from "../../../design/collections";
+import { isObject, type Json } from "../../../design/json-value";
+import { memoize } from "../../../design/memoize";
+import { valueAt, type Path } from "../../../design/path";
+import { compareVersions } from "../../../kubernetes/versions";
+import type { YamlDocument } from "../../../terraform/documents";
+import { only, present } from "../../../terraform/resources";
+import { classSpec, compact, patchOf, poolsOf } from "../../karpenter/documents";
+import { knownSubnetsIn } from "../effective-values";
+import { ownKarpenter, queueName } from "../karpenter-settings";
+import { eksKarpenter } from "../karpenter/pools";
+import type { EksDesign } from "../schema";
+
+const CHART = "oci://public.ecr.aws/karpenter/karpenter";
+
+export const SERVICE_ACCOUNT = "karpenter";
+
+/** The `spec` of each pool's node class, for the classes of one kind that the bundle writes. */
+export const classSpecs = (design: EksDesign, kind: "EC2NodeClass" | "NodeClass") =>
+  present(
+    poolsOf(design).map((pool) =>
+      pool.nodeClass.kind === kind ? classSpec(eksKarpenter, design, pool) : undefined,
+    ),
+  );
+
+function hasNoInternet(design: EksDesign): boolean {
+  const subnets = design.network.mode === "existing" ? knownSubnetsIn(design, design.network.subnetIds) : [];
+  return subnets.length > 0 && subnets.every(({ wayOut }) => wayOut === "endpoints");
+}
+
+/** Unlike a merge patch, this keeps a null, which tells Helm to drop a default of the chart. */
+function merged(values: Record<string, Json>, patch: Record<string, Json>): Record<string, Json> {
+  const entries = Object.entries(patch).map(([key, value]) => {
+    const old = ownValue(values, key);
+    return [key, isObject(old) && isObject(value) ? merged(old, value) : value] as const;
+  });
+  return { ...values, ...Object.fromEntries(entries) };
+}
+
+export const helmDocument = memoize((design: EksDesign): YamlDocument | undefined => {
+  const own = ownKarpenter(design);
+  if (!own) return undefined;
+  const { version, namespace, replicas } = own;
+  const hasZonalShift = design.cluster.arguments["zonal_shift_config.enabled"] === true;
+  const values = {
+    replicas,
+    serviceAccount: { name: SERVICE_ACCOUNT },
+    // CoreDNS may be waiting for a node that Karpenter has yet to launch, so the controller uses the VPC's DNS.
+    dnsPolicy: "Default",
+    settings: compact({
+      clusterName: design.name,
+      interruptionQueue: queueName(design),
+      isolatedVPC: only(hasNoInternet(design), true),
+      enableZonalShift: only(hasZonalShift && compareVersions(version, "1.12") >= 0, true),
+    }),
+    controller: { resources: { requests: { cpu: "1", memory: "1Gi" }, limits: { memory: "1Gi" } } },
+  };
+  return {
+    address: "HelmRelease/karpenter",
+    file: "karpenter_values.yaml",
+    pools: [],
+    chart: { url: CHART, crdUrl: `${CHART}-crd`, version, namespace },
+    value: merged(values, patchOf(own)),
+  };
+});
+
+/** A value in the Helm values, after the user's own are merged in. */
+export const helmSetting = (design: EksDesign, ...path: Path) => valueAt(helmDocument(design)?.value, path);

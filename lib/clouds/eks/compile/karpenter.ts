@@ -1,0 +1,160 @@
+/** The AWS resources of Karpenter, and the node role of Auto Mode's own node classes. */
+import { mapValues } from "../../../design/collections";
+import { isObject } from "../../../design/json-value";
+import {
+  IN_CLUSTER,
+  jsonencode,
+  map,
+  ref,
+  resource,
+  type Body,
+  type Expression,
+  type Resource,
+} from "../../../terraform/resources";
+import {
+  DISCOVERY_TAG,
+  fittedName,
+  karpenterNames,
+  ownKarpenter,
+  queueName,
+  roleName,
+} from "../karpenter-settings";
+import type { EksDesign } from "../schema";
+import { ASSOCIATION, nodeEntry } from "./access";
+import { childResource, tagsOf } from "./child-resource";
+import { AUTO_MODE_NODE_POLICIES, newRole, NODE_POLICIES } from "./identity";
+import { arnIn, controllerPolicy } from "./karpenter-policy";
+import { classSpecs, helmSetting, SERVICE_ACCOUNT } from "./karpenter-values";
+
+export const QUEUE = "aws_sqs_queue";
+export const RULE = "aws_cloudwatch_event_rule";
+export const TARGET = "aws_cloudwatch_event_target";
+export const TAG = "aws_ec2_tag";
+export const ROLE_POLICY = "aws_iam_role_policy";
+
+const EVENTS = {
+  health: ["aws.health", "AWS Health Event"],
+  spot: ["aws.ec2", "EC2 Spot Instance Interruption Warning"],
+  rebalance: ["aws.ec2", "EC2 Instance Rebalance Recommendation"],
+  state: ["aws.ec2", "EC2 Instance State-change Notification"],
+  reservation: ["aws.ec2", "EC2 Capacity Reservation Instance Interruption Warning"],
+} as const;
+
+const expression = (value: unknown): Expression =>
+  Array.isArray(value)
+    ? value.map(expression)
+    : isObject(value)
+      ? map(mapValues(value, expression))
+      : String(value);
+const json = (document: Record<string, unknown>) => jsonencode(mapValues(document, expression));
+
+const regional = ({ cluster }: EksDesign, type: string, name: string, body: Body, comment?: string) =>
+  resource(type, name, { body: { region: cluster.region, ...body }, comment, ...IN_CLUSTER });
+
+/** The node roles that the bundle creates. Karpenter always has one, which a NodePool outside the design can use too. */
+export function ownNodeRoles(design: EksDesign) {
+  if (!design.cluster.karpenter && !design.karpenterPools) return [];
+  const { nodeRole = "", windowsNodeRole = "" } = karpenterNames(design);
+  const autoModeRole = roleName(design, "AutoModeNode");
+  const isNamed = (kind: "EC2NodeClass" | "NodeClass", name: string) =>
+    classSpecs(design, kind).some(({ role }) => role === name);
+  const isOwn = ownKarpenter(design) !== undefined;
+  return [
+    { label: "karpenter_nodes", name: nodeRole, type: "EC2_LINUX", isUsed: isOwn },
+    {
+      label: "karpenter_windows_nodes",
+      name: windowsNodeRole,
+      type: "EC2_WINDOWS",
+      isUsed: isOwn && isNamed("EC2NodeClass", windowsNodeRole),
+    },
+    { label: "auto_mode_nodes", name: autoModeRole, type: "EC2", isUsed: isNamed("NodeClass", autoModeRole) },
+  ].filter(({ isUsed }) => isUsed);
+}
+
+export const policyOf = (design: EksDesign) =>
+  controllerPolicy(
+    design,
+    ownNodeRoles(design).flatMap(({ name, type }) => (type === "EC2" ? [] : name)),
+  );
+
+export function serviceAccountOf(design: EksDesign): string {
+  const name = helmSetting(design, "serviceAccount", "name");
+  return typeof name === "string" && name ? name : SERVICE_ACCOUNT;
+}
+
+function controller(design: EksDesign, cluster: Resource, namespace: string): Resource[] {
+  const role = newRole(design, "karpenter_controller", "pods.eks", {});
+  const policy = resource(ROLE_POLICY, "karpenter_controller", {
+    comment: "This policy is inline, because it can be larger than IAM allows for a managed policy.",
+    body: {
+      name: "karpenter-controller",
+      role: ref({ address: "aws_iam_role.karpenter_controller" }, "name"),
+      policy: json(policyOf(design)),
+    },
+    ...IN_CLUSTER,
+  });
+  const association = childResource(design, cluster, ASSOCIATION, "karpenter", {
+    namespace,
+    service_account: serviceAccountOf(design),
+    role_arn: role.arn,
+    tags: tagsOf(design),
+  });
+  return [...role.resources, policy, association];
+}
+
+function interruptions(design: EksDesign): Resource[] {
+  const name = queueName(design);
+  const tags = tagsOf(design);
+  const stem = fittedName("Karpenter-", design.name, "-", 53);
+  const Resource = arnIn(design, "sqs", name);
+  const Statement = [
+    {
+      Sid: "AcceptOwnRules",
+      Effect: "Allow",
+      Principal: { Service: "events.amazonaws.com" },
+      Action: "sqs:SendMessage",
+      Resource,
+      Condition: { ArnLike: { "aws:SourceArn": arnIn(design, "events", `rule/${stem}*`) } },
+    },
+    {
+      Sid: "RequireTls",
+      Effect: "Deny",
+      Principal: "*",
+      Action: "sqs:*",
+      Resource,
+      Condition: { Bool: { "aws:SecureTransport": "false" } },
+    },
+  ];
+  const policy = json({ Version: "2012-10-17", Statement });
+  const queue = regional(
+    design,
+    QUEUE,
+    "karpenter",
+    { name, message_retention_seconds: 300, sqs_managed_sse_enabled: true, tags, policy },
+    "Karpenter reads this queue to drain a node before EC2 interrupts it.",
+  );
+  const rules = Object.entries(EVENTS).flatMap(([label, [source, type]]) => {
+    const event_pattern = json({ source: [source], "detail-type": [type] });
+    const rule = regional(design, RULE, `karpenter_${label}`, { name: stem + label, tags, event_pattern });
+    const body = { rule: ref(rule, "name"), target_id: "karpenter", arn: ref(queue, "arn") };
+    return [rule, regional(design, TARGET, rule.name, body)];
+  });
+  return [queue, ...rules];
+}
+
+export function compileKarpenter(design: EksDesign, cluster: Resource): Resource[] {
+  const nodes = ownNodeRoles(design).flatMap(({ label, name, type }) => {
+    const policies =
+      type === "EC2" ? AUTO_MODE_NODE_POLICIES : { ...NODE_POLICIES, ssm: "AmazonSSMManagedInstanceCore" };
+    const role = newRole(design, label, "ec2", policies, name);
+    return [...role.resources, ...nodeEntry(design, cluster, label, role.arn, type)];
+  });
+  const own = ownKarpenter(design);
+  if (!own) return nodes;
+  const discovery = regional(design, TAG, "karpenter_security_group", {
+    resource_id: ref(cluster, "vpc_config", 0, "cluster_security_group_id"),
+    key: DISCOVERY_TAG,
+    value: design.name,
+  });
+  return [...nodes, ...controller(design, cluster, own.namespace), ...interruptions(design), discovery];
+}
