@@ -73,7 +73,7 @@ test("a partial apply marks impossible outcomes in view, and links its follow-up
   await change.open((await api.create({ ...shop, pools })).id);
   await change.button("Mark as applied").click();
   await change.dialog.getByRole("checkbox").check();
-  await expect(change.dialog.getByLabel("Legend")).toContainText("Terraform did not change the resource.");
+  await expect(change.dialog.getByLabel("Legend")).toContainText("The resource was not changed.");
   const row = change.dialog.getByRole("listitem", { name: `${POOL}.pool-0`, exact: true });
   await row.getByRole("radio", { name: "Done", exact: true }).click();
   await expect(row).toContainText("Terraform must first finish");

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { Network, ShipWheel, Sparkles } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Selection } from "@/components/fields/selection";
 import { ShowMore } from "@/components/ui/show-more";
 import {
   cardClasses,
@@ -13,14 +14,13 @@ import {
 } from "./card-elements";
 import { columnWidths, initialPoolCount, layOutPools, spanOf, type ZoneSpan } from "./layout";
 import { PoolCard, type GetPoolControls } from "./pool-card";
-import type { Scene, ScenePool } from "./scene";
+import { isSelected, type Scene, type ScenePool } from "./scene";
 
 interface Props {
   scene: Scene;
   network?: CardSelection;
   cluster?: CardSelection;
-  /** The selected pools, by index. */
-  selected?: number[];
+  selected?: Selection;
   controls?: GetPoolControls;
   /** Shown below the last pool, across all zones. */
   footer?: ReactNode;
@@ -36,7 +36,7 @@ const area = (row: number, { first, last }: Pick<ZoneSpan, "first" | "last">) =>
   gridColumn: `${first + 1} / ${last + 2}`,
 });
 
-function Zones({ scene, pools, cluster, selected = [], controls, footer }: Props & { pools: ScenePool[] }) {
+function Zones({ scene, pools, cluster, selected, controls, footer }: Props & { pools: ScenePool[] }) {
   const { controlPlane, managedNodes } = scene.clusterModel;
   const columns = [...new Set([...scene.clusterModel.zones, ...pools.flatMap(({ zones }) => zones)])].sort();
   const { slots, rows } = layOutPools(columns, pools);
@@ -82,11 +82,11 @@ function Zones({ scene, pools, cluster, selected = [], controls, footer }: Props
         >
           {slot.pools.map((pool) => (
             <PoolCard
-              key={pool.index ?? `ghost ${pool.name}`}
+              key={pool.index === undefined ? `ghost ${pool.label}` : `${pool.list} ${pool.index}`}
               pool={pool}
-              machine={machines.get(pool.machine)}
+              machine={pool.list === "pools" ? machines.get(pool.machine) : undefined}
               skipped={slot.skipped}
-              selected={selected.includes(pool.index ?? -1)}
+              selected={isSelected(selected, pool)}
               controls={controls}
             />
           ))}
@@ -133,7 +133,11 @@ export function Canvas(props: Props) {
         className="relative overflow-x-auto"
         {...(!network && { tabIndex: 0, role: "group", "aria-label": "Zones" })}
       >
-        <ShowMore items={scene.pools} step={step} initialCount={initialPoolCount(props.selected)}>
+        <ShowMore
+          items={scene.pools}
+          step={step}
+          initialCount={initialPoolCount(scene.pools.findIndex((pool) => isSelected(props.selected, pool)))}
+        >
           {(pools) => <Zones {...props} pools={pools} />}
         </ShowMore>
       </div>

@@ -1,13 +1,13 @@
 import clsx from "clsx";
 import { Ban, Gpu, Pin, Zap, type LucideIcon } from "lucide-react";
 import type { MouseEvent, ReactNode } from "react";
-import { acceleratorText } from "@/components/fields/machines";
 import { FindingCounts } from "@/components/plan/summary";
 import { Badge } from "@/components/ui/badge";
 import { taintText } from "@/lib/design/pool-fields";
 import { plural } from "@/lib/design/words";
 import type { Fact } from "@/lib/engine/model";
-import type { CardStatus, ScenePool } from "./scene";
+import { traitsOf } from "./pool-text";
+import type { CardStatus, ManagedScenePool, ScenePool } from "./scene";
 
 /** Makes a card selectable. The cards of a read-only canvas have none. */
 export interface CardSelection {
@@ -93,20 +93,22 @@ export function FactList({ facts }: { facts: Fact[] }) {
   );
 }
 
-export const ExpectedNodes = ({ expectedNodes, running }: ScenePool) =>
+export const ExpectedNodes = ({ expectedNodes, running }: ManagedScenePool) =>
   expectedNodes !== undefined && !running && <span className="text-faint"> ({expectedNodes} expected)</span>;
 
-export function PoolVersion({ version, pinned }: ScenePool) {
+export function PoolVersion({ version, pinned }: ManagedScenePool) {
   if (pinned) return <Badge tone="warn" icon={Pin} label={`Pinned to ${version ?? ""}`} />;
   return <span className="truncate">{version ?? "Auto-upgraded"}</span>;
 }
 
-export function PoolFeatures({ spot, accelerator, taints, badges, wraps }: ScenePool & { wraps?: boolean }) {
+export function PoolFeatures({ pool, wraps }: { pool: ScenePool; wraps?: boolean }) {
+  const { taints, badges } = pool;
+  const { capacity, accelerator } = traitsOf(pool);
   const texts = taints.map(taintText);
   return (
     <>
-      {spot && <Badge icon={Zap} label="Spot" />}
-      {accelerator && <Badge icon={Gpu} label={acceleratorText(accelerator)} />}
+      {capacity && <Badge icon={Zap} label={capacity} />}
+      {accelerator && <Badge icon={Gpu} label={accelerator} />}
       {badges.map((badge) => (
         <Badge key={badge} label={badge} />
       ))}

@@ -19,7 +19,7 @@ export function impactScene(review: Review): Scene {
   const { zones, managedNodes } = scene.clusterModel;
   const byPool = poolImpacts(review);
   const pools = scene.pools.map((pool) => {
-    const worst = byPool.find((own) => own.pool === pool.name || own.pool === pool.renamedFrom);
+    const worst = byPool.find((own) => own.pool === pool.label || own.pool === pool.renamedFrom);
     const isPartial = pool.zones.length > 0 && pool.zones.length < zones.length;
     const badges = isPartial ? [...pool.badges, pool.zones.join(", ")] : pool.badges;
     // The cluster's card says that its API server is unavailable. The nodes keep running.

@@ -46,4 +46,4 @@ export function columnWidths(columns: string[], pools: { zones: string[] }[]): s
 }
 
 /** How many pools to render immediately: a screenful, or enough to scroll to the first selected pool. */
-export const initialPoolCount = ([first = 0]: number[] = []) => Math.max(12, first + 1);
+export const initialPoolCount = (firstSelected: number) => Math.max(12, firstSelected + 1);

@@ -1,13 +1,14 @@
-import { badgeForPart, RENAME_BADGE } from "@/components/plan/badges";
+import { poolKey, type Selection } from "@/components/fields/selection";
+import { badgeForNodePool, badgeForPart, RENAME_BADGE } from "@/components/plan/badges";
 import type { BadgeSpec } from "@/components/ui/badge";
 import { groupBy } from "@/lib/design/collections";
 import type { Design } from "@/lib/design/design";
-import { parsePath } from "@/lib/design/path";
+import { isPoolList, parsePath, POOL_LISTS, type PoolList } from "@/lib/design/path";
 import type { Finding } from "@/lib/engine/checks/rule";
 import type { Cloud } from "@/lib/engine/cloud";
 import type { LiveFacts, RunningPool } from "@/lib/engine/live/facts";
 import { runningPool } from "@/lib/engine/live/running-model";
-import type { ClusterModel, PoolModel } from "@/lib/engine/model";
+import type { ClusterModel, KarpenterPoolModel, PoolModel } from "@/lib/engine/model";
 import type { Review } from "@/lib/engine/review";
 import type { ResourceChange } from "@/lib/terraform/plan/plan";
 import { changesOwnArguments } from "@/lib/terraform/plan/pools";
@@ -21,8 +22,10 @@ export interface CardStatus {
   findings: Finding[];
 }
 
-export interface ScenePool extends PoolModel, CardStatus {
-  /** The pool's index in the design. A removed pool, which only the baseline has, has none. */
+interface PoolStatus extends CardStatus {
+  /** Its name, or a Karpenter pool's address. */
+  label: string;
+  /** The pool's index in its list. A removed pool, which only the baseline has, has none. */
   index?: number;
   renamedFrom?: string;
   /** Its nodes in the snapshot. A renamed pool has those of its old name. */
@@ -31,24 +34,34 @@ export interface ScenePool extends PoolModel, CardStatus {
   runningMachine?: string;
 }
 
+export type ManagedScenePool = PoolStatus & PoolModel & { list: "pools" };
+export type KarpenterScenePool = PoolStatus & KarpenterPoolModel & { list: "karpenterPools" };
+export type ScenePool = ManagedScenePool | KarpenterScenePool;
+
+export const isSelected = (selection: Selection | undefined, { list, index = -1 }: ScenePool) =>
+  selection?.part === list && selection.pools.includes(index);
+
+/** A model's pools of one list, without planned actions or findings. */
+const poolsOf = (model: ClusterModel | undefined, list: PoolList, facts?: LiveFacts) =>
+  (model?.[list] ?? []).map((pool, index) => {
+    const label = poolKey(list, pool);
+    const own: PoolStatus = { label, index, findings: [], running: runningPool(facts, label) };
+    return { ...pool, ...own, list } as ScenePool;
+  });
+
 export interface Scene {
   cloud: Cloud;
   clusterModel: ClusterModel;
   cluster: CardStatus;
   network: CardStatus;
-  /** The design's pools, followed by the removed pools. */
+  /** For each list, the design's pools and then the removed pools. */
   pools: ScenePool[];
 }
 
 /** The scene of a design alone, without planned actions or findings. */
 export function designScene(cloud: Cloud, design: Design, facts?: LiveFacts): Scene {
   const clusterModel = cloud.clusterModel(design);
-  const pools = clusterModel.pools.map((pool, index) => ({
-    ...pool,
-    index,
-    findings: [],
-    running: runningPool(facts, pool.name),
-  }));
+  const pools = POOL_LISTS.flatMap((list) => poolsOf(clusterModel, list, facts));
   return { cloud, clusterModel, cluster: { findings: [] }, network: { findings: [] }, pools };
 }
 
@@ -63,7 +76,7 @@ export function reviewScene({ cloud, design, baseline, plan, findings, facts }: 
   );
   const findingsByPart = groupBy(findings, ({ path }) => {
     const [first, pool] = parsePath(path);
-    if (first === "pools" && pool !== undefined) return `pool ${pool}`;
+    if (isPoolList(first) && pool !== undefined) return `pool ${poolKey(first, { name: String(pool) })}`;
     return first === "network" ? first : "cluster";
   });
   const status = (key: string) => ({
@@ -71,31 +84,30 @@ export function reviewScene({ cloud, design, baseline, plan, findings, facts }: 
     findings: findingsByPart.get(key) ?? [],
   });
 
-  const running = runningDesign(baseline);
-  const before = running ? cloud.clusterModel(running).pools : [];
-  const oldMachines = new Map(before.map(({ name, machine }) => [name, machine]));
-  const oldNames = new Map(plan.renames.map(({ from, to }) => [to, from]));
-  const pools = clusterModel.pools.map((pool, index): ScenePool => {
-    const renamedFrom = oldNames.get(pool.name);
-    const oldMachine = oldMachines.get(renamedFrom ?? pool.name);
-    return {
-      ...pool,
-      index,
-      running: runningPool(facts, renamedFrom ?? pool.name),
-      ...(oldMachine !== pool.machine && { runningMachine: oldMachine }),
-      ...status(`pool ${pool.name}`),
-      ...(renamedFrom && { renamedFrom, badge: RENAME_BADGE }),
-    };
+  const poolStatus = ({ list, label }: ScenePool) => ({
+    ...status(`pool ${label}`),
+    ...(list === "karpenterPools" && { badge: badgeForNodePool(plan.documents ?? [], label) }),
   });
-  const shown = new Set([...clusterModel.pools.map(({ name }) => name), ...oldNames.values()]);
-  const removedPools = before
-    .filter(({ name }) => !shown.has(name))
-    .map((pool) => ({ ...pool, running: runningPool(facts, pool.name), ...status(`pool ${pool.name}`) }));
-  return {
-    cloud,
-    clusterModel,
-    cluster: status("cluster"),
-    network: status("network"),
-    pools: [...pools, ...removedPools],
-  };
+
+  const running = runningDesign(baseline);
+  const before = running && cloud.clusterModel(running);
+  const oldMachines = new Map(before?.pools.map(({ name, machine }) => [name, machine]));
+  const oldNames = new Map(plan.renames.map(({ from, to }) => [to, from]));
+  const pools = POOL_LISTS.flatMap((list) => {
+    const current = poolsOf(clusterModel, list).map((pool): ScenePool => {
+      const renamedFrom = oldNames.get(pool.label);
+      const oldMachine = oldMachines.get(renamedFrom ?? pool.label);
+      return {
+        ...pool,
+        running: runningPool(facts, renamedFrom ?? pool.label),
+        ...(pool.list === "pools" && oldMachine !== pool.machine && { runningMachine: oldMachine }),
+        ...poolStatus(pool),
+        ...(renamedFrom && { renamedFrom, badge: RENAME_BADGE }),
+      };
+    });
+    const shown = new Set([...current.map(({ label }) => label), ...oldNames.values()]);
+    const removed = poolsOf(before, list, facts).filter(({ label }) => !shown.has(label));
+    return [...current, ...removed.map((pool) => ({ ...pool, index: undefined, ...poolStatus(pool) }))];
+  });
+  return { cloud, clusterModel, cluster: status("cluster"), network: status("network"), pools };
 }

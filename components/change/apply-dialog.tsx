@@ -4,7 +4,7 @@ import { useState, type ReactNode } from "react";
 import { api, apiPath } from "@/components/data/api";
 import { useStoreChange } from "@/components/data/mutations";
 import { useReviewer } from "@/components/data/use-review";
-import { designDifferences } from "@/components/fields/describe";
+import { designDifferences } from "@/components/fields/differences";
 import { Checkbox } from "@/components/ui/checkbox";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { ErrorNotice } from "@/components/ui/notice";
@@ -15,8 +15,9 @@ import type { Design } from "@/lib/design/design";
 import { listOf } from "@/lib/design/words";
 import { headline } from "@/lib/engine/headline";
 import type { Review } from "@/lib/engine/review";
+import { changedDocuments } from "@/lib/terraform/documents";
 import { countsText } from "@/lib/terraform/render/text";
-import { orderViolations, pendingChanges, type ApplyOutcomes } from "@/lib/workflows/approval/partial-apply";
+import { orderViolations, pendingActions, type ApplyOutcomes } from "@/lib/workflows/approval/partial-apply";
 import { OutcomeChoices } from "./apply-outcomes";
 
 export const useExports = ({ id, version }: Change, enabled = true) =>
@@ -99,6 +100,7 @@ export function ApplyDialog({
   const earlier = exports.data?.earlier.find((own) => own.digest === digest);
   const chosen = earlier ? reviewOf(earlier.design) : review;
   const { plan } = chosen;
+  const hasYaml = changedDocuments(plan).length > 0;
   const violations = outcomes ? orderViolations(chosen, outcomes) : [];
   const mustChooseBundle = Boolean(exports.data?.current);
   const isKnown = exports.isSuccess && (!mustChooseBundle || digest !== undefined);
@@ -112,7 +114,7 @@ export function ApplyDialog({
     <FormDialog
       wide={outcomes !== undefined || mustChooseBundle}
       title={`Mark change #${seen.number} as applied?`}
-      description="Do this after terraform apply has finished. Slipway records the result as the cluster's baseline: the starting point for later changes."
+      description={`Do this after ${hasYaml ? "all the commands in the bundle's README have" : "terraform apply has"} finished. Slipway records the result as the cluster's baseline: the starting point for later changes.`}
       action={{
         label: outcomes ? "Mark as partly applied" : "Mark as applied",
         disabled: !isKnown || violations.length > 0,
@@ -144,11 +146,12 @@ export function ApplyDialog({
       ) : (
         <ChangeFacts change={seen} />
       )}
-      {isKnown && pendingChanges(plan).length > 0 && (
+      {isKnown && pendingActions(plan).length > 0 && (
         <Checkbox checked={outcomes !== undefined} onChange={(on) => setOutcomes(on ? {} : undefined)}>
           The apply failed partway.{" "}
           <span className="text-faint">
-            Mark the actions that Terraform completed. The remaining actions become a new change.
+            Mark the actions that {hasYaml ? "were" : "Terraform"} completed. The remaining actions become a
+            new change.
           </span>
         </Checkbox>
       )}

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { useRef } from "react";
-import { withBadges } from "@/components/plan/badges";
+import { documentsWithBadges, withBadges } from "@/components/plan/badges";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
@@ -11,19 +11,19 @@ import { listOf } from "@/lib/design/words";
 import type { Plan } from "@/lib/terraform/plan/plan";
 import {
   destroysFirst,
-  pendingChanges,
+  pendingActions,
   type ApplyOutcomes,
   type OrderViolation,
 } from "@/lib/workflows/approval/partial-apply";
 
 const OPTIONS = [
-  { value: "untouched", label: "Not done", meaning: "Terraform did not change the resource." },
+  { value: "untouched", label: "Not done", meaning: "The resource was not changed." },
   {
     value: "destroyed",
     label: "Destroyed",
-    meaning: "Terraform destroyed the old resource, but did not create its replacement.",
+    meaning: "The old resource was destroyed, but its replacement was not created.",
   },
-  { value: "done", label: "Done", meaning: "Terraform completed the planned action." },
+  { value: "done", label: "Done", meaning: "The planned action was completed." },
 ] as const;
 
 interface Props {
@@ -36,8 +36,9 @@ interface Props {
 /** Asks how far a failed apply got with each resource. */
 export function OutcomeChoices({ plan, outcomes, violations, onChange }: Props) {
   const list = useRef<HTMLDivElement>(null);
-  const changes = pendingChanges(plan);
-  const badges = new Map(withBadges(changes).map(({ change, badge }) => [change, badge]));
+  const changes = pendingActions(plan);
+  const marked = [...withBadges(plan.changes), ...documentsWithBadges(plan.documents)];
+  const badges = new Map(marked.map(({ change, badge }) => [change, badge]));
   const refused = groupBy(violations, ({ address }) => address);
   const optionsFor = (canBeDestroyed: boolean) =>
     OPTIONS.filter(({ value }) => value !== "destroyed" || canBeDestroyed);

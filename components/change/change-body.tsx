@@ -106,6 +106,7 @@ export function ChangeBody({ cloud, change, designer }: { cloud: Cloud; change: 
       <HeadlineBanner
         headline={upgradeId || unchecked || superseded ? withoutTick(summary) : summary}
         counts={review.plan.counts}
+        documents={review.plan.documents}
         otherwise={review.unreviewed?.ifWrong.plan}
         findings={review.findings}
       />

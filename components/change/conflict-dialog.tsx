@@ -1,6 +1,7 @@
 import { dequal as equal } from "dequal";
 import { useState } from "react";
-import { describeConflict } from "@/components/fields/describe";
+import { describeConflict, listInConflict } from "@/components/fields/describe-conflict";
+import { poolNounOf } from "@/components/fields/selection";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import type { Conflict, MergeChoices, Side } from "@/lib/design/merge";
@@ -37,9 +38,10 @@ export function ConflictDialog({ cloud, sides, conflicts, busy, onResolve, ...di
     >
       {conflicts.map((conflict) => {
         const { title, valueOf } = describeConflict(cloud, conflict);
+        const noun = poolNounOf(cloud, listInConflict(conflict) ?? "pools");
         const both =
           conflict.base === undefined
-            ? `Slipway renames one of the two ${cloud.poolNoun}s.`
+            ? `Slipway renames one of the two ${noun}s.`
             : "Each version is kept as a separate item.";
         return (
           <fieldset key={conflict.key} className="min-w-0 space-y-2">
@@ -48,7 +50,7 @@ export function ConflictDialog({ cloud, sides, conflicts, busy, onResolve, ...di
               <Notice tone="warn">This field was edited again after you chose a value. Choose again.</Notice>
             )}
             {conflict.base === undefined && conflict.both && (
-              <p className="text-soft">Both versions added a {cloud.poolNoun} with this name.</p>
+              <p className="text-soft">Both versions added a {noun} with this name.</p>
             )}
             <div className="grid gap-2 sm:grid-cols-2">
               {(["mine", "theirs", ...(conflict.both ? ["both" as const] : [])] as const).map((choice) => (

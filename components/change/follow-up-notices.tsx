@@ -5,7 +5,7 @@ import { Notice } from "@/components/ui/notice";
 import type { Change, FollowUp } from "@/lib/api/changes";
 import { listOf } from "@/lib/design/words";
 import type { Plan } from "@/lib/terraform/plan/plan";
-import { pendingChanges } from "@/lib/workflows/approval/partial-apply";
+import { pendingActions } from "@/lib/workflows/approval/partial-apply";
 
 const ChangeLink = ({ id, number, title }: NonNullable<FollowUp["next"]>) => (
   <Link href={`/changes/${id}`} className="link underline">
@@ -20,7 +20,7 @@ export function FollowUpNotices({ change: { id, status, outcomes }, plan }: { ch
     queryFn: () => api<FollowUp>("GET", apiPath`/changes/${id}/follow-up`),
   });
   const { previous, next } = followUp.data ?? {};
-  const unfinished = pendingChanges(plan).flatMap(({ address }) =>
+  const unfinished = pendingActions(plan).flatMap(({ address }) =>
     outcomes?.[address] === "done" ? [] : address,
   );
   return (

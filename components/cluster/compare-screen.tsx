@@ -6,7 +6,7 @@ import { useCloud, useCluster, useRevision, useRevisions } from "@/components/da
 import { useReview, useToday } from "@/components/data/use-review";
 import { useUrlState } from "@/components/data/use-url-state";
 import { EstimateSummary } from "@/components/estimate/estimate-view";
-import { designDifferences } from "@/components/fields/describe";
+import { designDifferences } from "@/components/fields/differences";
 import { EditsView } from "@/components/plan/edits-view";
 import { HeadlineBanner } from "@/components/plan/headline-banner";
 import { PlanCard } from "@/components/plan/plan-card";
@@ -61,6 +61,7 @@ function PlanComparison({ cloud, from, to }: Props) {
       <HeadlineBanner
         headline={headline(review)}
         counts={review.plan.counts}
+        documents={review.plan.documents}
         otherwise={review.unreviewed?.ifWrong.plan}
       />
       <PlanCard review={review} />

@@ -16,6 +16,7 @@ import { withPoolIndex, type Fix } from "@/lib/design/path";
 import type { Finding } from "@/lib/engine/checks/rule";
 import { headline } from "@/lib/engine/headline";
 import type { Review } from "@/lib/engine/review";
+import { changedDocuments } from "@/lib/terraform/documents";
 import { useDesigner, useEditor, useLatestReview } from "./context";
 import { FixButton } from "./fix-button";
 import { CheckStatus } from "./live-checks";
@@ -35,6 +36,16 @@ type Panel = (review: Review, isUnchecked: boolean) => ReactNode;
 function WithReview({ children }: { children: Panel }) {
   const { review, unchecked } = useDesigner();
   return children(review, unchecked !== undefined);
+}
+
+function PlanTally({ plan }: Pick<Review, "plan">) {
+  const yaml = changedDocuments(plan).length;
+  return (
+    <>
+      <CountsTally counts={plan.counts} />
+      {yaml > 0 && <Badge tone="accent" label={`${yaml} YAML`} />}
+    </>
+  );
 }
 
 function Headline() {
@@ -90,7 +101,7 @@ export function BottomPanel({ clusterId, applied }: { clusterId: string; applied
         <div className="flex items-center gap-2 border-b px-2">
           <Tabs.List aria-label="Panel tabs" className="flex" onClick={() => setSize(size || 1)}>
             <Tab value="plan">
-              Plan <WithReview>{({ plan }) => <CountsTally counts={plan.counts} />}</WithReview>
+              Plan <WithReview>{({ plan }) => <PlanTally plan={plan} />}</WithReview>
             </Tab>
             {applied && <Tab value="impact">Impact</Tab>}
             <Tab value="findings">

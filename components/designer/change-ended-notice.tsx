@@ -35,7 +35,13 @@ export function ChangeEndedNotice({ saver }: { saver: Saver }) {
       const closedOn: Design | undefined = change.status === "closed" ? change.baseline?.design : undefined;
       const base = (newer && closedOn) ?? unsaved.base;
       const choices = answer.revisionId === baseline?.id ? answer.choices : {};
-      const { design, conflicts } = mergeDesigns(base, unsaved.design, newer ?? change.design, choices);
+      const { design, conflicts } = mergeDesigns(
+        cloud,
+        base,
+        unsaved.design,
+        newer ?? change.design,
+        choices,
+      );
       setAsked(conflicts.length > 0 ? { conflicts, choices, revisionId: baseline?.id } : undefined);
       if (conflicts.length === 0) start.mutate({ design }, { onSuccess: () => saver.abandon() });
     },

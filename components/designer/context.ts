@@ -22,7 +22,9 @@ export function memoizeLastReview(reviewOf: (design: Design) => Review): Derive 
     if (last?.planned.design === design && last.answer === answer) return last.derived;
     const planned = last?.planned.design === design ? last.planned : reviewOf(design);
     // Without a snapshot or a change, there is nothing to wait for.
-    const needsCheck = planned.facts && planned.plan.changes.some(({ action }) => action !== "no-op");
+    const needsCheck =
+      planned.facts &&
+      [...planned.plan.changes, ...(planned.plan.documents ?? [])].some(({ action }) => action !== "no-op");
     const {
       reviews: [review = planned],
       unchecked,

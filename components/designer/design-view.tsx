@@ -3,12 +3,20 @@ import { memo, useCallback, useEffect, type KeyboardEvent } from "react";
 import { Canvas } from "@/components/canvas/canvas";
 import type { GetPoolControls } from "@/components/canvas/pool-card";
 import { useUrlState } from "@/components/data/use-url-state";
+import {
+  CLUSTER_SELECTION,
+  listOfPart,
+  NETWORK_SELECTION,
+  poolSelection,
+  selectionAt,
+  selectionKey,
+} from "@/components/fields/selection";
 import { Segmented } from "@/components/ui/segmented";
+import { poolsIn } from "@/lib/design/edit";
 import { useDesigner } from "./context";
 import { cardSelection, poolControls, removeAndRefocus } from "./pool-controls";
 import { PoolTable } from "./pool-table";
 import { PresetButtons } from "./preset-buttons";
-import { CLUSTER_SELECTION, NETWORK_SELECTION, poolSelection } from "./state/editor";
 import { duplicatePools } from "./state/pools";
 import { toastProblems } from "./toast-problems";
 
@@ -23,7 +31,7 @@ const ViewToolbar = memo(function ViewToolbar({ takesPools, view }: { takesPools
   const [, setParams] = useUrlState();
   return (
     <div className="flex min-h-11 items-center gap-3 border-b bg-surface px-4 py-1.5">
-      <div className="mr-auto">{takesPools && <PresetButtons />}</div>
+      <div className="min-w-0 flex-1">{takesPools && <PresetButtons />}</div>
       <Segmented
         label="View"
         value={view}
@@ -46,7 +54,7 @@ export function DesignView() {
   const view = param("view") === "table" ? "table" : "canvas";
   const { takesPools } = scene.clusterModel;
 
-  const only = selection.pools.length === 1 ? selection.pools[0] : undefined;
+  const only = selection.pools.length === 1 ? selectionKey(selection) : undefined;
   useEffect(() => {
     document.querySelector(`[data-card="${only}"]`)?.scrollIntoView({ block: "nearest" });
   }, [only, view]);
@@ -56,16 +64,19 @@ export function DesignView() {
     const owner = (event.target as HTMLElement).closest("tr, [role=group]");
     const card = cards.find((card) => card.closest("tr, [role=group]") === owner);
     if (!card) return;
-    const index = Number(card.dataset.card);
-    const pools = Number.isNaN(index) ? [] : selection.pools.includes(index) ? selection.pools : [index];
+    const [part = "", index] = card.dataset.card?.split(" ") ?? [];
+    const own = selectionAt([part, Number(index)]);
+    const chosen = own.part === selection.part && selection.pools.includes(Number(index)) ? selection : own;
+    const list = listOfPart(own);
     const command = event.metaKey || event.ctrlKey;
     const step = STEPS[event.key];
     if (event.defaultPrevented) return;
     if (step) cards[cards.indexOf(card) + step]?.focus();
-    else if (command && event.key === "a") editor.select(poolSelection(design.pools.map((_, i) => i)));
-    else if (pools.length === 0) return;
-    else if (command && event.key === "d") toastProblems(editor, duplicatePools(editor, pools));
-    else if (event.key === "Delete" || event.key === "Backspace") removeAndRefocus(editor, pools);
+    else if (command && event.key === "a")
+      editor.select(poolSelection(list, [...poolsIn(design, list).keys()]));
+    else if (chosen.pools.length === 0) return;
+    else if (command && event.key === "d") toastProblems(editor, duplicatePools(editor, chosen));
+    else if (event.key === "Delete" || event.key === "Backspace") removeAndRefocus(editor, chosen);
     else return;
     event.preventDefault();
   }
@@ -81,11 +92,12 @@ export function DesignView() {
             scene={scene}
             network={cardSelection(editor, NETWORK_SELECTION, selection.part === "network")}
             cluster={cardSelection(editor, CLUSTER_SELECTION, selection.part === "cluster")}
-            selected={selection.pools}
+            selected={selection}
             controls={controls}
             footer={
               takesPools &&
-              design.pools.length === 0 && (
+              design.pools.length === 0 &&
+              !design.karpenterPools && (
                 <p className="py-8 text-center text-faint">
                   This design has no {scene.cloud.poolNoun}s. Use the buttons above to add one.
                 </p>

@@ -139,7 +139,14 @@ function Designer({
   const retired = useStore(editor.store, ({ design }) => design.retired);
   const pendingParser = useYamlParser(
     useStore(editor.store, ({ design }) =>
-      [design.cluster, design.kept, change.baseline, unconfirmed].some((part) => part && containsYaml(part)),
+      [
+        design.cluster,
+        design.kept,
+        ...design.pools,
+        design.karpenterPools,
+        change.baseline,
+        unconfirmed,
+      ].some((part) => part && containsYaml(part)),
     ),
   );
   const canLeave = useStore(saver.store, ({ status }) => isOpen(change) || status === "saved");

@@ -1,7 +1,8 @@
 import { useState } from "react";
 import { useStore } from "zustand";
-import { targetPaths } from "@/components/fields/apply-input";
+import { targetPath } from "@/components/fields/apply-input";
 import { describePath } from "@/components/fields/describe";
+import { selectionKey } from "@/components/fields/selection";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { lazyView } from "@/components/ui/lazy-view";
 import { Notice } from "@/components/ui/notice";
@@ -53,13 +54,11 @@ function Conflicts({ saver }: { saver: Saver }) {
 /** Warns about invalid input outside the current selection. A visible field shows its own error. */
 function InvalidInputNotice() {
   const { editor, design, typed, selection } = useDesigner();
-  const hidden = typed.filter(isInvalid).find(({ target }) => {
-    const part =
-      target.pools.length > 0 ? "pools" : target.field.path[0] === "network" ? "network" : "cluster";
-    return part !== selection.part || target.pools.join() !== selection.pools.join();
-  });
+  const hidden = typed
+    .filter(isInvalid)
+    .find(({ target }) => selectionKey(target) !== selectionKey(selection));
   if (!hidden) return null;
-  const [path = []] = targetPaths(hidden.target);
+  const path = targetPath(hidden.target);
   return (
     <Notice
       flush

@@ -2,26 +2,28 @@ import { Copy, Ellipsis, RotateCcw, Trash2 } from "lucide-react";
 import type { CardSelection } from "@/components/canvas/card-elements";
 import type { PoolControls } from "@/components/canvas/pool-card";
 import type { ScenePool } from "@/components/canvas/scene";
+import { poolSelection, selectionKey, type Selection } from "@/components/fields/selection";
 import { Button, IconButton } from "@/components/ui/button";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import type { Design } from "@/lib/design/design";
 import { focusCanvas, focusInspector } from "./focus";
-import { poolSelection, type Editor, type Selection } from "./state/editor";
+import type { Editor } from "./state/editor";
 import { deletePools, duplicatePools, restorePool, togglePoolSelection } from "./state/pools";
 import { toastProblems } from "./toast-problems";
 
-export function removeAndRefocus(editor: Editor, indexes: number[]): void {
-  toastProblems(editor, deletePools(editor, indexes));
+export function removeAndRefocus(editor: Editor, selection: Selection): void {
+  toastProblems(editor, deletePools(editor, selection));
   focusCanvas();
 }
 
 export function cardSelection(editor: Editor, own: Selection, selected: boolean): CardSelection {
   const [index] = own.pools;
   return {
-    id: String(index ?? own.part),
+    id: selectionKey(own),
     selected,
     onSelect({ shiftKey, metaKey, ctrlKey, detail }) {
-      if (index !== undefined && (shiftKey || metaKey || ctrlKey)) return togglePoolSelection(editor, index);
+      if (index !== undefined && (shiftKey || metaKey || ctrlKey))
+        return togglePoolSelection(editor, own.part, index);
       editor.select(own);
       // A click that came from the keyboard.
       if (detail === 0) focusInspector();
@@ -33,32 +35,33 @@ export function cardSelection(editor: Editor, own: Selection, selected: boolean)
 export function poolControls(
   editor: Editor,
   before: Design | undefined,
-  { index, name }: ScenePool,
+  { list, index, name, label }: ScenePool,
   selected: boolean,
 ): PoolControls {
   if (index === undefined) {
     const bringBack = () => {
-      if (before) toastProblems(editor, restorePool(editor, before, name));
+      if (before) toastProblems(editor, restorePool(editor, before, list, name));
       focusCanvas();
     };
     return {
       actions: (
-        <Button small icon={RotateCcw} aria-label={`Restore ${name}`} onClick={bringBack} className="-my-1">
+        <Button small icon={RotateCcw} aria-label={`Restore ${label}`} onClick={bringBack} className="-my-1">
           Restore
         </Button>
       ),
     };
   }
-  const selection = cardSelection(editor, poolSelection([index]), selected);
+  const own = poolSelection(list, [index]);
+  const selection = cardSelection(editor, own, selected);
   return {
     selection,
     checkbox: (
       <label className="relative z-10 -m-1.25 grid size-6 shrink-0 cursor-pointer place-items-center">
         <input
           type="checkbox"
-          aria-label={`Select ${name}`}
+          aria-label={`Select ${label}`}
           checked={selection.selected}
-          onChange={() => togglePoolSelection(editor, index)}
+          onChange={() => togglePoolSelection(editor, list, index)}
           className="size-3.5 cursor-pointer accent-accent"
         />
       </label>
@@ -69,15 +72,15 @@ export function poolControls(
           <IconButton
             small
             icon={Ellipsis}
-            label={`Actions for ${name}`}
+            label={`Actions for ${label}`}
             className="relative -my-1 -mr-1.5"
           />
         }
       >
-        <MenuItem icon={Copy} onSelect={() => toastProblems(editor, duplicatePools(editor, [index]))}>
+        <MenuItem icon={Copy} onSelect={() => toastProblems(editor, duplicatePools(editor, own))}>
           Duplicate
         </MenuItem>
-        <MenuItem icon={Trash2} danger onSelect={() => removeAndRefocus(editor, [index])}>
+        <MenuItem icon={Trash2} danger onSelect={() => removeAndRefocus(editor, own)}>
           Remove
         </MenuItem>
       </Menu>

@@ -1,7 +1,20 @@
-import { AppWindow, Cpu, Gpu, MemoryStick, Microchip, Server, Zap, type LucideIcon } from "lucide-react";
+import {
+  AppWindow,
+  Boxes,
+  ChevronDown,
+  Cpu,
+  Gpu,
+  MemoryStick,
+  Microchip,
+  Server,
+  Zap,
+  type LucideIcon,
+} from "lucide-react";
 import { Button } from "@/components/ui/button";
+import { Menu, MenuItem } from "@/components/ui/menu";
 import { Tooltip } from "@/components/ui/tooltip";
 import type { Preset } from "@/lib/engine/cloud";
+import type { KarpenterPreset } from "@/lib/engine/cloud-parts";
 import { useEditor } from "./context";
 import { addPools } from "./state/pools";
 import { toastProblems } from "./toast-problems";
@@ -16,25 +29,62 @@ const ICONS: Record<Preset["id"], LucideIcon> = {
   windows: AppWindow,
 };
 
+function KarpenterMenu({ presets }: { presets: KarpenterPreset[] }) {
+  const editor = useEditor();
+  const add = (preset: KarpenterPreset) =>
+    toastProblems(editor, addPools(editor, "karpenterPools", [preset.pool(editor.state.design)]));
+  return (
+    <>
+      <Menu
+        trigger={
+          <Button small icon={Boxes} aria-label="Add a Karpenter pool">
+            Karpenter
+            <ChevronDown className="-mr-0.5 text-faint" />
+          </Button>
+        }
+      >
+        {presets.map((preset) => (
+          <MenuItem
+            key={preset.id}
+            icon={ICONS[preset.id]}
+            hint={preset.summary}
+            onSelect={() => add(preset)}
+          >
+            {preset.title}
+          </MenuItem>
+        ))}
+      </Menu>
+    </>
+  );
+}
+
 export function PresetButtons() {
   const editor = useEditor();
-  const { presets, poolNoun } = editor.cloud;
+  const { presets, poolNoun, karpenter } = editor.cloud;
   return (
     <div role="group" aria-label={`Add a ${poolNoun}`} className="flex flex-wrap items-center gap-1.5">
       <span aria-hidden className="mr-1 text-xs text-faint">
-        Add a {poolNoun}
+        Add{!karpenter && ` a ${poolNoun}`}
       </span>
       {presets.map((preset) => (
         <Tooltip key={preset.id} text={preset.summary}>
           <Button
             small
             icon={ICONS[preset.id]}
-            onClick={() => toastProblems(editor, addPools(editor, [preset.pool(editor.state.design)]))}
+            onClick={() =>
+              toastProblems(editor, addPools(editor, "pools", [preset.pool(editor.state.design)]))
+            }
           >
             {preset.title}
           </Button>
         </Tooltip>
       ))}
+      {karpenter && (
+        <>
+          <span className="mx-0.5 h-4 border-l border-edge" />
+          <KarpenterMenu presets={karpenter.presets} />
+        </>
+      )}
     </div>
   );
 }

@@ -4,7 +4,7 @@ import { useRouter } from "next/navigation";
 import { useState, useTransition } from "react";
 import { toast } from "sonner";
 import { useStore } from "zustand";
-import { targetPaths } from "@/components/fields/apply-input";
+import { targetPath } from "@/components/fields/apply-input";
 import { ShortcutsDialog } from "@/components/shell/shortcuts-dialog";
 import { TopBar } from "@/components/shell/top-bar";
 import { Button, IconButton } from "@/components/ui/button";
@@ -59,7 +59,7 @@ export function Toolbar({ saver }: { saver: Saver }) {
   async function openReview() {
     const invalid = editor.state.typed.find(isInvalid);
     if (invalid) {
-      editor.reveal(targetPaths(invalid.target)[0] ?? [], invalid.target.pools);
+      editor.reveal(targetPath(invalid.target), invalid.target.pools);
       toast.error(`Correct or discard the invalid value in ${invalid.target.field.label} first.`);
     } else if (await saver.flush()) startLeaving(() => router.push(`/changes/${change.id}`));
     else toast.error("Your edits are not saved yet. Wait until they are saved, and then open the review.");

@@ -7,6 +7,7 @@ const cloud = await loadCloud("gke");
 const [{ design }] = cloud.templates;
 const target = (label: string, pools = [0]) => ({
   field: cloud.poolFields.find((field) => field.label === label),
+  part: "pools",
   pools,
 });
 const problemsOf = (label: string, form) => applyInput(cloud, design, target(label), form).problems;

@@ -1,45 +1,34 @@
 import { replaceEqualDeep } from "@tanstack/react-query";
 import { dequal as equal } from "dequal";
-import type { Design, Pool } from "@/lib/design/design";
+import type { Design } from "@/lib/design/design";
 import { editField } from "@/lib/design/edit";
-import type { Field, Scope } from "@/lib/design/fields";
-import {
-  applyEdits,
-  formatPath,
-  parsePath,
-  startsWith,
-  valueAt,
-  type Edit,
-  type Path,
-} from "@/lib/design/path";
+import { fieldValue, type Field } from "@/lib/design/fields";
+import { applyEdits, formatPath, parsePath, startsWith, type Edit, type Path } from "@/lib/design/path";
 import { validate, type Problem, type Validated } from "@/lib/design/problems";
 import type { Cloud } from "@/lib/engine/cloud";
 import { identical } from "@/lib/terraform/values";
 import { describeProblemIn } from "./describe";
 import { fromForm, replayEdit, sharedForm, toForm, visibleValue, type FormValue } from "./form-value";
+import { listOfPart, scopesOf, selectedPools, selectionKey, type Selection } from "./selection";
 
-/** A field of the cluster or the network, or the same field of one or more pools, by index. */
-export interface FieldTarget {
+/** A field of the cluster or the network, or the same field of one or more pools. */
+export interface FieldTarget extends Selection {
   field: Field;
-  pools: number[];
 }
 
-export function targetPaths({ field, pools }: FieldTarget): Path[] {
-  return pools.length > 0 ? pools.map((i) => ["pools", i, ...field.path]) : [field.path];
-}
+/** The path of the field, in the first of the pools. */
+export const targetPath = ({ field, part, pools: [first] }: FieldTarget): Path =>
+  first === undefined ? field.path : [part, first, ...field.path];
 
-export const targetKey = ({ field, pools }: FieldTarget) => `${pools.join()}:${formatPath(field.path)}`;
+export const targetKey = (target: FieldTarget) => `${selectionKey(target)}:${formatPath(target.field.path)}`;
 
 export const targetValues = (design: Design, target: FieldTarget) =>
-  targetPaths(target).map((path) => valueAt(design, path));
+  (target.pools.length > 0 ? selectedPools(design, target) : [design]).map((holder) =>
+    fieldValue(target.field, holder),
+  );
 
-export function scopeOf(design: Design, poolIndex?: number): Scope {
-  return { design, pool: (poolIndex === undefined ? undefined : design.pools[poolIndex]) as Pool };
-}
-
-export function fieldApplies(design: Design, { field, pools }: FieldTarget): boolean {
-  return (pools.length > 0 ? pools : [undefined]).every((i) => field.when?.(scopeOf(design, i)) ?? true);
-}
+export const fieldApplies = (design: Design, target: FieldTarget) =>
+  !target.field.when || scopesOf(design, target).every((scope) => target.field.when?.(scope));
 
 /** Drops the keys that a schema or a preset left `undefined`, as storing the value on the server does. */
 const asStored = <T>(value: T): T => value && (JSON.parse(JSON.stringify(value)) as T);
@@ -71,7 +60,7 @@ function relativeToField(cloud: Cloud, design: Design, target: FieldTarget, prob
   const { path, message } = problem;
   const steps = parsePath(path);
   // A name given twice is reported on the later pool, which need not be the one being renamed.
-  const own = target.pools.length > 0 && steps[0] === "pools" ? steps.slice(2) : steps;
+  const own = target.pools.length > 0 && steps[0] === target.part ? steps.slice(2) : steps;
   return startsWith(own, target.field.path)
     ? { path: formatPath(own.slice(target.field.path.length)), message }
     : { path: "", message: describeProblemIn(cloud, design, problem) };
@@ -86,7 +75,8 @@ export function applyInput(
   target: FieldTarget,
   input: FormValue,
 ): Validated<Design> {
-  const { field, pools } = target;
+  const { field } = target;
+  const pools = selectedPools(design, target);
   const values = targetValues(design, target);
   const shared = sharedForm(field, values);
   const form = visibleValue(input);
@@ -99,7 +89,7 @@ export function applyInput(
   for (const [i, own] of values.entries()) {
     const read = fromForm(field, replayEdit(field, shared, form, toForm(field, own)));
     if (!read.ok) return read;
-    edits.push(...editField(design, field, read.value, design.pools[pools[i] ?? -1]));
+    edits.push(...editField(design, field, read.value, pools[i], listOfPart(target)));
   }
   const result = validateEdited(cloud, applyEdits(design, edits), design);
   return result.ok
@@ -111,7 +101,9 @@ export function applyInput(
 }
 
 /** The design with a field unset in every pool of the target, whatever each of them had. */
-export function clearField(design: Design, { field, pools }: FieldTarget): Design {
-  const edits = pools.flatMap((i) => editField(design, field, undefined, design.pools[i]));
+export function clearField(design: Design, target: FieldTarget): Design {
+  const edits = selectedPools(design, target).flatMap((pool) =>
+    editField(design, target.field, undefined, pool, listOfPart(target)),
+  );
   return applyEdits(design, edits);
 }

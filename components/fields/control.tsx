@@ -73,6 +73,8 @@ interface Props extends Omit<ControlProps<FormValue>, "value"> {
   cloud: Cloud;
   field: Field;
   scope: Scope;
+  /** For a cell of a table, its row. */
+  row?: Record<string, unknown>;
   value: FormValue | undefined;
   /** The values, or a list's entries, that only some of the selected pools have. */
   partial?: unknown[];
@@ -102,11 +104,14 @@ export function FieldControl(props: Props) {
   );
 }
 
+const holdsList = ({ kind, referable }: Field) => !referable && (kind === "list" || kind === "choices");
+
 /** The input for a field's kind. */
 function ValueControl({
   cloud,
   field,
   scope,
+  row,
   value,
   partial = [],
   aside,
@@ -120,7 +125,7 @@ function ValueControl({
   const text = { ...common, value: (value ?? "") as string };
   switch (field.kind) {
     case "text":
-      if (!field.multiline) return <TextInput {...text} suggestions={field.suggest?.(scope) ?? []} />;
+      if (!field.multiline) return <TextInput {...text} suggestions={field.suggest?.(scope, row) ?? []} />;
       if (field.multiline === "code") return <SettingsInput {...text} />;
       if (field.multiline !== "prose") return <LinesInput {...text} />;
       return (
@@ -157,14 +162,24 @@ function ValueControl({
       );
     }
     case "choices":
-      return <Checkboxes {...common} value={value as string[]} options={field.options} partial={partial} />;
+      return (
+        <div
+          {...(row && {
+            role: "group",
+            "aria-label": labelProps["aria-label"],
+            className: "flex flex-wrap gap-x-3 text-xs",
+          })}
+        >
+          <Checkboxes {...common} value={value as string[]} options={field.options} partial={partial} />
+        </div>
+      );
     case "list": {
       const isInvalidItem = (item: string) => !field.item.safeParse(item).success;
       return (
         <ListInput
           {...common}
           value={(value ?? []) as string[]}
-          suggestions={field.suggest?.(scope) ?? []}
+          suggestions={field.suggest?.(scope, row) ?? []}
           isInvalidItem={isInvalidItem}
         />
       );
@@ -181,15 +196,28 @@ function ValueControl({
             field.kind === "rows"
               ? field.columns.map((column, i, all) => ({
                   label: column.label,
-                  wide: column.referable || "multiline" in column || (i === 0 && all.length % 2 === 1),
+                  wide:
+                    column.referable ||
+                    "multiline" in column ||
+                    (i === 0 && all.filter((other) => !holdsList(other)).length % 2 === 1),
+                  last: holdsList(column),
                   isHidden: (row) => column.whenRow?.(rowInput(all, row)) === false,
                 }))
               : [{ label: field.keyLabel }, { label: field.valueLabel }]
           }
           blank={blankRow(field)}
-          cell={(i, props) => {
+          cell={(i, props, cells) => {
             const column = table?.columns[i];
-            if (column) return <FieldControl {...props} cloud={cloud} field={column} scope={scope} />;
+            if (column)
+              return (
+                <FieldControl
+                  {...props}
+                  cloud={cloud}
+                  field={column}
+                  scope={scope}
+                  row={rowInput(table.columns, cells)}
+                />
+              );
             const cell = { ...props, value: String(props.value) };
             return i === 0 ? <TextInput {...cell} suggestions={[]} /> : <LinesInput {...cell} />;
           }}

@@ -1,13 +1,10 @@
 import clsx from "clsx";
 import { Check, Search } from "lucide-react";
 import { useEffect, useId, useState, type KeyboardEvent } from "react";
-import { dollars } from "@/lib/engine/estimate/format";
 import type { Machine } from "@/lib/engine/model";
-import { acceleratorText, searchMachines, type PriceOf } from "./machines";
+import { priceText, searchMachines, specialText, type PriceOf } from "./machines";
 
 const MAX_RESULTS = 150;
-
-const priceText = (usd?: number) => (usd === undefined ? "Unknown" : dollars(usd));
 
 export interface ListProps {
   machines: Machine[];
@@ -95,10 +92,7 @@ export function MachineList({ machines, priceOf, value, onPick }: ListProps) {
             <Check className={clsx(machine.name !== value && "invisible")} />
             <span className="truncate">
               <span className="font-mono text-xs">{machine.name}</span>{" "}
-              <span className="text-2xs text-faint">
-                {machine.accelerator && `${acceleratorText(machine.accelerator)} `}
-                {machine.arch === "arm" && "Arm"}
-              </span>
+              <span className="text-2xs text-faint">{specialText(machine)}</span>
             </span>
             <span className="text-right text-xs text-soft tabular-nums">
               {machine.vcpus}

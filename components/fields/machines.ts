@@ -1,6 +1,13 @@
+import { dollars } from "@/lib/engine/estimate/format";
 import type { Accelerator, Machine } from "@/lib/engine/model";
 
 export const acceleratorText = ({ count, model }: Accelerator) => `${count} × ${model}`;
+
+export const priceText = (usd?: number) => (usd === undefined ? "Unknown" : dollars(usd));
+
+/** What sets a machine type apart from an x86 one without accelerators. */
+export const specialText = ({ accelerator, arch }: Machine) =>
+  [accelerator && acceleratorText(accelerator), arch === "arm" && "Arm"].filter(Boolean).join(" ");
 
 export function describeMachine({ vcpus, memoryGib, accelerator, arch }: Machine): string {
   return [

@@ -7,10 +7,13 @@ import type { CellValue } from "./form-value";
 
 interface Props extends ControlProps<CellValue[][]> {
   noun: string;
-  /** A wide column holds long values, such as ARNs, and gets a line to itself. */
-  columns: { label: string; wide?: boolean; isHidden?(row: CellValue[]): boolean }[];
+  /**
+   * A wide column holds long values, such as ARNs, and gets a line to itself. One that is `last` does too, below the
+   * others, since it grows with its items.
+   */
+  columns: { label: string; wide?: boolean; last?: boolean; isHidden?(row: CellValue[]): boolean }[];
   blank: CellValue[];
-  cell(column: number, props: ControlProps<CellValue>): ReactNode;
+  cell(column: number, props: ControlProps<CellValue>, row: CellValue[]): ReactNode;
 }
 
 const hasLines = (cell: CellValue | undefined) => typeof cell === "string" && cell.includes("\n");
@@ -18,7 +21,8 @@ const hasLines = (cell: CellValue | undefined) => typeof cell === "string" && ce
 /** A map's entries or a table's rows. Two short columns sit on a line; others go in a small form of their own. */
 export function RowsInput({ noun, columns, blank, cell, labelProps, value: rows, onChange }: Props) {
   const box = useRef<HTMLDivElement>(null);
-  const boxed = columns.length > 2 || (columns.length > 1 && columns.some(({ wide }) => wide));
+  const boxed = columns.length > 2 || (columns.length > 1 && columns.some(({ wide, last }) => wide || last));
+  const ordered = [...columns.entries()].sort(([, a], [, b]) => Number(a.last ?? 0) - Number(b.last ?? 0));
   const focusLast = (selector: string) =>
     [...(box.current?.querySelectorAll<HTMLElement>(selector) ?? [])].at(-1)?.focus();
 
@@ -39,28 +43,32 @@ export function RowsInput({ noun, columns, blank, cell, labelProps, value: rows,
           className={boxed ? "flex gap-1 rounded-md border bg-page p-2 pr-1" : "flex items-start gap-1"}
         >
           <div className="flex min-w-0 flex-1 flex-wrap gap-1.5">
-            {columns.map(
-              ({ label, wide, isHidden }, column) =>
+            {ordered.map(
+              ([column, { label, wide, last, isHidden }]) =>
                 !isHidden?.(row) && (
                   <div
                     key={label}
                     data-cell={column}
-                    className={wide || hasLines(row[column]) ? "w-full" : "min-w-0 grow basis-2/5"}
+                    className={wide || last || hasLines(row[column]) ? "w-full" : "min-w-0 grow basis-2/5"}
                   >
                     {boxed && (
                       <p aria-hidden className="mb-0.5 text-2xs text-faint">
                         {label}
                       </p>
                     )}
-                    {cell(column, {
-                      labelProps: {
-                        "aria-label": `${label} ${i + 1}`,
-                        "aria-describedby": labelProps["aria-describedby"],
+                    {cell(
+                      column,
+                      {
+                        labelProps: {
+                          "aria-label": `${label} ${i + 1}`,
+                          "aria-describedby": labelProps["aria-describedby"],
+                        },
+                        value: row[column] ?? "",
+                        placeholder: boxed ? undefined : label,
+                        onChange: (next, done) => onChange(rows.with(i, row.with(column, next)), done),
                       },
-                      value: row[column] ?? "",
-                      placeholder: boxed ? undefined : label,
-                      onChange: (next, done) => onChange(rows.with(i, row.with(column, next)), done),
-                    })}
+                      row,
+                    )}
                   </div>
                 ),
             )}

@@ -7,17 +7,18 @@ import { designScene } from "@/components/canvas/scene";
 import { api } from "@/components/data/api";
 import { useStoreChange } from "@/components/data/mutations";
 import { useReview } from "@/components/data/use-review";
-import { scopeOf } from "@/components/fields/apply-input";
 import { FieldFinding } from "@/components/fields/field-finding";
 import { FieldRow } from "@/components/fields/field-row";
 import { toForm } from "@/components/fields/form-value";
+import { CLUSTER_SELECTION, scopesOf } from "@/components/fields/selection";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import type { CreatedCluster } from "@/lib/api/clusters";
 import type { LoadedDesign } from "@/lib/clouds/load-design";
 import type { Design } from "@/lib/design/design";
-import { formatPath, valueAt } from "@/lib/design/path";
+import { fieldValue } from "@/lib/design/fields";
+import { formatPath } from "@/lib/design/path";
 import { answerKey, withAnswers, type Answers } from "./starter";
 
 interface Props extends LoadedDesign {
@@ -57,8 +58,8 @@ export function StarterForm({ cloud, design: start, answers, onAnswers }: Props)
               key={field.path.join()}
               cloud={cloud}
               field={field}
-              scope={scopeOf(design)}
-              form={answers.get(answerKey(cloud, field)) ?? toForm(field, valueAt(design, field.path))}
+              scope={scopesOf(design, CLUSTER_SELECTION)[0]}
+              form={answers.get(answerKey(cloud, field)) ?? toForm(field, fieldValue(field, design))}
               problems={problems}
               onChange={(form) => onAnswers(new Map(answers).set(answerKey(cloud, field), form))}
             >

@@ -1,5 +1,6 @@
 import { applyInput, fieldApplies } from "@/components/fields/apply-input";
 import type { FormValue } from "@/components/fields/form-value";
+import { selectionAt } from "@/components/fields/selection";
 import type { Design } from "@/lib/design/design";
 import type { Field } from "@/lib/design/fields";
 import type { Problem } from "@/lib/design/problems";
@@ -16,7 +17,7 @@ export function withAnswers(cloud: Cloud, start: Design, answers: Answers) {
   let design = start;
   const asked: { field: Field; problems: Problem[] }[] = [];
   for (const field of cloud.fields) {
-    const target = { field, pools: [] };
+    const target = { ...selectionAt(field.path), field };
     if (!field.starter || !fieldApplies(design, target)) continue;
     const answer = answers.get(answerKey(cloud, field));
     const result = answer === undefined ? undefined : applyInput(cloud, design, target, answer);

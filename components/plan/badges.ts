@@ -21,6 +21,7 @@ import type { BadgeSpec, Tone } from "@/components/ui/badge";
 import type { Headline } from "@/lib/engine/headline";
 import type { Severity } from "@/lib/engine/checks/rule";
 import { LEVEL_LABELS, type Impact, type Level } from "@/lib/engine/impact/rule";
+import type { DocumentChange } from "@/lib/terraform/documents";
 import type { ResourceChange } from "@/lib/terraform/plan/plan";
 
 /** Worst first. */
@@ -76,6 +77,26 @@ export function badgeForPart(changes: ResourceChange[]): BadgeSpec | undefined {
   if (alike) return marked[0]?.badge;
   const worst = marked.find(({ badge }) => badge === ACTIONS.replace) ?? marked[0];
   return PARTIAL_BADGES.get(worst?.badge) ?? ACTIONS.update;
+}
+
+const DOCUMENT_BADGES: Partial<Record<DocumentChange["action"], BadgeSpec>> = {
+  delete: { ...ACTIONS.delete, label: "Delete" },
+  replace: ACTIONS.replace,
+  update: ACTIONS.update,
+  create: ACTIONS.create,
+};
+
+/** Pairs each changed document with its badge, with the most destructive action first. */
+export const documentsWithBadges = (documents: DocumentChange[] = []) =>
+  Object.entries(DOCUMENT_BADGES).flatMap(([action, badge]) =>
+    documents.filter((change) => change.action === action).map((change) => ({ change, badge })),
+  );
+
+/** A change of its node class updates a Karpenter pool too. */
+export function badgeForNodePool(documents: DocumentChange[], address: string): BadgeSpec | undefined {
+  const changed = documents.filter(({ action, pools }) => action !== "no-op" && pools.includes(address));
+  const own = changed.find((change) => change.address === address);
+  return changed.length > 0 ? DOCUMENT_BADGES[own?.action ?? "update"] : undefined;
 }
 
 export const SEVERITY_BADGES: Record<Severity, BadgeSpec> = {

@@ -1,5 +1,5 @@
 import { Equal } from "lucide-react";
-import type { DesignDifference } from "@/components/fields/describe";
+import type { DesignDifference } from "@/components/fields/differences";
 import { ShowMoreList } from "@/components/ui/show-more";
 import { Empty } from "@/components/ui/states";
 import { FieldLink, type GoToField } from "./field-link";
@@ -20,7 +20,7 @@ export function EditsView({ edits, goToField }: { edits: DesignDifference[]; goT
             <span>
               <span className="font-medium">{owner}</span> <span className="text-soft">› {label}</span>
             </span>
-            <span>
+            <span className="whitespace-pre-wrap">
               <BeforeAfter before={before} after={after} />
             </span>
           </FieldLink>

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { file, outputBlock, resourceBlock } from "@/lib/terraform/hcl";
-import { map, resource } from "@/lib/terraform/resources";
+import { base64encode, map, resource } from "@/lib/terraform/resources";
 import { hclLines } from "./hcl-lines";
 
 test("each line of a file knows its resource and its argument", () => {
@@ -20,4 +20,15 @@ test("each line of a file knows its resource and its argument", () => {
     "pool.web last",
     "undefined value",
   ]);
+});
+
+test("a script's lines belong to their argument, whatever they look like", () => {
+  const body = { user_data: base64encode('#!/bin/sh\nname = x\nresource "a" "b"\n'), after: 1 };
+  const template = resource("template", "web", { file: "node_pools.tf", source: { part: "pool" }, body });
+  const lines = hclLines(file(resourceBlock(template)));
+  const script = lines.filter(({ isText }) => isText);
+  expect(script.map(({ address, path }) => `${address} ${path}`)).toEqual(
+    Array(3).fill("template.web user_data"),
+  );
+  expect(lines.find(({ text }) => text.includes("after")).path).toEqual(["after"]);
 });

@@ -1,8 +1,10 @@
 import clsx from "clsx";
 import { BACKGROUND_COLORS, TEXT_COLORS } from "@/components/ui/badge";
 import { TONE_ICONS } from "@/components/ui/notice";
+import { plural } from "@/lib/design/words";
 import type { Finding } from "@/lib/engine/checks/rule";
 import type { Headline } from "@/lib/engine/headline";
+import { changedDocuments } from "@/lib/terraform/documents";
 import type { Counts, Plan } from "@/lib/terraform/plan/plan";
 import { countsText } from "@/lib/terraform/render/text";
 import { HEADLINE_TONES } from "./badges";
@@ -12,6 +14,7 @@ interface Props {
   label?: string;
   headline: Headline;
   counts: Counts;
+  documents?: Plan["documents"];
   /** What else Terraform does if an unconfirmed baseline is wrong. */
   otherwise?: Plan;
   /** Links to the page's `FindingsSection`. */
@@ -22,9 +25,11 @@ export function HeadlineBanner({
   label = "Summary",
   headline: { tone, text },
   counts,
+  documents,
   otherwise,
   findings = [],
 }: Props) {
+  const yaml = changedDocuments({ documents }).length;
   const color = HEADLINE_TONES[tone];
   const Icon = TONE_ICONS[color];
   return (
@@ -43,6 +48,7 @@ export function HeadlineBanner({
         <div className="mt-0.5 flex flex-wrap justify-between gap-x-4 gap-y-1">
           <p className="text-faint">
             {countsText(counts)}
+            {yaml > 0 && ` in Terraform, and ${plural(yaml, "YAML change")}`}
             {otherwise?.changes[0] &&
               `. Also, if the baseline does not match the cloud: ${countsText(otherwise.counts)}`}
           </p>

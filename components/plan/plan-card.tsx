@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useUrlState } from "@/components/data/use-url-state";
 import { EstimateView } from "@/components/estimate/estimate-view";
 import { RangesView } from "@/components/estimate/ranges-view";
-import { designDifferences } from "@/components/fields/describe";
+import { designDifferences } from "@/components/fields/differences";
 import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/section";
 import { Tab } from "@/components/ui/tabs";

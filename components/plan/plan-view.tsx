@@ -1,19 +1,19 @@
 import { CircleCheck } from "lucide-react";
 import { Badge } from "@/components/ui/badge";
 import { CopyButton } from "@/components/ui/copy-button";
-import { DeferredItems } from "@/components/ui/deferred-items";
+import { DeferredItems, type ListItem } from "@/components/ui/deferred-items";
+import { lazyView } from "@/components/ui/lazy-view";
 import { Notice } from "@/components/ui/notice";
 import { Segmented } from "@/components/ui/segmented";
 import { ShowMore, ShowMoreList } from "@/components/ui/show-more";
 import { Empty } from "@/components/ui/states";
 import { listOf } from "@/lib/design/words";
-import { fieldFor } from "@/lib/engine/field-for-argument";
 import type { Review } from "@/lib/engine/review";
 import { changeKey } from "@/lib/terraform/plan/plan";
 import { INCOMPLETE_PLAN } from "@/lib/terraform/render/circumstances";
-import { bundleNotices, planLines, planText } from "@/lib/terraform/render/text";
-import { RENAME_BADGE, withBadges } from "./badges";
-import { CodeLines } from "./code-lines";
+import { bundleNotices, countsText } from "@/lib/terraform/render/text";
+import { documentsWithBadges, RENAME_BADGE, withBadges } from "./badges";
+import { DocumentRow } from "./document-row";
 import { FieldLink, type GoToField } from "./field-link";
 import { BeforeAfter, ResourceRow } from "./resource-row";
 
@@ -24,7 +24,7 @@ const FORMATS = [
   { value: "text", label: "Text" },
 ] satisfies { value: PlanFormat; label: string }[];
 
-const SIGN_COLORS = { "+": "text-good", "-": "text-bad", "~": "text-accent", "!": "font-semibold text-bad" };
+const PlanText = lazyView(async () => (await import("./plan-text")).PlanText);
 
 interface Props {
   review: Review;
@@ -54,66 +54,78 @@ function Renames({ review: { plan }, goToField }: Props) {
   );
 }
 
-function Resources({ review, goToField, live }: Props) {
-  const marked = withBadges(review.plan.changes);
-  const { provider, terraformVersion } = review.plan;
-  const scope = terraformVersion === undefined ? "for this design" : "in this cluster";
-  if (marked.length === 0)
-    return (
-      <Empty icon={CircleCheck} title="No changes">
-        {review.plan.imports.length > 0
-          ? `Terraform imports ${listOf(review.plan.imports.map(({ address }) => address))}, and changes nothing.`
-          : `Terraform changes no resources${review.unreviewed ? ", as long as the real cluster matches Slipway's record of it" : ` ${scope}`}.`}
-      </Empty>
-    );
-  const items = marked.map((item) => ({
+function Rows({ label, items, review, live }: Props & { label: string; items: ListItem[] }) {
+  return (
+    <ShowMore items={items} step={40}>
+      {(shown) => (
+        <ul aria-label={label} className="divide-y">
+          {live ? (
+            <DeferredItems items={shown} source={review} />
+          ) : (
+            shown.map(({ label, content }) => (
+              <li key={label} aria-label={label}>
+                {content}
+              </li>
+            ))
+          )}
+        </ul>
+      )}
+    </ShowMore>
+  );
+}
+
+const Heading = ({ title, children }: { title: string; children: string }) => (
+  <p className="border-b bg-page px-4 py-1.5 text-xs text-faint not-first:border-t">
+    <span className="mr-2 font-medium text-ink">{title}</span> {children}
+  </p>
+);
+
+function Changes(props: Props) {
+  const { review, goToField } = props;
+  const { provider, terraformVersion, changes, documents, imports, renames } = review.plan;
+  const resources = withBadges(changes).map((item) => ({
     label: changeKey(item.change),
     content: <ResourceRow review={review} goToField={goToField} {...item} />,
   }));
+  const yaml = documentsWithBadges(documents).map((item) => ({
+    label: item.change.address,
+    content: <DocumentRow review={review} goToField={goToField} {...item} />,
+  }));
+  const scope = terraformVersion === undefined ? "for this design" : "in this cluster";
+  const unchanged =
+    imports.length > 0
+      ? `Terraform imports ${listOf(imports.map(({ address }) => address))}, and changes nothing.`
+      : `Terraform changes no resources${review.unreviewed ? ", as long as the real cluster matches Slipway's record of it" : ` ${scope}`}.`;
+  if (resources.length + yaml.length === 0)
+    return (
+      <Empty icon={CircleCheck} title="No changes">
+        {unchanged}
+      </Empty>
+    );
   return (
     <div className="@container">
-      {review.plan.renames.length > 0 && <Renames review={review} goToField={goToField} />}
-      <ShowMore items={items} step={40}>
-        {(shown) => (
-          <ul aria-label="Resources" className="divide-y">
-            {live ? (
-              <DeferredItems items={shown} source={review} />
-            ) : (
-              shown.map(({ label, content }) => (
-                <li key={label} aria-label={label}>
-                  {content}
-                </li>
-              ))
-            )}
-          </ul>
-        )}
-      </ShowMore>
+      {yaml.length > 0 && (
+        <>
+          <Heading title="YAML">Applied with kubectl or Helm</Heading>
+          <Rows {...props} label="YAML documents" items={yaml} />
+          {resources.length > 0 && <Heading title="Terraform">{countsText(review.plan.counts)}</Heading>}
+        </>
+      )}
+      {renames.length > 0 && <Renames {...props} />}
+      {resources.length > 0 && <Rows {...props} label="Resources" items={resources} />}
       <p className="border-t px-4 py-2 text-xs text-faint">
-        {terraformVersion === undefined
-          ? `Slipway predicted this plan for provider ${provider.source} ${provider.version}. It does not include changes made outside Terraform.`
-          : `These actions come from the plan file, made by Terraform or OpenTofu ${terraformVersion}.`}
+        {resources.length === 0
+          ? `${unchanged} The YAML is compared with what was last applied, and not with the running cluster.`
+          : terraformVersion === undefined
+            ? `Slipway predicted this plan for provider ${provider.source} ${provider.version}. It does not include changes made outside Terraform.`
+            : `These actions come from the plan file, made by Terraform or OpenTofu ${terraformVersion}.`}
       </p>
     </div>
   );
 }
 
-function Text({ review: { cloud, design, plan }, goToField }: Props) {
-  return (
-    <CodeLines
-      label="Plan as text"
-      lines={planLines(cloud, plan)}
-      goToField={goToField}
-      fieldPathOf={({ address, path }) => {
-        const change = plan.changes.find((change) => change.address === address);
-        return change && fieldFor(cloud, design, change, path);
-      }}
-      render={({ text, sign }) => <span className={sign ? SIGN_COLORS[sign] : "text-soft"}>{text}</span>}
-    />
-  );
-}
-
 export function PlanView({ format, ...props }: Props & { format: PlanFormat }) {
-  if (format === "text") return <Text {...props} />;
+  if (format === "text") return <PlanText {...props} />;
   const { plan } = props.review;
   return (
     <>
@@ -127,7 +139,7 @@ export function PlanView({ format, ...props }: Props & { format: PlanFormat }) {
           {INCOMPLETE_PLAN}
         </Notice>
       )}
-      <Resources {...props} />
+      <Changes {...props} />
     </>
   );
 }
@@ -140,10 +152,12 @@ interface ToolsProps {
 }
 
 export function PlanTools({ format, onFormat, review }: ToolsProps) {
+  const text = async () =>
+    (await import("@/lib/terraform/render/yaml")).wholePlanText(review().cloud, review().plan);
   return (
     <div className="flex items-center gap-1.5">
       <Segmented label="Plan format" value={format} options={FORMATS} onChange={onFormat} />
-      <CopyButton label="Copy the plan as text" text={() => planText(review().cloud, review().plan)} />
+      <CopyButton label="Copy the plan as text" text={text} />
     </div>
   );
 }

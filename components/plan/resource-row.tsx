@@ -1,16 +1,19 @@
-import clsx from "clsx";
-import { ArrowRight, ChevronRight } from "lucide-react";
+import { ArrowRight } from "lucide-react";
 import { useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { fieldFor } from "@/lib/engine/field-for-argument";
 import type { Review } from "@/lib/engine/review";
 import { changeKey, type ResourceChange } from "@/lib/terraform/plan/plan";
 import { argumentChanges, explain, type ArgumentChange } from "@/lib/terraform/render/details";
-import { impactBadge, type BadgedChange } from "./badges";
+import type { BadgedChange } from "./badges";
+import { DiffLine } from "./diff-line";
 import { DiscussButton } from "./discuss";
 import { FieldLink, type GoToField } from "./field-link";
+import { PlanRow } from "./plan-row";
 
 const SIGNS = { add: ["+", "text-good"], remove: ["−", "text-bad"], change: ["~", "text-accent"] } as const;
+
+const LINE_SIGNS = { add: "+", remove: "-", same: undefined } as const;
 
 export function BeforeAfter({ before, after }: { before?: string; after?: string }) {
   return (
@@ -38,6 +41,13 @@ function Argument({ row, destroyed }: { row: ArgumentChange; destroyed: boolean 
         {row.forces && <Badge tone="bad" label="Forces replacement" className="font-sans" />}
         {row.mayForce && <Badge tone="warn" label="May force replacement" className="font-sans" />}
       </span>
+      {row.lines && (
+        <span className="col-span-full mt-1 ml-4 overflow-hidden rounded-md border bg-page py-1">
+          {row.lines.map(({ text, changeKind, hidden }, i) => (
+            <DiffLine key={i} text={text} sign={LINE_SIGNS[changeKind]} faint={hidden} />
+          ))}
+        </span>
+      )}
     </>
   );
 }
@@ -79,31 +89,13 @@ export function ResourceRow({ review, change, badge, goToField }: Props & Badged
   const nameStart = change.address.lastIndexOf(`${change.type}.`) + change.type.length + 1;
   return (
     <>
-      <div className="group flex">
-        <button
-          type="button"
-          aria-expanded={open}
-          onClick={() => setToggled(!open)}
-          className="flex min-w-0 flex-1 items-start gap-2 px-4 py-2 text-left -outline-offset-2 hover:bg-wash/70 @max-md:flex-wrap"
-        >
-          <ChevronRight className={clsx("mt-0.75 text-faint transition-transform", open && "rotate-90")} />
-          <span className="min-w-0 flex-1">
-            <span className="font-mono text-xs wrap-anywhere">
-              <span className="text-faint">{change.address.slice(0, nameStart)}</span>
-              <wbr />
-              <span className="font-medium">{changeKey(change).slice(nameStart)}</span>
-            </span>
-            {reasons.length > 0 && (
-              <span className="block text-xs wrap-anywhere text-soft">{reasons.join(" ")}</span>
-            )}
-          </span>
-          <span className="flex flex-wrap gap-1 @max-md:w-full @max-md:pl-5.5 @md:justify-end @md:@max-xl:w-min">
-            {impact && <Badge {...impactBadge(impact)} />}
-            <Badge {...badge} />
-          </span>
-        </button>
-        <DiscussButton address={change.address} />
-      </div>
+      <PlanRow
+        {...{ reasons, impact, badge, open }}
+        address={change.address}
+        kind={change.address.slice(0, nameStart)}
+        name={changeKey(change).slice(nameStart)}
+        onToggle={() => setToggled(!open)}
+      />
       {open && <Arguments review={review} change={change} goToField={goToField} />}
     </>
   );

@@ -2,7 +2,8 @@ import { CardSection } from "@/components/ui/section";
 import { ShowMoreList } from "@/components/ui/show-more";
 import { Time } from "@/components/ui/time";
 import type { Review } from "@/lib/engine/review";
-import { withBadges } from "./badges";
+import { documentsWithBadges, withBadges } from "./badges";
+import { DocumentRow } from "./document-row";
 import { ResourceRow } from "./resource-row";
 
 const HEADING = "border-y bg-warn-tint px-4 py-2 font-medium";
@@ -13,6 +14,7 @@ export function UnreviewedRecords({ review }: { review: Review }) {
   const { records, differences, ifWrong } = review.unreviewed;
   const otherwise = { ...review, ...ifWrong };
   const actions = withBadges(ifWrong.plan.changes);
+  const documents = documentsWithBadges(ifWrong.plan.documents);
   return (
     <CardSection title="Unconfirmed events since the last apply" className="@container overflow-hidden">
       <div className="space-y-2 px-4 py-3 wrap-anywhere">
@@ -51,6 +53,20 @@ export function UnreviewedRecords({ review }: { review: Review }) {
             {(item) => (
               <li key={item.change.address} aria-label={item.change.address}>
                 <ResourceRow review={otherwise} {...item} />
+              </li>
+            )}
+          </ShowMoreList>
+        </>
+      )}
+      {documents.length > 0 && (
+        <>
+          <h3 className={HEADING}>
+            If the real cluster differs from Slipway&apos;s record, the YAML also makes these changes
+          </h3>
+          <ShowMoreList items={documents} step={40} label="Extra changes that the YAML may make">
+            {(item) => (
+              <li key={item.change.address} aria-label={item.change.address}>
+                <DocumentRow review={otherwise} {...item} />
               </li>
             )}
           </ShowMoreList>

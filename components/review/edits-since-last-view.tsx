@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, apiPath } from "@/components/data/api";
-import { designDifferences } from "@/components/fields/describe";
+import { designDifferences } from "@/components/fields/differences";
 import { EditsView } from "@/components/plan/edits-view";
 import { Notice } from "@/components/ui/notice";
 import { CardSection } from "@/components/ui/section";

@@ -19,15 +19,23 @@ export function Menu({ trigger, children }: { trigger: ReactElement; children: R
 interface ItemProps {
   icon: LucideIcon;
   danger?: boolean;
+  hint?: string;
   onSelect(): void;
   children: ReactNode;
 }
 
-export function MenuItem({ icon: Icon, danger, onSelect, children }: ItemProps) {
+export function MenuItem({ icon: Icon, danger, hint, onSelect, children }: ItemProps) {
   return (
     <DropdownMenu.Item onSelect={onSelect} className={clsx("option", danger && "text-bad")}>
       <Icon className={danger ? undefined : "text-faint"} />
-      {children}
+      {hint ? (
+        <span className="max-w-72">
+          {children}
+          <span className="block text-xs text-faint">{hint}</span>
+        </span>
+      ) : (
+        children
+      )}
     </DropdownMenu.Item>
   );
 }

@@ -1,14 +1,33 @@
 import type { Design, Pool } from "./design";
 import type { Field } from "./fields";
-import { inPool, type Edit, type Path } from "./path";
+import type { KarpenterPool } from "./karpenter-pool";
+import type { Edit, Path, PoolList } from "./path";
 
-export const fieldPath = (field: Field, pool?: Pool): Path =>
-  pool ? inPool(pool, ...field.path) : field.path;
+/** A pool of either list. */
+export type AnyPool = Pool | KarpenterPool;
+
+export const poolsIn = (design: Design, list: PoolList): AnyPool[] => design[list] ?? [];
+
+/** A design with no Karpenter pools does not have their key. */
+export function withPools<D extends Design>(design: D, list: PoolList, pools: AnyPool[]): D {
+  const edited = { ...design, [list]: pools };
+  if (edited.karpenterPools?.length === 0) delete edited.karpenterPools;
+  return edited;
+}
+
+export const fieldPath = (field: Field, pool?: AnyPool, list: PoolList = "pools"): Path =>
+  pool ? [list, pool.name, ...field.path] : field.path;
 
 /** The edit of one field, followed by the edits that keep other fields consistent with it. */
-export function editField(design: Design, field: Field, value: unknown, pool?: Pool): Edit[] {
+export function editField(
+  design: Design,
+  field: Field,
+  value: unknown,
+  pool?: AnyPool,
+  list?: PoolList,
+): Edit[] {
   const following = field.follow?.(value, { design, pool: pool as Pool }) ?? [];
-  return [{ path: fieldPath(field, pool), value }, ...following];
+  return [{ path: fieldPath(field, pool, list), value }, ...following];
 }
 
 /** Appends a number until the name is free. It adds a hyphen only if the name has one, since AKS allows none. */
@@ -30,12 +49,21 @@ export function siblingName(design: Design, name: string, maxLength: number, sep
 }
 
 /** Adds the pool last, under a name that is not taken. */
-export function addPool<D extends Design>(design: D, pool: D["pools"][number]): D {
-  const name = freePoolName(new Set(design.pools.map(({ name }) => name)), pool.name);
-  return { ...design, pools: [...design.pools, { ...pool, name }] };
+export function addPool<D extends Design>(design: D, pool: AnyPool, list: PoolList = "pools"): D {
+  const pools = poolsIn(design, list);
+  const name = freePoolName(new Set(pools.map(({ name }) => name)), pool.name);
+  return withPools(design, list, [...pools, { ...pool, name }]);
 }
 
-export function removePools<D extends Design>(design: D, names: readonly string[]): D {
+export function removePools<D extends Design>(
+  design: D,
+  names: readonly string[],
+  list: PoolList = "pools",
+): D {
   const gone = new Set(names);
-  return { ...design, pools: design.pools.filter(({ name }) => !gone.has(name)) };
+  return withPools(
+    design,
+    list,
+    poolsIn(design, list).filter(({ name }) => !gone.has(name)),
+  );
 }

@@ -46,8 +46,8 @@ export interface FieldOptions<S = Scope> {
   when?(scope: S): boolean;
   /** For a table's column: whether it applies to a row. If not, that row's cell is hidden and has no effect. */
   whenRow?(row: Record<string, unknown>): boolean;
-  /** Values to offer. Others may still be typed. */
-  suggest?(scope: S): Option[];
+  /** Values to offer. Others may still be typed. A table's column also gets its row, as it was typed. */
+  suggest?(scope: S, row?: Record<string, unknown>): Option[];
   /** Further edits that go with a new value, with paths from the design's root. `scope` is from before the edit. */
   follow?(value: unknown, scope: S): Edit[];
 }

@@ -9,10 +9,13 @@ import { valueAt } from "./path";
  */
 const IDENTITIES: [required: string[], optional?: string[]][] = [
   [["rule", "place"], ["message"]],
-  [["key"], ["effect"]],
+  [["key"], ["effect", "operator"]],
+  [["nodes"], ["schedule"]],
   [["namespace", "serviceAccount"]],
   [["destination"], ["tag"]],
   [["principal"], ["policy"]],
+  [["device"]],
+  [["deviceName"]],
   [["id"]],
   [["range"]],
   [["type"]],

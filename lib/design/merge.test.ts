@@ -1,9 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import * as z from "zod";
 import { loadCloud } from "../clouds/registry";
+import { fieldBuilders, fieldsOf, optionalSection } from "./fields";
 import { mergeDesigns } from "./merge";
 import { rowIdentity } from "./merge-lists";
 
+const merge = (...sides) => mergeDesigns({ fields: [], poolFields: [] }, ...sides);
 const design = (pools, cluster = {}) => ({ cluster: { version: "1.34", ...cluster }, pools });
 const [a, b] = [
   { name: "a", size: 1, spot: false },
@@ -12,7 +15,7 @@ const [a, b] = [
 const base = design([a, b]);
 
 test("edits of different fields both survive, even in one pool", () => {
-  const merged = mergeDesigns(
+  const merged = merge(
     base,
     design([{ ...a, size: 2 }, b], { version: "1.35" }),
     design([b, { ...a, spot: true }, { name: "c" }]),
@@ -24,29 +27,62 @@ test("edits of different fields both survive, even in one pool", () => {
 });
 
 test("a pool that one side removed and the other left alone is removed", () => {
-  expect(mergeDesigns(base, design([a]), design([{ ...a, size: 2 }, b])).design.pools).toEqual([
-    { ...a, size: 2 },
-  ]);
+  expect(merge(base, design([a]), design([{ ...a, size: 2 }, b])).design.pools).toEqual([{ ...a, size: 2 }]);
 });
 
 test("two values for one field are a conflict until a side is chosen", () => {
   const sides = [base, design([{ ...a, size: 2 }, b]), design([{ ...a, size: 3 }, b])];
-  expect(mergeDesigns(...sides).conflicts).toEqual([{ key: "pools.a.size", base: 1, mine: 2, theirs: 3 }]);
-  expect(mergeDesigns(...sides, { "pools.a.size": "theirs" })).toEqual({ design: sides[2], conflicts: [] });
+  expect(merge(...sides).conflicts).toEqual([{ key: "pools.a.size", base: 1, mine: 2, theirs: 3 }]);
+  expect(merge(...sides, { "pools.a.size": "theirs" })).toEqual({ design: sides[2], conflicts: [] });
 });
 
 test("removing a pool that the other side edited is a conflict", () => {
   const theirs = { ...b, size: 2 };
-  expect(mergeDesigns(base, design([a]), design([a, theirs])).conflicts).toEqual([
+  expect(merge(base, design([a]), design([a, theirs])).conflicts).toEqual([
     { key: "pools.b", base: b, mine: undefined, theirs },
   ]);
+});
+
+describe("what a design leaves out", () => {
+  const field = fieldBuilders();
+  const tuning = optionalSection({
+    fast: field.toggle(false, { label: "Fast" }),
+    tags: field.list(z.string(), { label: "Tags" }),
+  });
+  const format = { fields: [], poolFields: fieldsOf(z.object({ tuning })) };
+  const tuned = (value) => design([{ ...a, ...(value && { tuning: tuning.parse(value) }) }]);
+
+  test.each([
+    ["both sides add a section", undefined, { fast: true }, { tags: ["x"] }, { fast: true, tags: ["x"] }],
+    ["both add to its list", undefined, { tags: ["x"] }, { tags: ["y"] }, { tags: ["x", "y"] }],
+    ["one side resets it", { fast: true }, undefined, { fast: true, tags: ["x"] }, { tags: ["x"] }],
+  ])("is merged as its defaults when %s", (_, old, mine, theirs, merged) => {
+    expect(mergeDesigns(format, tuned(old), tuned(mine), tuned(theirs))).toEqual({
+      design: tuned(merged),
+      conflicts: [],
+    });
+  });
+
+  const karpenter = (...karpenterPools) => ({ ...base, karpenterPools });
+
+  test("includes the list of Karpenter pools", () => {
+    expect(merge(base, karpenter(a), karpenter(b))).toEqual({ design: karpenter(a, b), conflicts: [] });
+    expect(merge(karpenter(a), base, karpenter(a, b))).toEqual({ design: karpenter(b), conflicts: [] });
+    expect(merge(karpenter(a, b), karpenter(a), karpenter(b)).design.karpenterPools ?? []).toEqual([]);
+    expect(merge(karpenter(a), base, karpenter({ ...a, size: 2 })).conflicts).toMatchObject([
+      { key: "karpenterPools.a", mine: undefined },
+    ]);
+    expect(merge(base, karpenter(a), karpenter(a), { "karpenterPools.a": "both" }).design).toEqual(
+      karpenter(a, { ...a, name: "a2" }),
+    );
+  });
 });
 
 describe("lists", () => {
   const taint = (key, value = "") => ({ key, value, effect: "NO_SCHEDULE" });
   const merged = (base, mine, theirs, choices?) => {
     const [old, left, right] = [base, mine, theirs].map((list) => design([], { list }));
-    const { design: result, conflicts } = mergeDesigns(old, left, right, choices);
+    const { design: result, conflicts } = merge(old, left, right, choices);
     return conflicts.length > 0 ? conflicts.map(({ key }) => key).join() : result.cluster.list;
   };
 
@@ -85,9 +121,12 @@ describe("lists", () => {
   });
 
   test.each(["gke", "aks", "eks"])("the rows of every %s table have an identity", async (id) => {
-    const { fields, poolFields } = await loadCloud(id);
-    for (const { label, columns } of [...fields, ...poolFields].filter(({ kind }) => kind === "rows")) {
-      const required = columns.filter(({ schema }) => !schema.safeParse(undefined).success);
+    const { fields, poolFields, karpenter } = await loadCloud(id);
+    const all = [...fields, ...poolFields, ...(karpenter?.poolFields ?? [])];
+    for (const { label, columns } of all.filter(({ kind }) => kind === "rows")) {
+      const required = columns.filter(
+        ({ schema }) => !schema.safeParse(undefined).success || schema.parse(undefined) !== undefined,
+      );
       expect(
         rowIdentity(Object.fromEntries(required.map(({ path }) => [path[0], "x"]))),
         label,
@@ -98,7 +137,7 @@ describe("lists", () => {
 
 describe("pools", () => {
   const pools = (mine, theirs, choices?) => {
-    const { design: result, conflicts } = mergeDesigns(base, design(mine), design(theirs), choices);
+    const { design: result, conflicts } = merge(base, design(mine), design(theirs), choices);
     return conflicts.length > 0 ? conflicts.map(({ key }) => key).join() : result.pools;
   };
   const x = { ...a, name: "x" };
@@ -146,7 +185,7 @@ describe("pools", () => {
   });
 
   test("two first designs share the pools that they agree on", () => {
-    expect(mergeDesigns({ pools: [] }, base, design([a, { ...b, size: 2 }])).conflicts).toEqual([
+    expect(merge({ pools: [] }, base, design([a, { ...b, size: 2 }])).conflicts).toEqual([
       { key: "pools.b.size", base: undefined, mine: 1, theirs: 2 },
     ]);
   });
@@ -174,7 +213,7 @@ describe("pools", () => {
         ...(adds ? [{ name: `new${n}`, machine: n, disk: n, size: 0 }] : []),
       ]);
     const property = fc.property(side, side, (mine, theirs) => {
-      const { design: result, conflicts } = mergeDesigns(design(start), edited(mine, 8), edited(theirs, 9));
+      const { design: result, conflicts } = merge(design(start), edited(mine, 8), edited(theirs, 9));
       fc.pre(conflicts.length === 0);
       const did = (act, i) => [mine.acts[i], theirs.acts[i]].includes(act);
       expect(result.pools.map(({ machine, size }) => [machine, size]).sort()).toEqual([

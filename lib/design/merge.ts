@@ -1,9 +1,12 @@
 import { dequal as equal } from "dequal";
+import { ARGUMENTS_AT } from "./arguments";
 import { mapValues, pickBy } from "./collections";
 import type { Design, Pool } from "./design";
 import { freePoolName } from "./edit";
+import { defaultOf, type Field } from "./fields";
 import { isObject } from "./json-value";
 import { byIdentity, rowIdentity, successors, type Items } from "./merge-lists";
+import { applyEdits, isPoolList } from "./path";
 
 /** Something that both sides changed, each in another way. `undefined` is unset, or a removed pool or row. */
 export interface Conflict {
@@ -23,7 +26,20 @@ const own = (object: unknown, key: string) =>
   isObject(object) && Object.hasOwn(object, key) ? object[key] : undefined;
 
 const poolName = (pool: unknown) => (pool as Pool).name;
-const identityIn = (key: string) => (key === "pools" ? poolName : rowIdentity);
+const identityIn = (key: string) => (isPoolList(key) ? poolName : rowIdentity);
+
+interface Format {
+  fields: Field[];
+  poolFields: Field[];
+  karpenter?: { poolFields: Field[] };
+}
+
+/** What a design or a pool means by the sections that it leaves out. */
+const defaultsOf = (fields: Field[] = [], start: object = {}): object =>
+  applyEdits(
+    start,
+    fields.map((field) => ({ path: field.path, value: defaultOf(field) })),
+  );
 
 const inOrderOf = (base: Items, side: Items) =>
   equal(
@@ -36,6 +52,7 @@ const inOrderOf = (base: Items, side: Items) =>
  * guessing is a conflict. A conflict with no entry in `choices` is reported, and `mine` is used for it meanwhile.
  */
 export function mergeDesigns(
+  format: Format,
   base: Design,
   mine: Design,
   theirs: Design,
@@ -44,6 +61,10 @@ export function mergeDesigns(
   const conflicts: Conflict[] = [];
   // Two first designs of a cluster have no ancestor, and neither of them added the pools that they share.
   const related = "cluster" in base;
+  const poolDefaults = {
+    pools: defaultsOf(format.poolFields, applyEdits({}, [{ path: ARGUMENTS_AT.template, value: {} }])),
+    karpenterPools: defaultsOf(format.karpenter?.poolFields),
+  };
 
   /** Resolves a conflict from `choices` or records it, and returns the values to keep. */
   function ask(conflict: Conflict): unknown[] {
@@ -53,15 +74,19 @@ export function mergeDesigns(
     return [choice === "theirs" ? conflict.theirs : conflict.mine];
   }
 
-  function merge(key: string, base: unknown, mine: unknown, theirs: unknown): unknown {
+  function merge(key: string, base: unknown, mine: unknown, theirs: unknown, defaults?: unknown): unknown {
     if (equal(base, theirs)) return mine;
     if (equal(base, mine)) return theirs;
     // Equal lists of pools may hide that each side added a pool of its own.
-    if (equal(mine, theirs) && key !== "" && key !== "pools") return mine;
+    if (equal(mine, theirs) && key !== "" && !isPoolList(key)) return mine;
     if (isObject(mine) && isObject(theirs)) {
-      const merged = mapValues({ ...mine, ...theirs }, (_, name) =>
-        merge(key ? `${key}.${name}` : name, own(base, name), own(mine, name), own(theirs, name)),
-      );
+      const merged = mapValues({ ...mine, ...theirs }, (_, name) => {
+        const initial = own(defaults, name);
+        const [old, left, right] = [base, mine, theirs].map((side) => own(side, name));
+        const was = old ?? (related && base ? initial : undefined);
+        const value = merge(key ? `${key}.${name}` : name, was, left ?? initial, right ?? initial, initial);
+        return (left === undefined || right === undefined) && equal(value, initial) ? undefined : value;
+      });
       return pickBy(merged, (value) => value !== undefined);
     }
     // An imported value is a record of what the cloud has, so it is taken whole.
@@ -69,14 +94,15 @@ export function mergeDesigns(
       const [old, left, right] = [base, mine, theirs].map((list) => byIdentity(list, identityIn(key)));
       const merged = old && left && right && mergeItems(key, old, left, right);
       // An empty list often means "all" or "open to everyone", which neither side asked for.
-      if (merged && (merged.length > 0 || mine.length === 0 || theirs.length === 0 || key === "pools"))
+      if (merged && (merged.length > 0 || mine.length === 0 || theirs.length === 0 || isPoolList(key)))
         return merged;
     }
     return ask({ key, base, mine, theirs })[0];
   }
 
   function mergeItems(key: string, base: Items, mine: Items, theirs: Items): unknown[] {
-    const arePools = key === "pools";
+    const arePools = isPoolList(key);
+    const defaults = arePools ? poolDefaults[key] : undefined;
     const myNext = successors(base, mine, arePools);
     const theirNext = successors(base, theirs, arePools);
 
@@ -85,7 +111,7 @@ export function mergeDesigns(
       const [was, left, right] = [base.get(id), mine.get(next[0]?.id ?? id), theirs.get(next[1]?.id ?? id)];
       const inDoubt = next.some((successor) => successor && !successor.renamed);
       if (!inDoubt || equal(was, left) || equal(was, right) || next[0]?.id === next[1]?.id)
-        return [merge(`${key}.${id}`, was, left, right)];
+        return [merge(`${key}.${id}`, was, left, right, defaults)];
       const both = left !== undefined && right !== undefined;
       // A plain value cannot be edited: both sides removed it, and one added another.
       if (!both && !isObject(was)) return [left ?? right];
@@ -109,7 +135,7 @@ export function mergeDesigns(
       const id = identityIn(key)(item);
       const [first] = named.get(id) ?? [];
       if (first === undefined || (equal(first, item) && !arePools)) named.set(id, [item]);
-      else if (!related) named.set(id, [merge(`${key}.${id}`, undefined, first, item)]);
+      else if (!related) named.set(id, [merge(`${key}.${id}`, undefined, first, item, defaults)]);
       else {
         const isMine = (item: unknown) => equal(item, mine.get(id ?? ""));
         const isTheirs = (item: unknown) => equal(item, theirs.get(id ?? ""));
@@ -129,5 +155,6 @@ export function mergeDesigns(
     });
   }
 
-  return { design: merge("", base, mine, theirs) as Design, conflicts };
+  const defaults = defaultsOf(format.fields, { karpenterPools: [] });
+  return { design: merge("", base, mine, theirs, defaults) as Design, conflicts };
 }

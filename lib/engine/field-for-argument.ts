@@ -1,8 +1,10 @@
 import { argumentName, ARGUMENTS_AT } from "../design/arguments";
 import type { Design, Pool } from "../design/design";
 import type { Field } from "../design/fields";
+import { isNodePoolAddress, nodePoolAddress } from "../design/karpenter-pool";
 import { memoize } from "../design/memoize";
-import { inPool, poolNamed, type Path } from "../design/path";
+import { inCluster, inKarpenterPool, inPool, poolNamed, type Path } from "../design/path";
+import type { DocumentChange } from "../terraform/documents";
 import type { ResourceChange } from "../terraform/plan/plan";
 import type { DesignFormat } from "./cloud-parts";
 
@@ -63,4 +65,24 @@ export function fieldFor(
   if (part === "pool") consider(cloud.poolFields, owner, main === true);
   consider(cloud.fields, [], part === "cluster" && main === true);
   return best.path;
+}
+
+/** Like `fieldFor`, for a path in a YAML document. A shared node class leads to the first pool that uses it. */
+export function fieldForDocument(
+  cloud: DesignFormat,
+  design: Design,
+  { address, after }: DocumentChange,
+  path: Path,
+): Path | undefined {
+  if (after?.chart) return inCluster("karpenter");
+  const pool = design.karpenterPools?.find((pool) => after?.pools.includes(nodePoolAddress(pool)));
+  if (!pool) return undefined;
+  const isClass = !isNodePoolAddress(address);
+  const scope = { design, pool: pool as unknown as Pool };
+  let best: { path: Path; score: number } = { path: isClass ? ["nodeClass"] : [], score: 0 };
+  for (const { field, name } of settersIn(cloud.karpenter?.poolFields ?? [])) {
+    const score = (field.path[0] === "nodeClass") === isClass ? closeness(name, path.join(".")) : 0;
+    if (score > best.score && field.when?.(scope) !== false) best = { path: field.path, score };
+  }
+  return inKarpenterPool(pool, ...best.path);
 }

@@ -1,9 +1,9 @@
 import { dequal as equal } from "dequal";
 import type { Design, Pool } from "../design/design";
-import { editField, fieldPath } from "../design/edit";
-import type { Field } from "../design/fields";
+import { editField } from "../design/edit";
+import { fieldValue, type Field } from "../design/fields";
 import { memoize } from "../design/memoize";
-import { applyEdits, poolNamed, valueAt } from "../design/path";
+import { applyEdits, poolNamed, valueAt, type Edit } from "../design/path";
 import { runningDesign, type Baseline } from "../terraform/state";
 import type { Cloud } from "./cloud";
 import { trialChanges } from "./predict/predict";
@@ -58,6 +58,13 @@ function trialValues(field: Field, current: unknown, suggested: string[]): unkno
   }
 }
 
+/** An edit in a section that the design left out gives the section only one field, and parsing adds the others. */
+function trialDesign(cloud: Cloud, design: Design, edits: Edit[]): Design {
+  const edited = applyEdits(design, edits);
+  const addsSection = edits.some(({ path }) => valueAt(design, path.slice(0, -1)) === undefined);
+  return addsSection ? (cloud.schema.safeParse(edited).data ?? design) : edited;
+}
+
 function replacedBy(cloud: Cloud, design: Design, baseline: Baseline): ReplacementScope | undefined {
   const changes = trialChanges(cloud, design, baseline);
   const replaced = changes.filter(({ action, source }) =>
@@ -91,7 +98,7 @@ const tryField = memoize((cloud: Cloud, whole: Baseline, field: Field, name: str
   const baseline = withFewPools(whole, name);
   const { design } = baseline;
   const pool = poolNamed(design, name);
-  const current = valueAt(design, fieldPath(field, pool));
+  const current = fieldValue(field, pool ?? design);
   const suggested = field.suggest?.({ design, pool: pool as Pool }) ?? [];
   const machines = field.kind === "machine" ? cloud.machines.slice(0, 2).map(({ name }) => name) : [];
   const values = trialValues(field, current, [
@@ -101,7 +108,11 @@ const tryField = memoize((cloud: Cloud, whole: Baseline, field: Field, name: str
     .map((value) => field.schema.safeParse(value).data)
     .filter((value) => value !== undefined && !equal(value, current));
   const scopes = (field.kind === "choice" ? values : values.slice(0, 1)).map((value) => {
-    const scope = replacedBy(cloud, applyEdits(design, editField(design, field, value, pool)), baseline);
+    const scope = replacedBy(
+      cloud,
+      trialDesign(cloud, design, editField(design, field, value, pool)),
+      baseline,
+    );
     // One trial stands for every value of other kinds, and cannot show that all would be ignored.
     return [value, scope === "ignored" && field.kind !== "choice" ? undefined : scope] as const;
   });

@@ -3,17 +3,12 @@ import { dequal as equal } from "dequal";
 import { RefreshCw } from "lucide-react";
 import { memo, useEffect, useMemo, useRef } from "react";
 import { useToday } from "@/components/data/use-review";
-import {
-  clearField,
-  scopeOf,
-  targetKey,
-  targetValues,
-  type FieldTarget,
-} from "@/components/fields/apply-input";
+import { clearField, targetKey, targetValues, type FieldTarget } from "@/components/fields/apply-input";
 import { controlDependencies } from "@/components/fields/control";
 import { FieldFinding } from "@/components/fields/field-finding";
 import { FieldRow } from "@/components/fields/field-row";
 import { canBeEmpty, sharedForm, toForm, variantsOf, type FormValue } from "@/components/fields/form-value";
+import { scopesOf, selectionKey } from "@/components/fields/selection";
 import { Badge } from "@/components/ui/badge";
 import { describeValue } from "@/lib/design/describe-value";
 import { labelOf, type Option, type Scope } from "@/lib/design/fields";
@@ -161,7 +156,7 @@ const MemoizedView = memo(
   View,
   (a, b) =>
     a.target.field === b.target.field &&
-    equal([a.target.pools, a.shown], [b.target.pools, b.shown]) &&
+    equal([selectionKey(a.target), a.shown], [selectionKey(b.target), b.shown]) &&
     equal(controlDependencies(a.scope, a.target.field), controlDependencies(b.scope, b.target.field)),
 );
 
@@ -186,10 +181,11 @@ export function FieldEditor({ target, findings, revealed }: Props) {
     box.current?.querySelector<HTMLElement>(CONTROL)?.focus({ preventScroll: true });
   }, [revealed]);
 
+  const scopes = scopesOf(design, target);
   const values = targetValues(design, target);
   const variants = variantsOf(target.field, values).map(({ value, holders }) => ({
     value,
-    pools: holders.map((i) => design.pools[target.pools[i] ?? -1]?.name ?? ""),
+    pools: holders.map((i) => scopes[i]?.pool.name ?? ""),
   }));
 
   // Leaving a table cell ends its undo step, so that invalid input in the next cell does not revert it.
@@ -201,9 +197,9 @@ export function FieldEditor({ target, findings, revealed }: Props) {
     >
       <MemoizedView
         target={target}
-        scope={scopeOf(design, target.pools[0])}
+        scope={scopes[0]}
         shown={{
-          label: labelOf(target.field, ...target.pools.map((i) => scopeOf(design, i))),
+          label: labelOf(target.field, ...(target.pools.length > 0 ? scopes : [])),
           form: entry ? entry.form : sharedForm(target.field, values),
           variants,
           problems: entry?.problems ?? [],

@@ -1,16 +1,19 @@
 import { SearchX } from "lucide-react";
 import { useEffect, useState } from "react";
-import { fieldApplies, scopeOf } from "@/components/fields/apply-input";
+import { fieldApplies } from "@/components/fields/apply-input";
+import { poolFieldsOf, scopesOf, selectionKey, type Selection } from "@/components/fields/selection";
 import { FindingCounts } from "@/components/plan/summary";
 import { Badge } from "@/components/ui/badge";
+import { lazyView } from "@/components/ui/lazy-view";
 import { SearchBox } from "@/components/ui/search-box";
 import { Empty } from "@/components/ui/states";
 import { labelOf, type Field, type Scope } from "@/lib/design/fields";
+import { isPoolList } from "@/lib/design/path";
 import { ALL_ARGUMENTS } from "@/lib/engine/arguments/fields";
 import type { Cloud } from "@/lib/engine/cloud";
 import { useDesigner } from "../context";
 import { focusInspector } from "../focus";
-import { isInvalid, type Selection } from "../state/editor";
+import { isInvalid } from "../state/editor";
 import { AllArguments } from "./all-arguments";
 import { useOfferedArguments } from "./arguments";
 import { Disclosure } from "./disclosure";
@@ -18,9 +21,11 @@ import { FieldEditor } from "./field-editor";
 import { baselineValueIfEdited, findingsByField, visibleFieldAt } from "./field-status";
 import { ImportedValues } from "./imported-values";
 
+const MatchingTypes = lazyView(async () => (await import("./matching-types")).MatchingTypes);
+
 function fieldsFor(cloud: Cloud, { part, pools }: Selection): Field[] {
-  if (part === "pools")
-    return cloud.poolFields.filter(({ path }) => pools.length === 1 || path[0] !== "name");
+  if (isPoolList(part))
+    return poolFieldsOf(cloud, part).filter(({ path }) => pools.length === 1 || path[0] !== "name");
   return cloud.fields.filter(({ path }) => (path[0] === "network") === (part === "network"));
 }
 
@@ -37,7 +42,7 @@ export function FieldGroups() {
   const [toggled, setToggled] = useState<Record<string, boolean>>({});
   const [lastRevealed, setLastRevealed] = useState<object>();
 
-  const targetOf = (field: Field) => ({ field, pools: selection.pools });
+  const targetOf = (field: Field) => ({ ...selection, field });
   // A field with invalid input stays visible even when it no longer applies, so that the input can be discarded.
   const invalid = new Set(typed.filter(isInvalid).map(({ target }) => target.field));
   // So does a field whose unused value has a finding, so that the link from that finding leads to it.
@@ -49,7 +54,10 @@ export function FieldGroups() {
   const designed = all.filter(
     (field) => invalid.has(field) || unused.has(field) || fieldApplies(design, targetOf(field)),
   );
-  const offered = useOfferedArguments(review, selection);
+  const offered = useOfferedArguments(
+    review,
+    selection.part === "karpenterPools" ? { part: "network", pools: [] } : selection,
+  );
   const argumentFields = offered.flatMap(({ field }) => field ?? []);
   const fields = [...designed, ...argumentFields];
   const wanted = revealed && visibleFieldAt(fields, selection, revealed.path);
@@ -67,7 +75,8 @@ export function FieldGroups() {
 
   const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
   const matches = (words: string) => terms.every((term) => words.includes(term));
-  const found = designed.filter((field) => matches(searchText(field, scopeOf(design, selection.pools[0]))));
+  const [scope] = scopesOf(design, selection);
+  const found = designed.filter((field) => matches(searchText(field, scope)));
   const foundArguments = offered.filter(({ key }) => matches(key));
   const groups = [
     ...new Set(found.map(({ group }) => group)),
@@ -78,7 +87,7 @@ export function FieldGroups() {
   const isEdited = (field: Field) => baselineValueIfEdited(review, targetOf(field)) !== undefined;
   const editorOf = (field: Field) => (
     <FieldEditor
-      key={`${selection.pools.join()} ${field.path.join()}`}
+      key={`${selectionKey(selection)} ${field.path.join()}`}
       target={targetOf(field)}
       findings={findings.get(field) ?? []}
       revealed={field === wanted ? revealed : undefined}
@@ -129,6 +138,7 @@ export function FieldGroups() {
               ) : (
                 own.map(editorOf)
               )}
+              {own.some(({ path }) => path[0] === "requirements") && <MatchingTypes />}
             </Disclosure>
           );
         })}

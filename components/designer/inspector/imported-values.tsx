@@ -10,7 +10,9 @@ import { Disclosure } from "./disclosure";
 export function ImportedValues() {
   const { editor, design, review, selection } = useDesigner();
   const [open, setOpen] = useState(false);
-  if (!design.kept || selection.part === "network" || selection.pools.length > 1) return null;
+  const isResource =
+    selection.part === "cluster" || (selection.part === "pools" && selection.pools.length === 1);
+  if (!design.kept || !isResource) return null;
   const pool = design.pools[selection.pools[0] ?? -1]?.name;
   const address =
     review.module.resources.find(({ source }) => source.main && source.pool === pool)?.address ?? "";

@@ -2,38 +2,47 @@ import { Copy, Trash2 } from "lucide-react";
 import { Tabs } from "radix-ui";
 import type { KeyboardEvent } from "react";
 import { useStore } from "zustand";
+import { listOfPart, poolKey, poolNounOf, selectedPools, selectionAt } from "@/components/fields/selection";
 import { IconButton } from "@/components/ui/button";
 import { Tab } from "@/components/ui/tabs";
+import { poolsIn } from "@/lib/design/edit";
+import { POOL_LISTS, type PoolList } from "@/lib/design/path";
 import { capitalize, listOf, plural } from "@/lib/design/words";
 import { useDesigner, useEditor } from "../context";
 import { focusCanvas } from "../focus";
 import { removeAndRefocus } from "../pool-controls";
-import { CLUSTER_SELECTION, NETWORK_SELECTION, poolSelection } from "../state/editor";
 import { duplicatePools } from "../state/pools";
 import { toastProblems } from "../toast-problems";
 import { FieldGroups } from "./field-groups";
 
 function Title() {
   const { editor, design, scene, selection } = useDesigner();
-  const [first = -1, ...others] = selection.pools;
-  return {
-    cluster: design.name,
-    network: scene.clusterModel.network.title,
-    pools: others.length === 0 ? design.pools[first]?.name : plural(others.length + 1, editor.cloud.poolNoun),
-  }[selection.part];
+  const [first, ...others] = selectedPools(design, selection);
+  const list = listOfPart(selection);
+  if (!first) return selection.part === "network" ? scene.clusterModel.network.title : design.name;
+  return others.length === 0
+    ? poolKey(list, first)
+    : plural(others.length + 1, poolNounOf(editor.cloud, list));
+}
+
+function PoolsTab({ list }: { list: PoolList }) {
+  const { cloud, store } = useEditor();
+  const hasPools = useStore(store, ({ design }) => poolsIn(design, list).length > 0);
+  return (
+    hasPools && <Tab value={list}>{list === "pools" ? `${capitalize(cloud.poolNoun)}s` : "Karpenter"}</Tab>
+  );
 }
 
 export function Inspector() {
   const editor = useEditor();
-  const { part, pools } = useStore(editor.store, ({ selection }) => selection);
-  const hasPools = useStore(editor.store, ({ design }) => design.pools.length > 0);
+  const selection = useStore(editor.store, ({ selection }) => selection);
+  const { part, pools } = selection;
   const names = useStore(editor.store, ({ design }) =>
     listOf(
-      pools.map((i) => design.pools[i]?.name ?? ""),
+      selectedPools(design, selection).map(({ name }) => name),
       4,
     ),
   );
-  const noun = editor.cloud.poolNoun;
 
   function press(event: KeyboardEvent) {
     // An open list or picker takes Escape for itself, as does a search box with text in it.
@@ -42,15 +51,7 @@ export function Inspector() {
   }
 
   return (
-    <Tabs.Root
-      asChild
-      value={part}
-      onValueChange={(next) =>
-        editor.select(
-          next === "pools" ? poolSelection([0]) : next === "network" ? NETWORK_SELECTION : CLUSTER_SELECTION,
-        )
-      }
-    >
+    <Tabs.Root asChild value={part} onValueChange={(next) => editor.select(selectionAt([next, 0]))}>
       <aside
         id="inspector"
         aria-label="Inspector"
@@ -60,7 +61,9 @@ export function Inspector() {
         <Tabs.List aria-label="Design sections" className="flex h-11 shrink-0 items-end border-b px-2">
           <Tab value="cluster">Cluster</Tab>
           <Tab value="network">Network</Tab>
-          {hasPools && <Tab value="pools">{capitalize(noun)}s</Tab>}
+          {POOL_LISTS.map((list) => (
+            <PoolsTab key={list} list={list} />
+          ))}
         </Tabs.List>
         <Tabs.Content
           key={part}
@@ -73,19 +76,19 @@ export function Inspector() {
               <h2 tabIndex={-1} className="mr-auto truncate rounded-sm text-[0.9375rem] font-semibold">
                 <Title />
               </h2>
-              {part === "pools" && (
+              {pools.length > 0 && (
                 <>
                   <IconButton
                     small
                     icon={Copy}
                     label="Duplicate"
-                    onClick={() => toastProblems(editor, duplicatePools(editor, pools))}
+                    onClick={() => toastProblems(editor, duplicatePools(editor, selection))}
                   />
                   <IconButton
                     small
                     icon={Trash2}
                     label="Remove"
-                    onClick={() => removeAndRefocus(editor, pools)}
+                    onClick={() => removeAndRefocus(editor, selection)}
                   />
                 </>
               )}

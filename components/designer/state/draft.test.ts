@@ -2,13 +2,14 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { ApiError } from "@/lib/api/errors";
 import { loadCloud } from "@/lib/clouds/registry";
 import { applyEdits } from "@/lib/design/path";
-import { Editor, poolSelection } from "./editor";
+import { Editor } from "./editor";
 import { Saver } from "./saver";
 
 const cloud = await loadCloud("gke");
 const [{ design }] = cloud.templates;
 const disk = (pool = 0) => ({
   field: cloud.poolFields.find(({ label }) => label === "Disk size"),
+  part: "pools",
   pools: [pool],
 });
 const withDisk = (from, pool: number, value: number) =>
@@ -34,7 +35,7 @@ describe("the editor", () => {
 
   test("the selection and invalid input follow a pool that moves", () => {
     const editor = new Editor(cloud, design);
-    editor.select(poolSelection([1]));
+    editor.select({ part: "pools", pools: [1] });
     editor.type(disk(1), "x");
     editor.reset({ ...design, pools: design.pools.slice(1) });
     expect(editor.state).toMatchObject({ selection: { pools: [0] }, typed: [{ target: { pools: [0] } }] });

@@ -8,23 +8,22 @@ import {
   type FieldTarget,
 } from "@/components/fields/apply-input";
 import { isSwitched, replayEdit, sharedForm, type FormValue } from "@/components/fields/form-value";
+import {
+  CLUSTER_SELECTION,
+  listOfPart,
+  poolSelection,
+  selectionAt,
+  type Selection,
+} from "@/components/fields/selection";
 import type { Design } from "@/lib/design/design";
-import type { Path } from "@/lib/design/path";
+import { poolsIn } from "@/lib/design/edit";
+import { isPoolList, type Path } from "@/lib/design/path";
 import type { Problem } from "@/lib/design/problems";
 import type { Cloud } from "@/lib/engine/cloud";
 
 const UNDO_DEPTH = 200;
 
-/** What the inspector shows. Pools are held by index, since a name changes as it is typed. */
-export interface Selection {
-  part: "cluster" | "network" | "pools";
-  pools: number[];
-}
-
-export const CLUSTER_SELECTION: Selection = { part: "cluster", pools: [] };
-export const NETWORK_SELECTION: Selection = { part: "network", pools: [] };
-export const poolSelection = (pools: number[]): Selection =>
-  pools.length > 0 ? { part: "pools", pools } : CLUSTER_SELECTION;
+export type { Selection };
 
 /** A control's input as it was typed. While it is invalid, the design keeps the previous value. */
 export interface TypedInput {
@@ -47,11 +46,11 @@ export interface EditorState extends HistoryEntry {
 }
 
 /** Maps pool indexes from one design to another: by name, or by position for a renamed pool. */
-function remapPoolIndexes(pools: number[], from: Design, to: Design): number[] {
-  const places = new Map(to.pools.map((pool, i) => [pool.name, i]));
-  const renamed = (i: number) =>
-    from.pools.length === to.pools.length && !from.pools.some(({ name }) => name === to.pools[i]?.name);
-  return pools.flatMap((i) => places.get(from.pools[i]?.name ?? "") ?? (renamed(i) ? i : []));
+function remapPoolIndexes(selection: Selection, before: Design, after: Design): number[] {
+  const [from, to] = [poolsIn(before, listOfPart(selection)), poolsIn(after, listOfPart(selection))];
+  const places = new Map(to.map((pool, i) => [pool.name, i]));
+  const renamed = (i: number) => from.length === to.length && !from.some(({ name }) => name === to[i]?.name);
+  return selection.pools.flatMap((i) => places.get(from[i]?.name ?? "") ?? (renamed(i) ? i : []));
 }
 
 export const isInvalid = ({ problems }: TypedInput) => problems.length > 0;
@@ -84,9 +83,12 @@ export class Editor {
     this.store.setState({ selection, revealed: undefined, typed: this.state.typed.filter(isInvalid) });
   }
 
-  reveal(path: Path, pools = path[0] === "pools" && typeof path[1] === "number" ? [path[1]] : []): void {
-    const present = pools.filter((i) => this.state.design.pools[i]);
-    this.select(path[0] === "network" ? NETWORK_SELECTION : poolSelection(present));
+  /** `pools` selects more pools than the one that the path leads into. */
+  reveal(path: Path, pools?: number[]): void {
+    const own = selectionAt(path);
+    const listed = poolsIn(this.state.design, listOfPart(own));
+    const present = (pools ?? own.pools).filter((i) => listed[i]);
+    this.select(isPoolList(own.part) ? poolSelection(own.part, present) : own);
     this.store.setState({ revealed: { path } });
   }
 
@@ -180,16 +182,17 @@ export class Editor {
     keepText = false,
   ): void {
     const { design, selection, typed } = this.state;
-    const moved = (pools: number[]) => remapPoolIndexes(pools, design, next.design);
+    const moved = (own: Selection) => remapPoolIndexes(own, design, next.design);
     this.typing = undefined;
     this.store.setState({
       ...next,
       revealed: undefined,
       selection:
-        next.selection ?? (selection.part === "pools" ? poolSelection(moved(selection.pools)) : selection),
+        next.selection ??
+        (isPoolList(selection.part) ? poolSelection(selection.part, moved(selection)) : selection),
       typed: typed.flatMap((entry) => {
         const { field } = entry.target;
-        const target = { field, pools: moved(entry.target.pools) };
+        const target = { ...entry.target, pools: moved(entry.target) };
         if (target.pools.length < entry.target.pools.length) return [];
         const before = sharedForm(field, targetValues(design, entry.target));
         const now = sharedForm(field, targetValues(next.design, target));

@@ -14,6 +14,6 @@ test.each([
   ["after the pool before it was renamed", [{ ...a, name: "z" }, c], ["b"], "z b c"],
 ])("a pool that is restored %s returns to its place", (_, left, restored, names) => {
   const editor = new Editor(cloud, withPools(...left));
-  for (const name of restored) expect(restorePool(editor, withPools(a, b, c), name)).toEqual([]);
+  for (const name of restored) expect(restorePool(editor, withPools(a, b, c), "pools", name)).toEqual([]);
   expect(editor.state.design.pools.map(({ name }) => name).join(" ")).toBe(names);
 });

@@ -165,7 +165,9 @@ export class Saver {
       this.unanswered = [];
       this.store.setState({ change });
       if (!equal(design, change.design))
-        this.editor.amend((own) => replaceEqualDeep(own, mergeDesigns(design, own, change.design).design));
+        this.editor.amend((own) =>
+          replaceEqualDeep(own, mergeDesigns(this.editor.cloud, design, own, change.design).design),
+        );
     } catch (error) {
       if (hasCode(error, "unavailable", "internal") && this.unanswered.at(-1)?.design !== design)
         this.unanswered.push({ version, design });
@@ -188,7 +190,8 @@ export class Saver {
     }
     if (!equal(change.design, this.base)) {
       const mine = this.editor.state.design;
-      const merge = (choices?: MergeChoices) => mergeDesigns(this.base, mine, change.design, choices);
+      const merge = (choices?: MergeChoices) =>
+        mergeDesigns(this.editor.cloud, this.base, mine, change.design, choices);
       const automatic = merge();
       if (!equal(automatic.conflicts, this.asked.conflicts)) this.asked = { conflicts: automatic.conflicts };
       const { design, conflicts } = this.asked.choices ? merge(this.asked.choices) : automatic;

@@ -29,6 +29,7 @@ function draft(id: string, adjust = (design) => design) {
   }
   const target = (label: string, pools = []) => ({
     field: (pools.length > 0 ? cloud.poolFields : cloud.fields).find((field) => field.label === label),
+    part: pools.length > 0 ? "pools" : "cluster",
     pools,
   });
   const preset = (i = 0) => cloud.presets[i].pool(server.change.design);
@@ -40,7 +41,7 @@ describe("a save", () => {
     const { cloud, open, preset } = draft(id);
     const { editor, saver } = open();
     for (const i of cloud.presets.keys()) {
-      expect(addPools(editor, [preset(i)])).toEqual([]);
+      expect(addPools(editor, "pools", [preset(i)])).toEqual([]);
       expect(await saver.flush()).toBe(true);
       expect(editor.state.past).toHaveLength(i + 1);
     }
@@ -119,7 +120,7 @@ describe("two tabs", () => {
     const { server, open, preset } = draft("aks");
     const count = server.change.design.pools.length;
     const [one, two] = [open(), open()];
-    for (const { editor } of [one, two]) addPools(editor, [preset()]);
+    for (const { editor } of [one, two]) addPools(editor, "pools", [preset()]);
     await one.saver.flush();
     expect(await two.saver.flush()).toBe(false);
     two.saver.resolve({ [two.saver.state.conflicts[0].key]: "both" });
@@ -130,7 +131,7 @@ describe("two tabs", () => {
   test("a tab's own save from before a reload is not mistaken for another tab's edit", async () => {
     const { open, preset } = draft("gke");
     const before = open();
-    addPools(before.editor, [preset()]);
+    addPools(before.editor, "pools", [preset()]);
     const { unsaved } = before.saver;
     const early = open(unsaved);
     await before.saver.flush();

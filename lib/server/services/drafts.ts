@@ -206,7 +206,7 @@ export function updateChange(
 function mergeOrThrow(change: LoadedChange, theirs: Design, choices: RebaseChangeBody["choices"]): Design {
   // Two first changes have no common ancestor, so every field in which they differ is a conflict.
   const ancestor = change.baseline?.design ?? ({ pools: [] } as unknown as Design);
-  const { design, conflicts } = mergeDesigns(ancestor, change.design, theirs, choices);
+  const { design, conflicts } = mergeDesigns(change.cloud, ancestor, change.design, theirs, choices);
   if (conflicts.length > 0)
     throw new ApiError(
       "conflict",

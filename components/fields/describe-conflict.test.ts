@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { loadCloud } from "@/lib/clouds/registry";
 import { mergeDesigns } from "@/lib/design/merge";
-import { describeConflict } from "./describe";
+import { describeConflict } from "./describe-conflict";
 
 const cloud = await loadCloud("gke");
 const [{ design }] = cloud.templates;
@@ -11,7 +11,7 @@ const withPool = (edit?: object) => ({
 });
 
 function described(base: object, mine: object | undefined, theirs: object) {
-  const [conflict] = mergeDesigns(withPool(base), withPool(mine), withPool(theirs)).conflicts;
+  const [conflict] = mergeDesigns(cloud, withPool(base), withPool(mine), withPool(theirs)).conflicts;
   const { title, valueOf } = describeConflict(cloud, conflict);
   return [title, valueOf("mine"), valueOf("theirs")];
 }
