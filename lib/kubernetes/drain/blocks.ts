@@ -43,6 +43,7 @@ const takenBy = (drain: Drain) => drain.count ?? drain.nodes.length;
 /** The healthy pods that the budget may gain: pending ones that get a node, and replacements of unready ones. */
 function gainOf({ world, moves }: Fit, { fault, templates }: BudgetState): number {
   if (fault) return 0;
+  const mayAddNodes = world.scenario.provisioner !== undefined || Boolean(world.scenario.nodePools?.length);
   return sumOf(templates, (template) => {
     const replaced = template.pods.filter(
       (pod) =>
@@ -51,8 +52,7 @@ function gainOf({ world, moves }: Fit, { fault, templates }: BudgetState): numbe
         (pod.state !== "unready" || mayRecover(template)),
     );
     const placed = (world.groupsOf.get(template) ?? []).filter(
-      (group) =>
-        group.waiting > 0 && (world.scenario.provisioner || !shortageOf(world, { ...group, moves: [] }, 1)),
+      (group) => group.waiting > 0 && (mayAddNodes || !shortageOf(world, { ...group, moves: [] }, 1)),
     );
     return replaced.length + sumOf(placed, ({ waiting }) => waiting);
   });

@@ -9,6 +9,7 @@ import { isBare, type Catalog } from "./catalog";
 import type { Cause } from "./cause";
 import { fewestTaken, type Moves } from "./moves";
 import { addVictims, preemptsBelow } from "./preemption";
+import { provisionsOf, type Provision } from "./provision";
 import type { Scenario } from "./scenario";
 import { balancesOf, shortfallOf } from "./totals";
 import { worldOf, type Group, type Reach, type World } from "./world";
@@ -21,12 +22,16 @@ export interface Misfit {
   /** How many pods `fewest` is out of. */
   pods: number;
   cause: Cause;
+  /** Why Karpenter is not sure to help, if the scenario has its pools. */
+  provision?: Provision | undefined;
 }
 
 export interface Fit {
   world: World;
   moves: Moves;
   misfits: Map<Group, Misfit>;
+  /** For the groups that are not sure to fit on the scenario's own nodes. */
+  provisions: Map<Group, Provision>;
   /** Whether all but `spared` of the group's pods get a node in every order. */
   fitsAllBut(group: Group, spared: number): boolean;
   /** Whether all of the group's pods get a node even if any `closed` of the nodes refuse them. */
@@ -173,5 +178,12 @@ export function fitOf(catalog: Catalog, scenario: Scenario, moves: Moves): Fit {
       { group, siblings: group.moves.length - 1, priority: preemptsBelow(catalog, group.template), closed },
       isPlaced,
     );
-  return { world, moves, misfits: misfitsOf(world, moving, new Set(unsure)), fitsAllBut, fitsWithout };
+  const provisions = provisionsOf(world, unsure);
+  const needsRoom = (group: Group) => provisions.get(group)?.launches !== "yes";
+  const misfits = misfitsOf(world, moving.filter(needsRoom), new Set(unsure.filter(needsRoom)));
+  for (const [group, misfit] of misfits) {
+    misfit.provision = provisions.get(group);
+    if (misfit.provision?.launches === "limited") misfit.fewest = 0;
+  }
+  return { world, moves, misfits, provisions, fitsAllBut, fitsWithout };
 }

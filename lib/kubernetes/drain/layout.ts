@@ -58,6 +58,17 @@ const distinctionsOf = memoize(({ snapshot, templates }: Catalog) => {
   return { keys: [...keys], names };
 });
 
+/** During a rollout, a DaemonSet has two specs, and either may be the new one. */
+const daemonSetsOf = memoize(({ byWorkload }: Catalog) =>
+  [...byWorkload]
+    .filter(([{ kind }]) => kind === "DaemonSet")
+    .map(([, versions]) => versions.toSorted((a, b) => b.request[CPU]! - a.request[CPU]!)),
+);
+
+export const daemonsOn = memoize((catalog: Catalog, node: Pick<Node, "labels" | "taints">) =>
+  daemonSetsOf(catalog).flatMap((versions) => versions.find(({ spec }) => accepts(node, spec)) ?? []),
+);
+
 /** No real node can have this name, so no selector names it. */
 const NEW_NAME = "(new)";
 
@@ -75,7 +86,7 @@ function pair(drain: Drain, hosts: Host[], fresh: Host[], successors: Layout["su
 }
 
 export function layoutOf(catalog: Catalog, scenario: Scenario, moves: Moves): Layout {
-  const { snapshot, byWorkload, podsOn, vectorOf } = catalog;
+  const { snapshot, podsOn, vectorOf } = catalog;
   const { keys, names } = distinctionsOf(catalog);
   const sites = new Map<string, Site>();
   const settled: Layout["settled"] = new Map();
@@ -108,12 +119,6 @@ export function layoutOf(catalog: Catalog, scenario: Scenario, moves: Moves): La
     if (template.staysOnNode) host.daemons.push(template);
   }
 
-  // During a rollout, a DaemonSet has two specs, and either may be the new one.
-  const daemonSets = [...byWorkload]
-    .filter(([{ kind }]) => kind === "DaemonSet")
-    .map(([, versions]) => versions.toSorted((a, b) => b.request[CPU]! - a.request[CPU]!));
-  const daemonsFor = (node: Pick<Node, "labels" | "taints">) =>
-    daemonSets.flatMap((versions) => versions.find(({ spec }) => accepts(node, spec)) ?? []);
   const startDaemons = (host: Host, daemons: Template[]) => {
     for (const daemon of daemons) if (fits(daemon.request, host.free)) settle(host, daemon);
   };
@@ -146,7 +151,7 @@ export function layoutOf(catalog: Catalog, scenario: Scenario, moves: Moves): La
       const running = new Set(host.daemons.map(({ workload }) => workload));
       startDaemons(
         host,
-        daemonsFor(now).filter(({ workload, spec }) => !running.has(workload) && !accepts(node, spec)),
+        daemonsOn(catalog, now).filter(({ workload, spec }) => !running.has(workload) && !accepts(node, spec)),
       );
     }
     return host;
@@ -160,7 +165,7 @@ export function layoutOf(catalog: Catalog, scenario: Scenario, moves: Moves): La
     startDaemons(host, predecessor?.daemons.filter(({ spec }) => spec.static) ?? []);
     startDaemons(
       host,
-      entryOf(known, JSON.stringify([fresh.labels, fresh.taints]), () => daemonsFor(fresh)),
+      entryOf(known, JSON.stringify([fresh.labels, fresh.taints]), () => daemonsOn(catalog, fresh)),
     );
     return host;
   }

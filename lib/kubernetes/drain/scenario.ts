@@ -1,5 +1,5 @@
 /** The input and the output of the drain simulation. It knows Kubernetes, and no cloud. */
-import type { Node } from "../snapshot/objects";
+import type { Node, Resources } from "../snapshot/objects";
 
 /** A node that does not exist yet. It gets its own `kubernetes.io/hostname`, and the DaemonSets' pods that match it. */
 export interface NewNode extends Pick<Node, "labels" | "taints" | "allocatable"> {
@@ -26,6 +26,8 @@ export interface Drain {
   whenBlocked: "fails" | "forces" | "ignores";
   /** With these new `NoExecute` taints, the nodes stay, and only the pods that do not tolerate them are deleted. */
   taints?: Node["taints"];
+  /** Karpenter drains the nodes, so its do-not-disrupt annotation holds a pod as a budget does. */
+  byKarpenter?: true;
 }
 
 /** Nodes that an autoscaler adds when pods are pending. */
@@ -35,6 +37,26 @@ export interface SpareCapacity {
   count: number;
 }
 
+/** A node that Karpenter can launch. A resource that `allocatable` lacks is not known. */
+export interface Offer extends NewNode {
+  /** What it counts against its pool's limits. */
+  capacity: Resources;
+}
+
+/** A Karpenter pool, which launches whichever of its nodes suits a pending pod. */
+export interface NodePool {
+  /** Such as `NodePool/general`. */
+  address: string;
+  /** The cheapest first. */
+  offers: Offer[];
+  /** What its limits still allow. A resource that is left out has no limit. */
+  room: Resources;
+  /** Whether its nodes may get a label that their offer does not show. */
+  mayHaveLabel(key: string): boolean;
+  /** Some offers may not meet its requirements. */
+  hasDoubtfulOffers: boolean;
+}
+
 export interface Scenario {
   drains: Drain[];
   /** Nodes that are there by the end of the change, such as those of a new pool. */
@@ -42,7 +64,8 @@ export interface Scenario {
   spare: SpareCapacity[];
   /** Nodes that stay, with the labels and taints that the change gives them, by their index. */
   edited: Map<number, Pick<Node, "labels" | "taints">>;
-  /** Something that adds nodes of a kind that is not known, such as `Karpenter`. A pod that fits nowhere may then run. */
+  nodePools?: NodePool[];
+  /** Something that adds nodes of a kind that is not known, such as `Fargate`. A pod that fits nowhere may then run. */
   provisioner?: string;
   /** How many disks a node is sure to be able to attach. A snapshot does not have the actual limit. */
   diskLimit?(labels: Node["labels"], cpus: number): number;

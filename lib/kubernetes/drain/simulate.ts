@@ -52,19 +52,29 @@ function placementVerdicts({ fit, templates, evicts }: Subject): Verdict[] {
     if (moves.length === 0 || isBare(misfit.group.template)) return [];
     if (moves.some((move) => unknownPlacement(catalog, move))) return [];
     const words = misfitWords(catalog.resources, misfit);
-    if (mayBeProvisioned(scenario, misfit))
+    const { cause, provision } = misfit;
+    if (mayBeProvisioned(scenario, misfit)) {
+      const [adder, doubt] =
+        provision?.launches === "maybe"
+          ? ["a NodePool", provision.reason]
+          : [scenario.provisioner, `${scenario.provisioner} may add a node for it, which is not simulated.`];
       return {
         outcome: "not-checked",
         moves,
-        reason: `${words.reason} ${scenario.provisioner} may add a node for it, which is not simulated.`,
-        remedy: `Check that ${scenario.provisioner} can add a node that suits the pods, within its limits.`,
+        reason: `${words.reason} ${doubt}`,
+        remedy: `Check that ${adder} can add a node that suits the pods, within its limits.`,
       };
+    }
+    if (provision) words.reason += ` ${provision.reason}`;
+    if (provision?.launches === "limited") words.remedy = "Raise the NodePool's limits before the change.";
     const unsure = all.filter((move) => evicts(move) !== "surely").length;
-    const { cause } = misfit;
+    const mayGrow = () =>
+      scenario.provisioner !== undefined ||
+      [...fit.misfits.values()].some((other) => other.provision && other.provision.launches !== "no");
     return {
       ...verdict("unschedulable", misfit.fewest > unsure, moves, words),
       ...(cause.type === "shortfall" &&
-        !scenario.provisioner && { shortfall: shortfallText(catalog.resources, cause.shortfall) }),
+        !mayGrow() && { shortfall: shortfallText(catalog.resources, cause.shortfall) }),
     };
   });
 }
@@ -74,7 +84,7 @@ function diskVerdicts({ fit, templates, evicts }: Subject): Verdict[] {
     isBare(template) ? [] : (fit.world.groupsOf.get(template) ?? []),
   );
   return groups.flatMap((group): Verdict | [] => {
-    const doubt = !fit.misfits.has(group) && diskDoubt(fit, group);
+    const doubt = !fit.misfits.has(group) && !fit.provisions.has(group) && diskDoubt(fit, group);
     return doubt
       ? { outcome: "not-checked", moves: group.moves.filter((move) => evicts(move) !== "never"), ...doubt }
       : [];
@@ -95,6 +105,17 @@ function returnVerdicts({ fit: { world }, moves, evicts }: Subject): Verdict[] {
       reason: `Its pods tolerate the taint ${CORDON.key}, so they can be scheduled again on a node that is being drained.`,
       remedy:
         "Replace the toleration that matches every taint with tolerations for the taints that it needs.",
+    }),
+  ];
+}
+
+function annotationVerdicts({ moves }: Subject): Verdict[] {
+  const held = moves.filter(({ template, drain }) => drain.byKarpenter && template.spec.doNotDisrupt);
+  if (held.length === 0) return [];
+  return [
+    verdict("blocked", fewestTaken(held) > 0, held, {
+      reason: "Its pods have the annotation karpenter.sh/do-not-disrupt.",
+      remedy: "Remove the annotation, or delete the pods when that is safe.",
     }),
   ];
 }
@@ -141,10 +162,14 @@ function lossVerdicts({ fit: { world }, moves, evicts }: Subject): Verdict[] {
 function verdictsOf(fit: Fit, templates: Template[], moves: Move[], blocks: Block[]): Verdict[] {
   const { catalog } = fit.world;
   const held = new Map(blocks.flatMap((block) => block.moves.map((move) => [move, block.evicts])));
-  const evicts = (move: Move) => (move.drain.whenBlocked === "fails" && held.get(move)) || "surely";
+  const evicts = (move: Move) => {
+    if (move.drain.whenBlocked !== "fails") return "surely";
+    return move.drain.byKarpenter && move.template.spec.doNotDisrupt ? "never" : (held.get(move) ?? "surely");
+  };
   const subject = { fit, templates, moves, evicts };
   const verdicts = [
     ...blocks.map((block) => verdict("blocked", block.certain, block.moves, blockWords(block))),
+    ...annotationVerdicts(subject),
     ...returnVerdicts(subject),
     ...placementVerdicts(subject),
     ...diskVerdicts(subject),

@@ -61,7 +61,8 @@ export const namesNodes = ({ nodeTerms = [] }: Pick<PodSpec, "nodeTerms">) =>
   );
 
 /** Whether something that is not simulated may add a node for the pods. None can add a node that is named. */
-export function mayBeProvisioned({ provisioner }: Scenario, { group }: Misfit): boolean {
+export function mayBeProvisioned({ provisioner }: Scenario, { group, provision }: Misfit): boolean {
+  if (provision?.launches === "maybe") return true;
   if (provisioner === undefined) return false;
   return (
     ![group.template.spec, ...group.volumes].some(namesNodes) && !group.volumes.some(({ local }) => local)

@@ -98,6 +98,8 @@ export const podSpec = z.object({
   localData: z.array(z.enum(["emptyDir", "ephemeral", "hostPath"])).optional(),
   /** A mirror pod, which a drain leaves alone. */
   static: z.literal(true).optional(),
+  /** It has the annotation `karpenter.sh/do-not-disrupt`. */
+  doNotDisrupt: z.literal(true).optional(),
   /** Without the registry's host or a digest, such as `karpenter/controller:1.5.0`. */
   images: z.array(z.string()),
   hasReadinessProbe: z.boolean(),

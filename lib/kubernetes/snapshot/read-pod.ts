@@ -137,6 +137,7 @@ export function draftSpecOf(pod: ApiTemplate, namespace: string): DraftSpec {
     unmodeled: unlessEmpty(unmodeledIn(spec)),
     localData: localDataOf(spec),
     static: flag(metadata?.annotations?.["kubernetes.io/config.mirror"] !== undefined),
+    doNotDisrupt: flag(metadata?.annotations?.["karpenter.sh/do-not-disrupt"] === "true"),
     images: [...new Set(containers.flatMap(({ image }) => (image ? imageName(image) : [])))],
     hasReadinessProbe: (spec.containers ?? []).some(({ readinessProbe }) => readinessProbe),
     terminationGraceSeconds: spec.terminationGracePeriodSeconds,
