@@ -25,6 +25,8 @@ export interface RunningCluster {
 export interface PoolDrain extends Drain {
   /** A sentence that follows a blocked workload's reason, such as "AKS waits 30 minutes, and then the upgrade fails." */
   blockedText: string;
+  /** If the drain does not start while a pod has nowhere to go: a sentence that says so. */
+  noRoomText?: string;
   /** The nodes of a temporary pool, which holds the pods until the replacements exist. */
   temporary?: NewNode[];
   /** The replacing pool once its autoscaler has made room for the pods. `surge` of its nodes may run beside the old. */

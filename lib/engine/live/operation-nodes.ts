@@ -6,6 +6,8 @@ import { HOSTNAME, INSTANCE_TYPE, REGION, ZONE } from "../../kubernetes/labels";
 import type { NewNode } from "../../kubernetes/drain/scenario";
 import type { Node, Resources } from "../../kubernetes/snapshot/objects";
 import type { Cloud } from "../cloud";
+import type { Allocatable } from "../estimate/estimator";
+import type { Machine } from "../model";
 import type { LiveCloud } from "./live-cloud";
 import type { PoolEvent, PoolSide } from "./operation-policy";
 
@@ -31,12 +33,30 @@ export interface NodeSpec extends Omit<NewNode, "allocatable"> {
   allocatable?: Resources;
 }
 
+export function estimatedSize({ memoryGib }: Machine, allocatable: Allocatable) {
+  const [least, most] = [KERNEL.least * memoryGib, Math.max(KERNEL.most * memoryGib, KERNEL.mostGibAtLeast)];
+  return {
+    allocatable: {
+      cpu: Math.round(allocatable.cpus * 1000),
+      memory: Math.round((allocatable.memoryGib - least) * GIB),
+      pods: allocatable.pods || DEFAULT_MAX_PODS,
+    },
+    memoryError: Math.round((most - least) * GIB),
+  };
+}
+
+export const withoutTransientTaints = (node: NewNode): NewNode => ({
+  ...node,
+  taints: node.taints.filter(({ key }) => !TRANSIENT.test(key)),
+});
+
 export function nodeSpec(cloud: Cloud, { drains }: LiveCloud, side: PoolSide, old?: PoolSide): NodeSpec {
   const own = configured(side, old);
   const { design, pool, model } = side;
   const { machine, allocatable } = cloud.estimator.node(design, pool);
   const traits = drains.traits(side);
   const isKnown = machine && allocatable && !isNotInPlan(design, ["machineType"], pool);
+  const size = isKnown ? estimatedSize(machine, allocatable) : undefined;
   const labels = {
     "kubernetes.io/os": "linux",
     [INSTANCE_TYPE]: isKnown ? model.machine : undefined,
@@ -49,21 +69,8 @@ export function nodeSpec(cloud: Cloud, { drains }: LiveCloud, side: PoolSide, ol
       Object.entries(labels).filter((entry): entry is [string, string] => entry[1] !== undefined),
     ),
     taints: [...own.taints, ...(traits.taints ?? [])],
-    allocatable: isKnown
-      ? {
-          cpu: Math.round(allocatable.cpus * 1000),
-          memory: Math.round((allocatable.memoryGib - KERNEL.least * machine.memoryGib) * GIB),
-          pods: allocatable.pods || DEFAULT_MAX_PODS,
-          ...traits.allocatable,
-        }
-      : undefined,
-    memoryError:
-      machine &&
-      Math.round(
-        (Math.max(KERNEL.most * machine.memoryGib, KERNEL.mostGibAtLeast) -
-          KERNEL.least * machine.memoryGib) *
-          GIB,
-      ),
+    allocatable: size && { ...size.allocatable, ...traits.allocatable },
+    memoryError: size?.memoryError,
   };
 }
 
@@ -159,12 +166,7 @@ export function nodeMaker(input: MakerInput): NodeMaker | undefined {
   // A machine type that is not known is taken to be like the old one.
   const spec = planned.allocatable ? planned : { ...planned, labels: { ...was.labels, ...planned.labels } };
   const poolLabel = poolLabelOf(input);
-  const finish = (node: NewNode) =>
-    withLabel(
-      { ...node, taints: node.taints.filter(({ key }) => !TRANSIENT.test(key)) },
-      poolLabels(live),
-      poolLabel,
-    );
+  const finish = (node: NewNode) => withLabel(withoutTransientTaints(node), poolLabels(live), poolLabel);
 
   function twin(node: Node): NewNode {
     const { labels, taints } = edited(node, was, spec);

@@ -70,7 +70,7 @@ export interface DrainPolicy<D extends Design = Design> {
   limitsEachZone?(pool: D["pools"][number]): boolean;
   /** Whether anything acts on the pools' limits, for a cloud that does not do so itself. */
   hasAutoscaler?(snapshot: Snapshot): boolean;
-  /** What the design turns on that creates nodes outside its pools. */
+  /** What the design turns on that creates nodes which the design does not describe. */
   provisioner(design: D): string | undefined;
   /** Whether the cloud upgrades the pool by itself after a control plane upgrade. */
   followsControlPlane?(side: PoolSide<D>): boolean;

@@ -6,6 +6,7 @@ import { SUPERSEDED } from "../upgrade/superseded";
 import type { Operation, RunningCluster } from "./live-cloud";
 import { OTHER_POOLS } from "./nodes";
 import { replacesNodes } from "./operation-events";
+import { karpenterPart, type KarpenterEvent } from "./operation-karpenter";
 import type { PoolEvent } from "./operation-policy";
 import { poolPart } from "./operation-pool";
 
@@ -15,11 +16,16 @@ const PROVISIONER = /karpenter|auto mode|autopilot|auto-provision|fargate/i;
 export const runsImage = ({ specs }: Snapshot, image: RegExp) =>
   specs.some(({ images }) => images.some((own) => image.test(own)));
 
-function provisionerOf({ after }: Operation, { live, facts, snapshot }: RunningCluster): string | undefined {
+/** What adds nodes that the design does not describe. A design that has Karpenter pools is taken to have them all. */
+function provisionerOf(
+  { before, after }: Operation,
+  { live, facts, snapshot }: RunningCluster,
+): string | undefined {
+  const isDescribed = before.karpenterPools ?? after.karpenterPools;
   return (
     live.drains.provisioner(after) ??
     facts.otherNodes.find(({ manager }) => PROVISIONER.test(manager))?.manager ??
-    (runsImage(snapshot, /(^|\/)karpenter(\/controller)?(:|$)/) ? "Karpenter" : undefined)
+    (!isDescribed && runsImage(snapshot, /(^|\/)karpenter(\/controller)?(:|$)/) ? "Karpenter" : undefined)
   );
 }
 
@@ -89,7 +95,8 @@ export function withScenario(
   base: Operation,
   events: PoolEvent[],
   running: RunningCluster,
-  clusterImpacts: PoolEvent["impacts"] = [],
+  clusterImpacts: PoolEvent["impacts"],
+  karpenterEvents: KarpenterEvent[],
 ): Operation {
   const { cloud } = base;
   const { snapshot, poolNodes } = running;
@@ -152,6 +159,11 @@ export function withScenario(
     const zones = part.starts?.zones ?? now?.model.zones ?? [];
     if (now && starts) operation.newNodes.set(now.pool.name, { count: starts.count, zones });
   }
+
+  const karpenter = karpenterPart(base, karpenterEvents, running);
+  operation.drains.push(...karpenter.drains);
+  operation.nodePools = karpenter.nodePools;
+  notSimulated.push(...karpenter.notSimulated);
 
   for (const i of gone.flatMap(([, nodes]) => nodes))
     operation.edited.set(i, {

@@ -1,4 +1,5 @@
 import type { Design } from "../../design/design";
+import { isNodePoolAddress, nodePoolAddress } from "../../design/karpenter-pool";
 import { listOf } from "../../design/words";
 import { compareVersions, minorOf } from "../../kubernetes/versions";
 import { clusterChange, destroyedCluster } from "../../terraform/plan/plan";
@@ -9,6 +10,7 @@ import { unknownImpactText } from "../impact/words";
 import type { Review } from "../review";
 import type { Operation, RunningCluster } from "./live-cloud";
 import { poolEvents, poolSides, removesNodes } from "./operation-events";
+import type { KarpenterEvent } from "./operation-karpenter";
 import type { PoolEvent } from "./operation-policy";
 import { isDisruptive, withScenario } from "./operation-scenario";
 
@@ -50,14 +52,18 @@ function plainOperation(cloud: Cloud, before: Design, after: Design, events: Poo
 function against(
   operation: Operation,
   events: PoolEvent[],
+  karpenterEvents: KarpenterEvent[],
   running?: RunningCluster,
   clusterImpacts: Impact[] = [],
 ): Operation {
   const { nodes, pods } = running?.snapshot.notChecked ?? { nodes: NO_SNAPSHOT };
-  const movesPods = events.some(isDisruptive) || clusterImpacts.some(removesNodes);
+  const movesPods =
+    events.some(isDisruptive) || karpenterEvents.length > 0 || clusterImpacts.some(removesNodes);
   const obstacle = nodes ?? pods;
   const known =
-    running && nodes === undefined ? withScenario(operation, events, running, clusterImpacts) : operation;
+    running && nodes === undefined
+      ? withScenario(operation, events, running, clusterImpacts, karpenterEvents)
+      : operation;
   return obstacle !== undefined && movesPods ? { ...known, notSimulated: [obstacle] } : known;
 }
 
@@ -117,9 +123,13 @@ export function operationOf(review: Reviewed, running?: RunningCluster): Operati
   const all = events.map((event): PoolEvent =>
     follows(event) && !isDisruptive(event) ? { ...event, kind: "roll", later: true } : event,
   );
+  const karpenterEvents = impacts
+    .filter((impact) => isNodePoolAddress(impact.pool) && removesNodes(impact))
+    .map((impact) => ({ ...impact, later: impact.address === clusterChange(plan)?.address }));
   const operation = against(
     plain,
     all,
+    karpenterEvents,
     running,
     impacts.filter(({ pool }) => pool === undefined),
   );
@@ -162,6 +172,11 @@ export function nextUpgradeOf(cloud: Cloud, before: Design, running: RunningClus
   return against(
     { ...plainOperation(cloud, before, after, events), controlPlane: { from, to }, poolVersions },
     events,
+    (before.karpenterPools ?? []).map((pool) => ({
+      pool: nodePoolAddress(pool),
+      level: "rolling",
+      later: true,
+    })),
     running,
   );
 }

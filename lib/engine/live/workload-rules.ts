@@ -1,5 +1,8 @@
 /** The readiness lines about workloads. */
 import { uniqueBy } from "../../design/collections";
+import type { Design } from "../../design/design";
+import { nodePoolAddress } from "../../design/karpenter-pool";
+import { inKarpenterPool, inPool, type Path } from "../../design/path";
 import { capitalize, listOf, plural } from "../../design/words";
 import type { WorkloadImpact } from "../../kubernetes/drain/scenario";
 import type { Hit, Severity } from "../checks/rule";
@@ -13,12 +16,18 @@ const MOST_FINDINGS = 50;
 
 type Harm = NonNullable<WorkloadImpact["risk"]>;
 
+function pathOf({ pools, karpenterPools }: Design, name: string): Path {
+  const pool = pools.find((own) => own.name === name);
+  const karpenterPool = karpenterPools?.find((own) => nodePoolAddress(own) === name);
+  return pool ? inPool(pool) : karpenterPool ? inKarpenterPool(karpenterPool) : ["pools"];
+}
+
 /** The message has no pod name and no count, so that its waiver survives a newer snapshot. */
 function hitFor(own: AffectedWorkload, { after }: Operation, severity: Severity, shortfall?: string): Hit {
   const harm = shortfall ? capitalize(shortfall) : `${own.kind} ${workloadName(own)} ${outcomeText(own)}`;
   const when = own.later ? " when that pool is upgraded automatically" : "";
   return {
-    path: after.pools.some(({ name }) => name === own.pool) ? ["pools", own.pool] : ["pools"],
+    path: pathOf(after, own.pool),
     message: `${harm}${when}.`,
     severity: (own.outcome === "at-risk" && !shortfall) || own.later ? "warning" : severity,
   };

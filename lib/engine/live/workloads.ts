@@ -3,7 +3,7 @@ import { uniqueBy } from "../../design/collections";
 import { OUTCOMES, rankOf, type WorkloadImpact } from "../../kubernetes/drain/scenario";
 import { simulate } from "../../kubernetes/drain/simulate";
 import type { AffectedWorkload } from "./live-check";
-import type { Operation, RunningCluster } from "./live-cloud";
+import type { Operation, PoolDrain, RunningCluster } from "./live-cloud";
 import { poolLabels } from "./operation-nodes";
 import { isOwnConcern, SYSTEM_NAMESPACE, workloadName } from "./workload-words";
 
@@ -49,20 +49,24 @@ function viaTemporaryPools(
     });
 }
 
+/** Karpenter leaves a node running rather than evict a pod that has nowhere to go. */
+function keptInPlace(own: WorkloadImpact, drain?: PoolDrain): WorkloadImpact {
+  if (!drain?.noRoomText || (own.risk ?? own.outcome) !== "unschedulable") return own;
+  const held = own.risk ? { risk: "blocked" as const } : { outcome: "blocked" as const };
+  return { ...own, ...held, shortfall: undefined, reason: `${own.reason} ${drain.noRoomText}` };
+}
+
 /** The worst first, with the cloud's own workloads last unless they stop the change. */
 export function affectedWorkloads(operation: Operation, running: RunningCluster): AffectedWorkload[] {
   const found = simulate(running.snapshot, operation);
   // A taint blocks nothing, so a pool's other drain is the one to describe.
   const ordered = operation.drains.toSorted((a, b) => Number(!a.taints) - Number(!b.taints));
   const drains = new Map(ordered.map((drain) => [drain.pool, drain]));
-  const all = uniqueBy(
-    [...found, ...viaTemporaryPools(operation, running, found)],
-    (own) => keyOf(own) + (own.risk ?? ""),
-  ).map((own): AffectedWorkload => {
+  const all = [...found, ...viaTemporaryPools(operation, running, found)].map((own): AffectedWorkload => {
     const drain = drains.get(own.pool);
     const isBlocking = drain && (own.outcome === "blocked" || own.risk === "blocked");
     return {
-      ...own,
+      ...keptInPlace(own, drain),
       ...(isBlocking && { reason: `${own.reason} ${drain.blockedText}` }),
       ...(isBlocking && drain.whenBlocked === "ignores" && !drain.temporary && { budgetIgnored: true }),
       ...(SYSTEM_NAMESPACE.test(own.namespace) && { system: true }),
@@ -71,7 +75,7 @@ export function affectedWorkloads(operation: Operation, running: RunningCluster)
   });
   const rank = (own: AffectedWorkload) =>
     (isOwnConcern(own) ? 0 : 4 * OUTCOMES.length) + 4 * rankOf(own) + (own.system ? 1 : 0);
-  return all.sort(
+  return uniqueBy(all, (own) => keyOf(own) + (own.risk ?? "")).sort(
     (a, b) =>
       rank(a) - rank(b) ||
       Number(workloadName(a) > workloadName(b)) - Number(workloadName(a) < workloadName(b)),

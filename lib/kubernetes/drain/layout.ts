@@ -151,7 +151,9 @@ export function layoutOf(catalog: Catalog, scenario: Scenario, moves: Moves): La
       const running = new Set(host.daemons.map(({ workload }) => workload));
       startDaemons(
         host,
-        daemonsOn(catalog, now).filter(({ workload, spec }) => !running.has(workload) && !accepts(node, spec)),
+        daemonsOn(catalog, now).filter(
+          ({ workload, spec }) => !running.has(workload) && !accepts(node, spec),
+        ),
       );
     }
     return host;

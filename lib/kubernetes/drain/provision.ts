@@ -2,13 +2,13 @@
 import { sumOf } from "../../design/collections";
 import { listOf } from "../../design/words";
 import { HOSTNAME, ZONE } from "../labels";
-import type { Resources, Selector } from "../snapshot/objects";
+import type { Selector } from "../snapshot/objects";
 import { matches } from "../snapshot/selectors";
 import { daemonsOn } from "./layout";
 import { neighborsOf } from "./neighbors";
 import { NAME, repellingTaint } from "./node-filters";
 import type { NodePool, Offer } from "./scenario";
-import { addTo, entryOf, MEMORY, timesItFits } from "./vector";
+import { addTo, entryOf, isWithin, MEMORY, timesItFits } from "./vector";
 import { podCount, type Group, type World } from "./world";
 
 export interface Provision {
@@ -56,21 +56,22 @@ function podsPerNode({ catalog }: World, { template }: Group, offer: Offer): num
   return timesItFits(template.request, free);
 }
 
-const isWithin = (amounts: Resources, room: Resources) =>
-  Object.entries(room).every(([name, left]) => (amounts[name] ?? 0) <= Math.max(left, 0));
-
 /** Karpenter gives a pod a node to itself, or one in the emptiest zone. Any other rule about neighbors may defeat it. */
 function neighborsAllow({ catalog, sites }: World, { template, volumes }: Group, choices: Choice[]): boolean {
   const { conflicts, spreads, affinity } = neighborsOf(catalog, template);
   const zones = () => new Set(choices.map(({ offer }) => offer.labels[ZONE]));
   const coversZones = (minDomains = 1) => {
     const offered = zones();
-    return volumes.length === 0 && offered.size >= minDomains && sites.every((s) => offered.has(s.labels[ZONE]));
+    return (
+      volumes.length === 0 && offered.size >= minDomains && sites.every((s) => offered.has(s.labels[ZONE]))
+    );
   };
   return (
     !affinity &&
     conflicts.every(({ key }) => key === HOSTNAME) &&
-    spreads.every(({ topologyKey: key, minDomains }) => key === HOSTNAME || (key === ZONE && coversZones(minDomains)))
+    spreads.every(
+      ({ topologyKey: key, minDomains }) => key === HOSTNAME || (key === ZONE && coversZones(minDomains)),
+    )
   );
 }
 
@@ -97,9 +98,20 @@ export function provisionsOf(world: World, groups: Group[]): Map<Group, Provisio
     const isKnown = ({ isSure, offer }: Choice) =>
       isSure && Object.keys(spec.requests).every((name) => !spec.requests[name] || name in offer.allocatable);
     const sure = suited.find((choice) => isKnown(choice) && isAllowed(choice) && holdsOne(choice));
-    if (sure && neighborsAllow(world, group, suited.filter(({ pool }) => pool === sure.pool))) {
+    if (
+      sure &&
+      neighborsAllow(
+        world,
+        group,
+        suited.filter(({ pool }) => pool === sure.pool),
+      )
+    ) {
       const each = isOnePerNode(world, group) ? 1 : podsPerNode(world, group, sure.offer);
-      entryOf(demands, sure.pool, () => []).push({ group, offer: sure.offer, nodes: Math.ceil(podCount(group) / each) });
+      entryOf(demands, sure.pool, () => []).push({
+        group,
+        offer: sure.offer,
+        nodes: Math.ceil(podCount(group) / each),
+      });
       return { launches: "yes", reason: "" };
     }
     const large = suited.filter(holdsOne);
@@ -110,7 +122,10 @@ export function provisionsOf(world: World, groups: Group[]): Map<Group, Provisio
         reason: `${addressesOf(allowed)} may add a node for it, but that depends on labels, resources or other pods that are not simulated.`,
       };
     if (large.length > 0)
-      return { launches: "no", reason: `The limits of ${addressesOf(large)} leave no room for another node.` };
+      return {
+        launches: "no",
+        reason: `The limits of ${addressesOf(large)} leave no room for another node.`,
+      };
     return {
       launches: "no",
       reason:

@@ -1,3 +1,5 @@
+import type { Resources } from "../snapshot/objects";
+
 /** Amounts of each resource, in the order of the catalog's `resources`. */
 export type Vector = number[];
 
@@ -20,6 +22,10 @@ export function fits(request: Vector, free: Vector): boolean {
   for (let i = 0; i < request.length; i++) if (request[i]! > 0 && request[i]! > free[i]!) return false;
   return true;
 }
+
+/** A resource that `room` lacks has no limit. */
+export const isWithin = (amounts: Resources, room: Resources) =>
+  Object.entries(room).every(([name, left]) => (amounts[name] ?? 0) <= Math.max(left, 0));
 
 export function timesItFits(request: Vector, free: Vector): number {
   let times = Infinity;

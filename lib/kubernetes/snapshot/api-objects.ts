@@ -115,7 +115,9 @@ export type ApiPodSpec = z.infer<typeof podSpec>;
 
 const podMetadata = z.object({
   labels,
-  annotations: z.object({ "kubernetes.io/config.mirror": text, "karpenter.sh/do-not-disrupt": text }).nullish(),
+  annotations: z
+    .object({ "kubernetes.io/config.mirror": text, "karpenter.sh/do-not-disrupt": text })
+    .nullish(),
 });
 
 const metadata = z.object({

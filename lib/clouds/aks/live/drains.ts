@@ -3,6 +3,7 @@ import type { DrainMethod, DrainPolicy, Removal } from "../../../engine/live/ope
 import { ZONE } from "../../../kubernetes/labels";
 import { only } from "../../../terraform/resources";
 import { isSystem, isWindows, surgeOf } from "../effective-values";
+import { hasAutoProvisioning } from "../karpenter/undescribed";
 import { machineNamed } from "../machines";
 import { CLUSTER } from "../provider-model";
 import type { AksDesign } from "../schema";
@@ -98,6 +99,12 @@ export const drains: DrainPolicy<AksDesign> = {
     pool: ["agentpool"],
     zone: [DISK_ZONE, "failure-domain.beta.kubernetes.io/zone"],
   },
-  provisioner: ({ cluster }) =>
-    only(cluster.arguments["node_provisioning_profile.mode"] === "Auto", "Node auto-provisioning"),
+  provisioner(design) {
+    const hasDefaultPools =
+      design.cluster.arguments["node_provisioning_profile.default_node_pools"] !== "None";
+    return only(
+      hasAutoProvisioning(design) && (hasDefaultPools || !design.karpenterPools),
+      "Node auto-provisioning",
+    );
+  },
 };

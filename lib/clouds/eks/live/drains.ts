@@ -6,6 +6,8 @@ import type { Snapshot } from "../../../kubernetes/snapshot/snapshot";
 import { only } from "../../../terraform/resources";
 import { argumentAt } from "../../../terraform/values";
 import { isWindows, updatedAtOnce } from "../effective-values";
+import { hasAutoMode } from "../karpenter-settings";
+import { builtInPools } from "../karpenter/undescribed";
 import { hasNeuron, hasNvidia, machineNamed } from "../machines";
 import type { EksDesign } from "../schema";
 
@@ -72,8 +74,8 @@ export const drains: DrainPolicy<EksDesign> = {
       runsImage(snapshot, /cluster-autoscaler/) ||
       !snapshot.workloads.some(({ namespace }) => namespace === "kube-system"),
   ),
-  provisioner: ({ cluster }) =>
-    cluster.arguments["compute_config.enabled"] === true
+  provisioner: (design) =>
+    hasAutoMode(design) && (builtInPools(design).length > 0 || !design.karpenterPools)
       ? "EKS Auto Mode"
-      : only(cluster.fargateProfiles.length > 0, "Fargate"),
+      : only(design.cluster.fargateProfiles.length > 0, "Fargate"),
 };
