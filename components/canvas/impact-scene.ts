@@ -1,5 +1,5 @@
 import { IMPACT_BADGES } from "@/components/plan/badges";
-import { poolImpacts } from "@/lib/engine/impact/pool-impacts";
+import { karpenterPoolImpacts, poolImpacts } from "@/lib/engine/impact/pool-impacts";
 import type { Impact } from "@/lib/engine/impact/rule";
 import type { Review } from "@/lib/engine/review";
 import { reviewScene, type Scene, type ScenePool } from "./scene";
@@ -17,7 +17,7 @@ const rank = ({ impact, badge }: ScenePool) => (impact ? 0 : badge ? 1 : 2);
 export function impactScene(review: Review): Scene {
   const scene = reviewScene(review);
   const { zones, managedNodes } = scene.clusterModel;
-  const byPool = poolImpacts(review);
+  const byPool = [...poolImpacts(review), ...karpenterPoolImpacts(review)];
   const pools = scene.pools.map((pool) => {
     const worst = byPool.find((own) => own.pool === pool.label || own.pool === pool.renamedFrom);
     const isPartial = pool.zones.length > 0 && pool.zones.length < zones.length;

@@ -12,6 +12,7 @@ import type { Change } from "@/lib/api/changes";
 import type { Approval } from "@/lib/api/reviews";
 import { plural } from "@/lib/design/words";
 import { blocking, type Review } from "@/lib/engine/review";
+import { documentSteps } from "@/lib/workflows/bundle/document-steps";
 import { ApplyDialog, useExports } from "./apply-dialog";
 import { ReviewStep } from "./review-step";
 import { Step } from "./step";
@@ -33,6 +34,7 @@ export function NextSteps({ change, review, approval }: StepsProps) {
   const errorFindings = blocking(review.findings);
   const errors = errorFindings.length;
   const waivable = edits && errorFindings.some(({ binding }) => !binding);
+  const { before, after } = documentSteps(review);
   const blocked = change.stale || errors > 0;
   // The errors may come from later edits. An earlier download can then still be marked as applied.
   const hasEarlier = Boolean(useExports(change, errors > 0 && !change.stale).data?.current);
@@ -87,7 +89,7 @@ export function NextSteps({ change, review, approval }: StepsProps) {
           </Button>
           <p className="text-xs text-faint">
             {ready
-              ? "The bundle is a zip of plain .tf files, with this plan and a README."
+              ? `The bundle is a zip of plain .tf ${review.plan.documents ? "and YAML " : ""}files, with this plan and a README.`
               : !reviewed
                 ? "The bundle is a zip of .tf files. Your download is marked as a draft, because you do not have the editor role."
                 : "The bundle is a zip of .tf files. It is marked as a draft until the change is approved."}
@@ -100,7 +102,7 @@ export function NextSteps({ change, review, approval }: StepsProps) {
               ...(reviewed ? [`slipway pull --out . ${change.id}`] : []),
               review.plan.stateMove ? "terraform init -migrate-state" : "terraform init",
               ...PLAN_COMMANDS,
-              "slipway verify plan.json . && terraform apply tfplan",
+              `slipway verify plan.json .${before ? "" : " && terraform apply tfplan"}`,
             ]}
           />
           <p className="text-xs text-faint">
@@ -110,7 +112,21 @@ export function NextSteps({ change, review, approval }: StepsProps) {
             Before you run the commands, set SLIPWAY_URL to this server&apos;s address and SLIPWAY_TOKEN to an
             API token. Delete plan.json afterward, because it can contain secrets.
           </p>
+          {before && (
+            <>
+              <p className="text-xs text-soft">{before.text}</p>
+              <Commands label="Commands before the apply" lines={before.commands} />
+              <p className="text-xs text-soft">When they have succeeded, apply the plan.</p>
+              <Commands label="Apply command" lines={["terraform apply tfplan"]} />
+            </>
+          )}
         </Step>
+        {after && (
+          <Step title="Apply the YAML">
+            <Commands label="YAML commands" lines={after.commands} />
+            <p className="text-xs text-faint">{after.text}</p>
+          </Step>
+        )}
         {edits && (
           <Step title="Record the result">
             <Button

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { ReadinessView } from "@/components/live/readiness-view";
 import { SnapshotAge } from "@/components/live/snapshot-age";
 import { AddSnapshotLink, movesPods, WorkloadsView } from "@/components/live/workloads-view";
-import { ImpactView } from "@/components/plan/impact-view";
+import { ImpactView, UnseenNodes } from "@/components/plan/impact-view";
 import type { Fix } from "@/lib/design/path";
 import { useDesigner } from "./context";
 import { CheckStatus } from "./live-checks";
@@ -22,19 +22,22 @@ function Part({ title, aside, children }: { title: string; aside?: ReactNode; ch
 /** What the design does to workloads, and then to nodes. */
 export function ImpactPanel({ clusterId, renderFix }: { clusterId: string; renderFix(fix: Fix): ReactNode }) {
   const { review, unchecked } = useDesigner();
-  const { live, impacts, findings } = review;
+  const { live, impacts, findings, unseenNodes } = review;
   const workloads = !unchecked && movesPods(review) && (
     <WorkloadsView review={review} addSnapshot={<AddSnapshotLink clusterId={clusterId} />} />
   );
   return (
     <div className="divide-y">
       <CheckStatus />
+      <UnseenNodes review={review} />
       {workloads && live && (
         <Part title="Affected workloads" aside={<SnapshotAge snapshot={live.snapshot} />}>
           {workloads}
         </Part>
       )}
-      {(impacts.length > 0 || !unchecked) && <ImpactView impacts={impacts} renderFix={renderFix} />}
+      {(impacts.length > 0 || !(unchecked ?? unseenNodes)) && (
+        <ImpactView impacts={impacts} renderFix={renderFix} />
+      )}
       {!live && workloads}
       {live && live.readiness.length > 0 && (
         <Part title="Readiness">

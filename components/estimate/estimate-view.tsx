@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { GoToField } from "@/components/plan/field-link";
 import { Figure } from "@/components/ui/figure";
 import { ShowMore } from "@/components/ui/show-more";
+import { isNodePoolAddress } from "@/lib/design/karpenter-pool";
 import { capitalize } from "@/lib/design/words";
 import type { Estimate } from "@/lib/engine/estimate/estimate";
 import {
@@ -89,9 +90,10 @@ function Pools({ review: { cloud, estimate, facts }, goToField }: Props) {
   const measures = measuresOf(estimate);
   const unset = new Set(estimate.poolsWithoutExpectedNodes);
   const showsExpected = unset.size > 0 || estimate.cost.expected !== undefined;
-  function expectedNodesCell({ name, expectedNodes }: Estimate["pools"][number]) {
+  function expectedNodesCell({ name, expectedNodes, capacity }: Estimate["pools"][number]) {
     const running = runningPool(facts, name);
     if (running) return `${running.nodes} running`;
+    if (isNodePoolAddress(name)) return capacity.min.nodes > 0 ? "Fixed size" : "Scales with pods";
     if (expectedNodes === undefined && !unset.has(name)) return "Fixed size";
     if (!goToField) return expectedNodes ?? "Not set";
     return (
@@ -108,7 +110,11 @@ function Pools({ review: { cloud, estimate, facts }, goToField }: Props) {
           <table aria-label="Capacity by pool" className="data-table tabular-nums">
             <thead>
               <tr>
-                <th>{capitalize(cloud.poolNoun)}</th>
+                <th>
+                  {estimate.pools.some(({ name }) => isNodePoolAddress(name))
+                    ? "Pool"
+                    : capitalize(cloud.poolNoun)}
+                </th>
                 {measures.map(({ key, label }) => (
                   <th key={key} className="text-right">
                     {label}
@@ -136,7 +142,12 @@ function Pools({ review: { cloud, estimate, facts }, goToField }: Props) {
                   {showsExpected && <td className="text-right">{expectedNodesCell(pool)}</td>}
                   <td className="py-1 text-right">
                     <CostFigure
-                      cost={unset.has(pool.name) ? { ...pool.cost, expected: undefined } : pool.cost}
+                      cost={
+                        unset.has(pool.name) ||
+                        (isNodePoolAddress(pool.name) && pool.expectedNodes === undefined)
+                          ? { ...pool.cost, expected: undefined }
+                          : pool.cost
+                      }
                     />
                   </td>
                 </tr>

@@ -4,6 +4,7 @@ import { poolsIn } from "@/lib/design/edit";
 import { labelOf, type Field } from "@/lib/design/fields";
 import { isPoolList, itemNamed, parsePath, startsWith, withPoolName, type Path } from "@/lib/design/path";
 import type { Problem } from "@/lib/design/problems";
+import { argumentLabel } from "@/lib/engine/arguments/fields";
 import type { Cloud } from "@/lib/engine/cloud";
 import { poolFieldsOf, poolKey } from "./selection";
 
@@ -16,19 +17,18 @@ export function fieldAt(fields: Field[], path: Path): Field | undefined {
   );
 }
 
-/** The key of the provider argument that a path leads to. A launch template has some of the same keys as its pool. */
-export function argumentLabel(path: Path): string | undefined {
+/** The label of the provider argument that a path leads to. */
+export function argumentLabelAt(path: Path): string | undefined {
   const at = path.indexOf("arguments");
   const key = at < 0 ? undefined : path[at + 1];
-  return key === undefined
-    ? key
-    : `${path[at - 1] === ARGUMENTS_AT.template[0] ? "Launch template › " : ""}${key}`;
+  const part = path[at - 1] === ARGUMENTS_AT.template[0] ? "template" : "pool";
+  return key === undefined ? key : argumentLabel(part, String(key));
 }
 
 /** Describes a design path in the form's labels, such as `core › Machine type`. */
 export function describePath(cloud: Cloud, design: Design, path: Path): string {
   const [list, name] = withPoolName(design, path);
-  const argument = argumentLabel(path);
+  const argument = argumentLabelAt(path);
   const joined = (owner: string, label?: string) => [owner, label ?? argument].filter(Boolean).join(" › ");
   if (!isPoolList(list) || typeof name !== "string") {
     const field = fieldAt(cloud.fields, path.length > 1 || list === "name" ? path : []);

@@ -6,7 +6,7 @@ import { poolsIn } from "@/lib/design/edit";
 import { fieldValue, labelOf, type Field } from "@/lib/design/fields";
 import { itemNamed, parsePath, POOL_LISTS, valueAt, type Path, type PoolList } from "@/lib/design/path";
 import type { Cloud } from "@/lib/engine/cloud";
-import { argumentLabel, describePath } from "./describe";
+import { argumentLabelAt, describePath } from "./describe";
 import { poolFieldsOf, poolKey, poolNounOf } from "./selection";
 
 /** A field, or a value that has none, such as a provider argument. */
@@ -44,7 +44,7 @@ export function designDifferences(cloud: Cloud, before: Design, after: Design): 
       }));
   const argumentsIn = (at: Path, ...sides: object[]) =>
     Object.keys(Object.assign({}, ...sides.map((side) => valueAt(side, at))) as object).map((key) => ({
-      label: argumentLabel([...at, key]) ?? key,
+      label: argumentLabelAt([...at, key]) ?? key,
       path: [...at, key],
     }));
   function poolDifferences(list: PoolList): DesignDifference[] {

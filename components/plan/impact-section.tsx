@@ -1,10 +1,9 @@
 import clsx from "clsx";
-import { EyeOff } from "lucide-react";
 import { Canvas } from "@/components/canvas/canvas";
 import { impactScene } from "@/components/canvas/impact-scene";
 import { Section } from "@/components/ui/section";
 import type { Review } from "@/lib/engine/review";
-import { ImpactView } from "./impact-view";
+import { ImpactView, UnseenNodes } from "./impact-view";
 
 const FIRST_POOLS = 6;
 
@@ -27,12 +26,7 @@ export function ImpactSection({ review }: { review: Review }) {
               {noticeable.length > 0 && (
                 <ImpactView impacts={noticeable} withAddresses={review.plan.terraformVersion !== undefined} />
               )}
-              {unseenNodes.map((sentence) => (
-                <p key={sentence} role="note" className="flex gap-2.5 bg-warn-tint px-4 py-2.5 wrap-anywhere">
-                  <EyeOff className="mt-0.75 text-warn" />
-                  {sentence}
-                </p>
-              ))}
+              <UnseenNodes review={review} />
             </div>
           )}
           <div className="*:max-w-none">

@@ -1,4 +1,4 @@
-import { Feather } from "lucide-react";
+import { EyeOff, Feather } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { ShowMore, ShowMoreList } from "@/components/ui/show-more";
@@ -8,6 +8,7 @@ import type { Fix } from "@/lib/design/path";
 import { listOf } from "@/lib/design/words";
 import type { Impact } from "@/lib/engine/impact/rule";
 import { affectedNodesText } from "@/lib/engine/impact/words";
+import type { Review } from "@/lib/engine/review";
 import { impactBadge } from "./badges";
 import { SourceLink } from "./source-link";
 
@@ -46,6 +47,15 @@ function Affected({ impact, renderFix, withAddresses }: { impact: Impact } & Omi
     </div>
   );
 }
+
+/** The nodes that no impact counts. */
+export const UnseenNodes = ({ review }: { review: Review }) =>
+  review.unseenNodes?.map((sentence) => (
+    <p key={sentence} role="note" className="flex gap-2.5 bg-warn-tint px-4 py-2.5 wrap-anywhere">
+      <EyeOff className="mt-0.75 text-warn" />
+      {sentence}
+    </p>
+  ));
 
 export function ImpactView({ impacts, ...props }: Props) {
   if (impacts.length === 0)

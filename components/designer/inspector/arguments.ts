@@ -1,4 +1,5 @@
 import { useMemo } from "react";
+import type { Selection } from "@/components/fields/selection";
 import { tableKey, type Arguments } from "@/lib/design/arguments";
 import type { Field } from "@/lib/design/fields";
 import { argumentsOf } from "@/lib/engine/arguments/catalog";
@@ -6,7 +7,6 @@ import { argumentField, argumentLabel, offeredKeys } from "@/lib/engine/argument
 import type { Cloud } from "@/lib/engine/cloud";
 import type { Review } from "@/lib/engine/review";
 import type { Argument, ArgumentHolder } from "@/lib/terraform/arguments";
-import type { Selection } from "../state/editor";
 
 export interface OfferedArgument {
   /** The argument's key as it is shown and searched. One of a launch template says so. */

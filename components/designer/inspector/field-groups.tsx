@@ -54,10 +54,7 @@ export function FieldGroups() {
   const designed = all.filter(
     (field) => invalid.has(field) || unused.has(field) || fieldApplies(design, targetOf(field)),
   );
-  const offered = useOfferedArguments(
-    review,
-    selection.part === "karpenterPools" ? { part: "network", pools: [] } : selection,
-  );
+  const offered = useOfferedArguments(review, selection);
   const argumentFields = offered.flatMap(({ field }) => field ?? []);
   const fields = [...designed, ...argumentFields];
   const wanted = revealed && visibleFieldAt(fields, selection, revealed.path);

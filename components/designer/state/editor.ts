@@ -23,8 +23,6 @@ import type { Cloud } from "@/lib/engine/cloud";
 
 const UNDO_DEPTH = 200;
 
-export type { Selection };
-
 /** A control's input as it was typed. While it is invalid, the design keeps the previous value. */
 export interface TypedInput {
   target: FieldTarget;

@@ -1,4 +1,4 @@
-/** The README's steps for the parts of a bundle that Helm and kubectl apply. */
+/** The steps for the parts of a bundle that Helm and kubectl apply. */
 import { uniqueBy } from "../../design/collections";
 import type { Design } from "../../design/design";
 import type { Review } from "../../engine/review";
@@ -9,7 +9,6 @@ import {
   type DocumentChange,
   type HelmChart,
 } from "../../terraform/documents";
-import { codeBlock } from "../../terraform/markdown";
 import { destroyedCluster, type Action } from "../../terraform/plan/plan";
 import { shellWord } from "../../terraform/quote";
 
@@ -55,11 +54,16 @@ const removalCommands = (changes: DocumentChange[]) => [
 const WAITS =
   "Deleting a NodePool drains and deletes all of its nodes, and the command waits until they are gone.";
 
+export interface DocumentStep {
+  text: string;
+  commands: string[];
+}
+
 /**
- * The paragraphs for before and after Terraform's apply. Karpenter needs its controller and its permissions to delete
+ * The steps for before and after Terraform's apply. Karpenter needs its controller and its permissions to delete
  * nodes, so removals come first if those go away. Otherwise they come last, when the new pools can take the pods.
  */
-export function documentSteps(review: Review): { before: string[]; after: string[] } {
+export function documentSteps(review: Review): { before?: DocumentStep; after?: DocumentStep } {
   const { cloud, design, baseline, plan, unreviewed } = review;
   // Each command is harmless to repeat, so those that are needed only if the baseline is wrong are given too.
   const changes = [unreviewed?.ifWrong.plan ?? {}, plan].flatMap(changedDocuments);
@@ -68,7 +72,7 @@ export function documentSteps(review: Review): { before: string[]; after: string
     changes.filter(({ after }) => after),
     ({ file }) => file,
   );
-  if (changes.length === 0) return { before: [], after: [] };
+  if (changes.length === 0) return {};
 
   const old = baseline?.design ?? design;
   const goesFirst =
@@ -88,11 +92,11 @@ export function documentSteps(review: Review): { before: string[]; after: string
   ];
   const step = (target: Design, sentences: (string | false)[], lines: string[]) =>
     lines.length > 0
-      ? [
-          sentences.filter(Boolean).join(" "),
-          codeBlock("sh", [command(...cloud.guide(target).connect), ...lines]),
-        ]
-      : [];
+      ? {
+          text: sentences.filter(Boolean).join(" "),
+          commands: [command(...cloud.guide(target).connect), ...lines],
+        }
+      : undefined;
   const deletesPool = removed.some(isPool);
   return {
     before: step(

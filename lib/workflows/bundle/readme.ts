@@ -60,7 +60,10 @@ export function readme(review: Review, step?: StepFacts): string {
     );
   const recorded = unreviewedText(cloud, review.unreviewed).trim();
   const adoption = adoptionSteps(review);
-  const { before, after } = documentSteps(review);
+  const steps = documentSteps(review);
+  const [before = [], after = []] = [steps.before, steps.after].map(
+    (step) => step && [step.text, codeBlock("sh", step.commands)],
+  );
   const section = (title: string, ...body: string[]) => [`## ${title}`, ...body];
   const paragraphs = [
     `# ${markdownText(design.name)}`,
