@@ -1,6 +1,7 @@
 import { each, lists, nulls, SAMPLE, TIMEOUTS, twoNames, values, type ProviderSpec } from "../spec";
 import { arnLists, arns, REGION } from "./eks-arns";
 import { eksClusterSpec, eksPoolSpec, launchTemplate } from "./eks-container";
+import { nodeResources } from "./eks-nodes";
 
 const RANGES = values("10.8.0.0/20", "10.9.0.0/20");
 const ADDRESSES = ["10.0.0.2", "10.0.0.3"];
@@ -50,6 +51,7 @@ export const eksSpec: ProviderSpec = {
     aws_eks_node_group: eksPoolSpec,
     aws_eks_cluster: eksClusterSpec,
     aws_launch_template: launchTemplate,
+    ...nodeResources,
     aws_eks_fargate_profile: {},
     aws_eks_access_entry: {},
     aws_eks_access_policy_association: { hints: { "access_scope.type": values("cluster", "namespace") } },
