@@ -8,9 +8,11 @@ import { parseSettings } from "../../design/settings-text";
 import { present } from "../../terraform/resources";
 import { POD_IDENTITY_AGENT } from "./addons";
 import { hasWindowsNodePool, ownKarpenter } from "./karpenter-settings";
+import { explicitMaxPods } from "./kubelet";
 import { machineNamed } from "./machines";
 import { zonesIn } from "./regions";
 import type { EksDesign, EksPool } from "./schema";
+import { familyOf } from "./schema/node-scope";
 import { hasNewVpc } from "./schema/scope";
 
 /** The values that a design results in, after defaults are applied and hidden fields are ignored. */
@@ -58,7 +60,16 @@ export function instanceTypes({ machineType, otherTypes }: EksPool): string[] {
   return types.every((type, i) => types.indexOf(type) === i) ? types : [...new Set(types)];
 }
 
-export const isWindows = (pool: EksPool) => pool.amiType.startsWith("WINDOWS");
+export const isWindows = (pool: EksPool) => familyOf(pool) === "WINDOWS";
+
+/** Whether the user data may set kubelet options that Slipway does not know. */
+export const hasUnreadUserData = ({ launchTemplate: { mode }, userData, amiType, customAmi }: EksPool) =>
+  mode === "existing" ||
+  (mode === "new" &&
+    ((userData?.mode ?? "generated") !== "generated" || (amiType === "CUSTOM" && !!customAmi?.bootstrap)));
+
+export const isCapacityBlock = (pool: EksPool) =>
+  pool.capacityReservation?.capacityBlock === true && pool.launchTemplate.mode === "new";
 
 /** Returns undefined for a custom AMI, which determines the version itself. */
 export const writtenVersion = (design: EksDesign, pool: EksPool) =>
@@ -128,9 +139,11 @@ export const AUTO_MODE_POLICIES = {
 };
 
 /** EKS gives a whole group the limit of its smallest instance type. */
-export function maxPodsOf(pool: EksPool): number | undefined {
+export function defaultMaxPods(pool: EksPool): number | undefined {
   const limits = present(instanceTypes(pool).map(machineNamed)).map(({ vcpus, addressablePods }) =>
     Math.min(addressablePods, vcpus > 30 ? 250 : 110),
   );
   return limits.length > 0 ? Math.min(...limits) : undefined;
 }
+
+export const maxPodsOf = (pool: EksPool) => explicitMaxPods(pool) ?? defaultMaxPods(pool);

@@ -1,20 +1,17 @@
 import { isNotInPlan } from "../../design/assumed";
-import {
-  EVICTION_GIB,
-  monthly,
-  reservedCpus,
-  type Charge,
-  type Estimator,
-} from "../../engine/estimate/estimator";
+import { sumOf } from "../../design/collections";
+import { monthly, type Charge, type Estimator } from "../../engine/estimate/estimator";
 import { priceList } from "../../engine/estimate/prices";
 import { isPastStandard } from "../../kubernetes/releases";
 import { only, present } from "../../terraform/resources";
-import { isWindows, maxPodsOf, vpcZones } from "./effective-values";
+import { allocatableOf } from "./allocatable";
+import { isCapacityBlock, isWindows, vpcZones } from "./effective-values";
 import { undescribedManagers } from "./karpenter/undescribed";
 import { machineNamed } from "./machines";
 import table from "./prices.json";
 import { RELEASES } from "./releases";
 import type { EksDesign, EksPool } from "./schema";
+import { volumePrice, volumesOf } from "./volumes";
 
 const priceOf = priceList(table);
 
@@ -23,18 +20,14 @@ export const REFERENCE = "us-east-1";
 export const elsewhere = ({ cluster }: EksDesign) =>
   only(cluster.region !== REFERENCE, `${REFERENCE} prices (most regions cost more)`);
 
-/** In US dollars per hour, except gp3, which is per GB-month. Extended support is added to the cluster fee. */
-export const FEES = { cluster: 0.1, extended: 0.5, nat: 0.045, address: 0.005, gp3: 0.08 };
+/** In US dollars per hour. Extended support is added to the cluster fee. */
+export const FEES = { cluster: 0.1, extended: 0.5, nat: 0.045, address: 0.005 };
 
 /** EC2 has a vCPU quota for each group of instance families, and separate quotas for spot. */
 export function quotaOf({ machineType, spot }: Pick<EksPool, "machineType" | "spot">): string {
   const group = /^(inf|trn|hpc|[gpxf])/.exec(machineType)?.[1]?.toUpperCase() ?? "Standard";
   return `${group}, ${spot ? "Spot" : "On-Demand"}`;
 }
-
-/** Bottlerocket has a second disk, for its system. */
-const diskGb = ({ amiType, diskSizeGb }: EksPool) =>
-  diskSizeGb + (amiType.startsWith("BOTTLEROCKET") ? 4 : 0);
 
 function charges(design: EksDesign, pool: EksPool): Charge[] {
   const { plan } = design.adopted ?? {};
@@ -49,7 +42,12 @@ function charges(design: EksDesign, pool: EksPool): Charge[] {
     },
     pool.launchTemplate.mode === "existing" && !plan
       ? { kind: "Disks", caveat: "disks defined in existing launch templates" }
-      : { kind: "Disks", usd: diskGb(pool) * FEES.gp3, caveat: elsewhere(design), from: ["diskSizeGb"] },
+      : {
+          kind: "Disks",
+          usd: sumOf(volumesOf(pool), volumePrice),
+          caveat: elsewhere(design),
+          from: ["diskSizeGb"],
+        },
     only(pool.public && (plan || design.network.mode === "new"), {
       kind: "Machines",
       usd: monthly(FEES.address),
@@ -60,6 +58,7 @@ function charges(design: EksDesign, pool: EksPool): Charge[] {
       usd: 0,
       caveat: "On-Demand prices for new node groups",
     }),
+    only(isCapacityBlock(pool), { kind: "Machines", usd: 0, caveat: "On-Demand prices for Capacity Blocks" }),
     only(isWindows(pool), { kind: "Licences", caveat: "Windows licenses" }),
   ]);
 }
@@ -69,16 +68,10 @@ export const estimator: Estimator<EksDesign> = {
   hourly: priceOf,
   node(design, pool) {
     const machine = machineNamed(pool.machineType);
-    const pods = maxPodsOf(pool) ?? 0;
     return {
       machine,
       quota: quotaOf(pool),
-      allocatable: machine && {
-        cpus: machine.vcpus - reservedCpus(machine.vcpus),
-        memoryGib: machine.memoryGib - (11 * pods + 255) / 1024 - EVICTION_GIB,
-        gpus: machine.accelerator?.count ?? 0,
-        pods,
-      },
+      allocatable: machine && allocatableOf(pool, machine),
       charges: charges(design, pool),
     };
   },

@@ -4,10 +4,12 @@ import { listOf, plural } from "../../design/words";
 import type { ClusterModel, PoolModel } from "../../engine/model";
 import { only, present } from "../../terraform/resources";
 import { assumedBadges, facts, poolSize, UNKNOWN_FACT, withoutPlaceholders } from "../facts";
+import { efaInterfaces } from "./efa";
 import {
   addonsOf,
   clusterZones,
   instanceTypes,
+  isCapacityBlock,
   isWindows,
   nodeCounts,
   poolZones,
@@ -19,6 +21,7 @@ import { karpenterPoolModels } from "./karpenter/pools";
 import { undescribedManagers } from "./karpenter/undescribed";
 import { isArm, machineNamed } from "./machines";
 import type { EksDesign, EksPool } from "./schema";
+import { familyOf } from "./schema/node-scope";
 import { hasNewVpc } from "./schema/scope";
 
 const NAT = { single: "One gateway", perZone: "One gateway per zone", none: "None" };
@@ -43,8 +46,10 @@ function poolModel(design: EksDesign, pool: EksPool): PoolModel {
       only(otherTypes > 0, `+${plural(otherTypes, "instance type")}`),
       only(isArm(pool.machineType), "Arm"),
       only(isWindows(pool), "Windows"),
-      only(pool.amiType.startsWith("BOTTLEROCKET"), "Bottlerocket"),
+      only(familyOf(pool) === "BOTTLEROCKET", "Bottlerocket"),
       only(pool.amiType === "CUSTOM", "Custom AMI"),
+      only(efaInterfaces(pool).length > 0, "EFA"),
+      only(isCapacityBlock(pool), "Capacity Block"),
       only(pool.public && hasNewVpc({ design }), "Public subnets"),
     ]),
   };

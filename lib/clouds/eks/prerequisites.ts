@@ -18,6 +18,7 @@ import { GROUP } from "./provider-model";
 import { NO_CONTROL_PLANE, zonePrefix } from "./regions";
 import type { EksDesign } from "./schema";
 import { SOURCES } from "./sources";
+import { diskOf, extraVolumesOf } from "./volumes";
 
 function* roles(design: EksDesign, show: FormatId): Iterable<Prerequisite> {
   const { cluster, pools } = design;
@@ -94,21 +95,31 @@ function* keys(design: EksDesign, show: FormatId): Iterable<Prerequisite> {
       text: `The KMS key ${show(keyArn)} must be symmetric, and must allow ${show("kms:DescribeKey")} and ${show("kms:CreateGrant")} for the IAM principal that runs Terraform.`,
     };
   for (const pool of design.pools) {
-    const name = pool.arguments["remote_access.ec2_ssh_key"];
+    const inTemplate = only(pool.launchTemplate.mode === "new", pool.ssh?.keyName);
+    const name = inTemplate ?? pool.arguments["remote_access.ec2_ssh_key"];
     if (typeof name === "string" || isRef(name))
       yield {
-        path: inPool(pool, "arguments", "remote_access.ec2_ssh_key"),
+        path: inTemplate
+          ? inPool(pool, "ssh", "keyName")
+          : inPool(pool, "arguments", "remote_access.ec2_ssh_key"),
         source: SOURCES.remoteAccess,
         text: `An EC2 key pair named ${show(name)} must exist in ${design.cluster.region}.`,
       };
   }
   const { account } = identity(design);
-  for (const { name, diskKey, launchTemplate } of design.pools) {
-    if (!diskKey || launchTemplate.mode !== "new" || idText(diskKey).endsWith(":alias/aws/ebs")) continue;
+  const diskKeys = design.pools.flatMap((pool) => {
+    if (pool.launchTemplate.mode !== "new" || !(pool.diskKey ?? pool.disks)) return [];
+    return [diskOf(pool), ...extraVolumesOf(pool)].map(({ key }, i) => ({
+      diskKey: key,
+      path: i === 0 ? inPool(pool, "diskKey") : inPool(pool, "disks", "extra", i - 1, "key"),
+    }));
+  });
+  for (const { diskKey, path } of diskKeys) {
+    if (!diskKey || idText(diskKey).endsWith(":alias/aws/ebs")) continue;
     const isForeign = account && (arnOf(diskKey)?.account ?? account) !== account;
     const grantee = show("AWSServiceRoleForAutoScaling");
     yield {
-      path: ["pools", name, "diskKey"],
+      path,
       isEasyToMiss: true,
       source: SOURCES.diskKey,
       text: `The policy of the KMS key ${show(diskKey)} must let ${isForeign ? `the account ${account} use it, and that account must create a grant on it for ${grantee}` : `the role ${grantee} use it and create grants`}. Otherwise EC2 terminates each node as it starts.`,

@@ -45,6 +45,7 @@ export const upgrades: UpgradePolicy<EksDesign> = {
       (manager) => !/Fargate|Auto Mode/.test(manager) && !(manager === "Karpenter" && hasKarpenter(design)),
     );
     const karpenter = karpenterAdvice(design, version);
+    const custom = design.pools.filter(({ amiType }) => amiType === "CUSTOM").map(({ name }) => name);
     const pods =
       namespaces.length > 0 ? `The Fargate pods in ${listOf(namespaces)} keep` : "Any Fargate pods keep";
     return {
@@ -53,6 +54,10 @@ export const upgrades: UpgradePolicy<EksDesign> = {
         only(
           mayUseFargate,
           `${pods} their old Kubernetes version until they are restarted. If a Fargate node is too old for this step, restart them first. After the apply, run the restart command below. It restarts every Deployment and StatefulSet in each namespace that has Fargate pods. Recreate any other Fargate pods yourself. Start the next step only when every Fargate node runs ${version}.`,
+        ),
+        only(
+          custom.length > 0,
+          `A custom AMI does not follow an upgrade, so the nodes of ${listOf(custom)} keep their Kubernetes version. After this step, give ${custom.length > 1 ? "each group" : "the group"} an AMI for ${version}, which replaces its nodes.`,
         ),
         only(
           hasAutoMode(design),
@@ -119,6 +124,10 @@ export const upgrades: UpgradePolicy<EksDesign> = {
         only(
           retired,
           `Amazon Linux 2 is available only up to Kubernetes 1.${AL2_ENDS}, so ${pool.name} is replaced by a new node group on Amazon Linux 2023.`,
+        ),
+        only(
+          retired && pool.userData,
+          `Check that the user data of ${pool.name} works on Amazon Linux 2023, where nodeadm has replaced /etc/eks/bootstrap.sh.`,
         ),
         only(
           release,

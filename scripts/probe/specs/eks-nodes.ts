@@ -11,7 +11,17 @@ const inlineRule = (description: string) => [
   },
 ];
 
-/** The resources that a node group's SSH access and placement add. */
+const rule: ResourceSpec = {
+  base: { from_port: 22, to_port: 22 },
+  oneOf: [["cidr_ipv4", "cidr_ipv6", "prefix_list_id", "referenced_security_group_id"]],
+  hints: {
+    ip_protocol: values("tcp", "udp"),
+    cidr_ipv4: values("10.8.0.0/20", "10.9.0.0/20"),
+    cidr_ipv6: values("2001:db8:1::/64", "2001:db8:2::/64"),
+  },
+};
+
+/** The resources that a node group's SSH access, EFA and placement add. */
 export const nodeResources: Record<string, ResourceSpec> = {
   aws_key_pair: { hints: { public_key: twoNames((name) => `ssh-ed25519 AAAA${name}`) } },
   aws_placement_group: {
@@ -22,13 +32,6 @@ export const nodeResources: Record<string, ResourceSpec> = {
     },
   },
   aws_security_group: { hints: each(["ingress", "egress"], twoNames(inlineRule)) },
-  aws_vpc_security_group_ingress_rule: {
-    base: { from_port: 22, to_port: 22 },
-    oneOf: [["cidr_ipv4", "cidr_ipv6", "prefix_list_id", "referenced_security_group_id"]],
-    hints: {
-      ip_protocol: values("tcp", "udp"),
-      cidr_ipv4: values("10.8.0.0/20", "10.9.0.0/20"),
-      cidr_ipv6: values("2001:db8:1::/64", "2001:db8:2::/64"),
-    },
-  },
+  aws_vpc_security_group_ingress_rule: rule,
+  aws_vpc_security_group_egress_rule: rule,
 };

@@ -96,7 +96,7 @@ const lockedOut: EksRule = {
 
 /** Undefined if the bundle creates the role. */
 function existingNodeRole({ cluster: { nodeRole } }: EksDesign, pool: EksPool): string | undefined {
-  const role = pool.role ?? only(nodeRole.mode === "existing", nodeRole.arn);
+  const role = pool.role ?? only(nodeRole.mode === "existing" && !pool.rolePolicies, nodeRole.arn);
   return role && idText(role);
 }
 
@@ -218,13 +218,17 @@ const arnLocation: EksRule = {
         path: inCluster("encryption", "keyArn"),
         message: `The KMS key is in ${keyRegion}, but it must be in the cluster's region, ${region}.`,
       };
-    for (const [{ name, diskKey, launchTemplate }, at] of plannedPools) {
-      const own = only(launchTemplate.mode === "new", arnOf(diskKey)?.region);
-      if (own && own !== region)
-        yield {
-          path: at("diskKey"),
-          message: `The KMS key is in ${own}, but the disks of node group ${name} are in ${region}. Use a key in the same region.`,
-        };
+    for (const [{ name, diskKey, disks, launchTemplate }, at] of plannedPools) {
+      if (launchTemplate.mode !== "new" || !(diskKey ?? disks)) continue;
+      const keys = [diskKey, ...(disks?.extra.map(({ key }) => key) ?? [])];
+      for (const [i, key] of keys.entries()) {
+        const own = arnOf(key)?.region;
+        if (own && own !== region)
+          yield {
+            path: i === 0 ? at("diskKey") : at("disks", "extra", i - 1, "key"),
+            message: `The KMS key is in ${own}, but the disks of node group ${name} are in ${region}. Use a key in the same region.`,
+          };
+      }
     }
     const home = only(clusterRole.mode === "existing", arnOf(clusterRole.arn));
     if (home && home.partition !== partitionOf(region))

@@ -5,7 +5,7 @@ import { listOf, plural } from "../../../design/words";
 import { fixTo } from "../../../engine/checks/hits";
 import { CATALOG_ADDONS } from "../addon-catalog";
 import { ADDONS } from "../addons";
-import { isWindows, maxPodsOf, nodeCounts } from "../effective-values";
+import { hasUnreadUserData, isWindows, maxPodsOf, nodeCounts } from "../effective-values";
 import { presets } from "../presets";
 import type { EksDesign, EksPool } from "../schema";
 import { SOURCES } from "../sources";
@@ -78,9 +78,8 @@ export const canHost = (pool: EksPool, { tolerations, nodeSelector }: Placement)
   pool.taints.every(
     (taint) => taint.effect === "PREFER_NO_SCHEDULE" || tolerations.some((item) => tolerates(item, taint)),
   ) &&
-  // The user's own launch template can add labels.
-  (pool.launchTemplate.mode === "existing" ||
-    nodeSelector.every(([key, value]) => pool.labels[key] === value));
+  // The user's own user data can add labels.
+  (hasUnreadUserData(pool) || nodeSelector.every(([key, value]) => pool.labels[key] === value));
 
 /** Slipway knows only CoreDNS's labels. Another add-on may match any selector that is not meant for CoreDNS. */
 function selectsOnFargate({ cluster }: EksDesign, { name, podLabels }: Deployment): boolean {
@@ -156,7 +155,7 @@ const room: EksRule = {
     let first: EksPool | undefined;
     for (const pool of design.pools) {
       if (!deployments.some((item) => canHost(pool, item))) continue;
-      const limit = pool.launchTemplate.mode === "existing" ? undefined : maxPodsOf(pool);
+      const limit = hasUnreadUserData(pool) ? undefined : maxPodsOf(pool);
       if (limit === undefined) return;
       free += nodeCounts(pool).min * Math.max(limit - daemons, 0);
       if (free >= needed) return;

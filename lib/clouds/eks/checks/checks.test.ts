@@ -8,6 +8,7 @@ import { clusterCases } from "../../../../test/fixtures/rule-cases/eks/cluster";
 import { nameCases } from "../../../../test/fixtures/rule-cases/eks/names";
 import { networkCases } from "../../../../test/fixtures/rule-cases/eks/network";
 import { podLossCases } from "../../../../test/fixtures/rule-cases/eks/pod-losses";
+import { nodeCases } from "../../../../test/fixtures/rule-cases/eks/nodes";
 import { poolCases } from "../../../../test/fixtures/rule-cases/eks/pools";
 import { prerequisiteCases } from "../../../../test/fixtures/rule-cases/eks/prerequisites";
 import { recommendationCases } from "../../../../test/fixtures/rule-cases/eks/recommendations";
@@ -25,6 +26,7 @@ testRules(eks, production, [
   networkCases,
   podLossCases,
   poolCases,
+  nodeCases,
   prerequisiteCases,
   recommendationCases,
   versionCases,

@@ -19,6 +19,10 @@ import { LIMIT_RULES } from "./limits";
 import { MACHINE_RULES } from "./machines";
 import { NAME_RULES } from "./names";
 import { NETWORK_RULES } from "./network";
+import { INSTANCE_RULES } from "./node-instances";
+import { KUBELET_RULES } from "./node-kubelet";
+import { USER_DATA_RULES } from "./node-user-data";
+import { VOLUME_RULES } from "./node-volumes";
 import { podLosses } from "./pod-losses";
 import { POOL_RULES } from "./pools";
 import { PREREQUISITE_RULES } from "./prerequisites";
@@ -55,6 +59,10 @@ export const rules: EksRule[] = [
   ...MACHINE_RULES,
   ...POOL_RULES,
   prohibitedTemplateArgument,
+  ...USER_DATA_RULES,
+  ...KUBELET_RULES,
+  ...VOLUME_RULES,
+  ...INSTANCE_RULES,
   ...GROUP_UPDATE_RULES,
   ...RUNNING_CLUSTER_RULES,
   podLosses,

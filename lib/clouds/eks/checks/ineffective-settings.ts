@@ -1,8 +1,10 @@
 /** Rules about settings that apply without an error, and then do not have the effect that they seem to have. */
-import { inCluster } from "../../../design/path";
+import { dequal as equal } from "dequal";
+import { inCluster, poolNamed } from "../../../design/path";
 import { fixTo, hitForPools } from "../../../engine/checks/hits";
 import { minorOf } from "../../../kubernetes/versions";
 import { DISCOVERY_TAG as DISCOVERY, launchesNodes, ownKarpenter } from "../karpenter-settings";
+import { hasOwnAmi } from "../schema/node-scope";
 import { SOURCES } from "../sources";
 import type { EksRule } from "./types";
 
@@ -105,17 +107,22 @@ const customImage: EksRule = {
   *check({ surviving, design, plannedPools }) {
     const [from, to] = [surviving?.cluster.version, design.cluster.version];
     if (!from || minorOf(to) <= minorOf(from)) return;
-    const pools = plannedPools
-      .filter(
-        ([pool, , { now, was }]) =>
-          pool.amiType === "CUSTOM" && now(TEMPLATE_VERSION) === was(TEMPLATE_VERSION),
-      )
-      .map(([{ name }]) => ({ name, path: inCluster("version") }));
-    yield* hitForPools(
-      pools,
-      (names) =>
-        `The upgrade to ${to} does not change the custom AMI of ${names}, and Slipway cannot check its version skew. After the upgrade, switch to a launch template version with an AMI for ${to}.`,
-    );
+    const behind = plannedPools.filter(([pool, , { now, was }]) => {
+      if (pool.amiType !== "CUSTOM") return false;
+      const old = poolNamed(surviving, pool.name);
+      // Any edit of the bundle's own template makes a new version, also one that keeps the AMI.
+      return hasOwnAmi({ pool })
+        ? equal(old?.customAmi?.id, pool.customAmi?.id)
+        : now(TEMPLATE_VERSION) === was(TEMPLATE_VERSION);
+    });
+    for (const isOwn of [true, false])
+      yield* hitForPools(
+        behind
+          .filter(([pool]) => hasOwnAmi({ pool }) === isOwn)
+          .map(([{ name }]) => ({ name, path: inCluster("version") })),
+        (names) =>
+          `The upgrade to ${to} does not change the custom AMI of ${names}, and Slipway cannot check its version skew. After the upgrade, ${isOwn ? "enter the ID of" : "switch to a launch template version with"} an AMI for ${to}.`,
+      );
   },
 };
 

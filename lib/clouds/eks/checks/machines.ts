@@ -112,11 +112,11 @@ const image: EksRule = {
       const use = (like: string) =>
         fixTo(`Use ${AMI_TYPES[imageFor(like, machineType)]}`, path, imageFor(like, machineType));
       if (amiType === "CUSTOM") {
-        if (launchTemplate.mode !== "existing")
+        if (launchTemplate.mode === "none")
           yield {
             path,
             message:
-              "A custom AMI requires an existing launch template that sets the AMI. Select that template, or use an EKS AMI type.",
+              "A custom AMI requires a launch template that sets the AMI. Create or select a template, or use an EKS AMI type.",
             fix: use("AL2023"),
           };
       } else if (isArm(machineType) !== amiType.includes("ARM_64"))

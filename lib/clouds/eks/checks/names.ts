@@ -1,10 +1,12 @@
 import { idText } from "../../../design/ids";
 import { inCluster, inNetwork, type Path } from "../../../design/path";
 import { duplicateIndexes, fixTo, quoted } from "../../../engine/checks/hits";
-import { idProblems, nameForm, nameProblems, type IdForm } from "../../../engine/checks/names";
+import { idProblems, nameForm, nameProblems, type IdField, type IdForm } from "../../../engine/checks/names";
+import type { PlannedPool } from "../../../engine/checks/rule";
 import { only } from "../../../terraform/resources";
 import { accessEntries, podIdentities } from "../effective-values";
 import { isKnownRegion } from "../regions";
+import type { EksDesign } from "../schema";
 import { hasNewVpc } from "../schema/scope";
 import { SOURCES } from "../sources";
 import type { EksRule } from "./types";
@@ -75,10 +77,42 @@ const ec2Id = (prefix: string) => ({
   example: `${prefix}-0123456789abcdef0`,
 });
 const [SUBNET, SECURITY_GROUP, TEMPLATE] = [ec2Id("subnet"), ec2Id("sg"), ec2Id("lt")];
+const [SNAPSHOT, RESERVATION] = [ec2Id("snap"), ec2Id("cr")];
+const POLICY = {
+  pattern: /^arn:aws[a-z-]*:iam::(aws|\d{12}):policy\/\S+$/,
+  example: "arn:aws:iam::aws:policy/NAME",
+};
+const RESOURCE_GROUP = {
+  pattern: /^arn:aws[a-z-]*:resource-groups:[a-z\d-]+:\d{12}:group\/\S+$/,
+  example: "arn:aws:resource-groups:REGION:ACCOUNT:group/NAME",
+};
 const NUMBER = {
   pattern: /^[1-9]\d*$/,
   example: "a number such as 3 ($Latest and $Default would show a change in every plan)",
 };
+
+/** The IDs in the node configuration, which most groups do not have. */
+function nodeIds([pool, at]: PlannedPool<EksDesign>): IdField[] {
+  const { disks, securityGroups, capacityReservation, rolePolicies } = pool;
+  const fields: IdField[] = [];
+  if (rolePolicies && !pool.role)
+    fields.push({ path: at("rolePolicies", "arns"), noun: "an IAM policy", form: POLICY });
+  if (pool.launchTemplate.mode !== "new") return fields;
+  if (securityGroups)
+    fields.push({ path: at("securityGroups", "ids"), noun: "a security group", form: SECURITY_GROUP });
+  if (capacityReservation)
+    fields.push(
+      { path: at("capacityReservation", "id"), noun: "a capacity reservation", form: RESERVATION },
+      { path: at("capacityReservation", "groupArn"), noun: "a reservation group", form: RESOURCE_GROUP },
+    );
+  if (disks) fields.push({ path: at("disks", "snapshotId"), noun: "a snapshot", form: SNAPSHOT });
+  for (const i of disks?.extra.keys() ?? [])
+    fields.push(
+      { path: at("disks", "extra", i), column: "key", noun: "a KMS key", form: KEY },
+      { path: at("disks", "extra", i), column: "snapshotId", noun: "a snapshot", form: SNAPSHOT },
+    );
+  return fields;
+}
 
 const ids: EksRule = {
   id: "eks.resource-id",
@@ -110,6 +144,7 @@ const ids: EksRule = {
       ...inRows(accessEntries(design), "accessEntries", "principal", "an IAM principal", PRINCIPAL),
       ...inRows(podIdentities(design), "podIdentities", "role", "an IAM role", ROLE),
       ...inRows(cluster.addons, "addons", "role", "an IAM role", ROLE),
+      ...plannedPools.flatMap(nodeIds),
       ...plannedPools.flatMap(([{ role, diskKey, launchTemplate }, at, { change }]) => [
         only(role, { path: at("role"), noun: "an IAM role", form: ROLE }),
         only(hasExistingVpc, { path: at("subnetIds"), noun: "a subnet", form: SUBNET }),

@@ -9,6 +9,7 @@ import { only } from "../../../terraform/resources";
 import { isWindows, knownSubnetsIn, nodeSecurityGroups, poolSubnetIds, poolZones } from "../effective-values";
 import { hasNeuron, hasNvidia, isArm } from "../machines";
 import type { EksDesign, EksPool } from "../schema";
+import { familyOf } from "../schema/node-scope";
 import { hasNewVpc } from "../schema/scope";
 import { SOURCES } from "../sources";
 import type { EksRule } from "./types";
@@ -39,12 +40,16 @@ function allZones(pool: EksPool, design: EksDesign): string[] | undefined {
   return only(isKnown, poolZones(design, pool));
 }
 
-function securityGroupsOf({ launchTemplate: { mode } }: EksPool, design: EksDesign): string[] | undefined {
-  const ids = mode === "new" ? nodeSecurityGroups(design) : [];
-  if (mode === "existing" || isRef(ids)) return undefined;
-  return ids.length > 0
-    ? ids
-    : ["the cluster security group (unless you list it under Node security groups)"];
+function securityGroupsOf(pool: EksPool, design: EksDesign): string[] | undefined {
+  const { mode } = pool.launchTemplate;
+  const shared = mode === "new" ? nodeSecurityGroups(design) : [];
+  const { ids = [], keepCluster = true } = only(mode === "new", pool.securityGroups) ?? {};
+  if (mode === "existing" || isRef(shared) || isRef(ids)) return undefined;
+  const cluster =
+    shared.length > 0
+      ? shared
+      : ["the cluster security group (unless you list it under Node security groups)"];
+  return keepCluster || ids.length === 0 ? [...cluster, ...ids] : ids;
 }
 
 const FEATURES: NodeFeature[] = [
@@ -69,7 +74,7 @@ const FEATURES: NodeFeature[] = [
     source: SOURCES.al2023,
     severity: "note",
     scope: "successors",
-    of: ({ amiType }) => only(amiType !== "CUSTOM", has(amiType.startsWith("AL2_"))),
+    of: (pool) => only(familyOf(pool) !== "OTHER", has(familyOf(pool) === "AL2")),
     message: (name) =>
       `Pods from node group ${name} move from Amazon Linux 2 to nodes that use cgroup v2 and disable IMDSv1 by default. Update old AWS SDKs, and old Java and .NET runtimes, which misread their memory limit under cgroup v2.`,
   },
@@ -109,7 +114,12 @@ const FEATURES: NodeFeature[] = [
     field: () => ["role"],
     source: SOURCES.nodeRole,
     of: (pool, { cluster: { nodeRole } }) => [
-      idText(pool.role ?? only(nodeRole.mode === "existing", nodeRole.arn) ?? "the generated node IAM role"),
+      idText(
+        pool.role ??
+          only(pool.rolePolicies, `the IAM role of node group ${pool.name}`) ??
+          only(nodeRole.mode === "existing", nodeRole.arn) ??
+          "the generated node IAM role",
+      ),
     ],
     message: (name, lost) =>
       `The new nodes of node group ${name} no longer use ${lost}. Image pulls and pods that rely on that role will fail unless the new role has the same permissions.`,

@@ -68,7 +68,7 @@ const remoteAccess: EksRule = {
       if (keys[0] && pool.launchTemplate.mode !== "none")
         yield {
           path: at("arguments", keys[0]),
-          message: `EKS does not allow remote_access on node group ${pool.name}, because the group has a launch template.`,
+          message: `EKS does not allow remote_access on node group ${pool.name}, because the group has a launch template. Set the SSH key in the template instead.`,
           fix: { label: "Remove remote_access", edits: keys.map((key) => ({ path: at("arguments", key) })) },
         };
       else if (keys[0] && !pool.arguments[SSH_KEY])

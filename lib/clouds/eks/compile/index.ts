@@ -23,7 +23,9 @@ import { clusterRole, existingRole, nodeRole, type IamRole } from "./identity";
 import { compileKarpenter } from "./karpenter";
 import { helmDocument } from "./karpenter-values";
 import { compileNetwork, type Network } from "./network";
+import { ownRole } from "./node-resources";
 import { compilePool } from "./pools";
+import { userDataVariables } from "./user-data";
 
 function outputs(cluster: Resource, network: Network, nodes?: IamRole): Output[] {
   const securityGroup = ref(cluster, "vpc_config", 0, "cluster_security_group_id");
@@ -46,7 +48,7 @@ export function compile(design: EksDesign, prior: Prior): Module {
   const network = compileNetwork(design);
   const role = clusterRole(design, prior);
   const { cluster, needs } = compileCluster(design, network, role, prior);
-  const sharing = design.pools.filter((pool) => !pool.role);
+  const sharing = design.pools.filter((pool) => !pool.role && !pool.rolePolicies);
   const linux = only(
     sharing.some((pool) => !isWindows(pool)),
     nodeRole(design, "nodes"),
@@ -68,9 +70,10 @@ export function compile(design: EksDesign, prior: Prior): Module {
   });
   const [forLinux, forWindows] = [linux, windows].map((role) => role && inputsFor(role));
   const pools = design.pools.flatMap((pool) => {
-    const inputs =
-      only(!pool.role, isWindows(pool) ? forWindows : forLinux) ?? inputsFor(existingRole(pool.role));
-    return compilePool(design, pool, network.subnetsOf(pool), inputs);
+    const own = pool.role ? existingRole(pool.role) : ownRole(design, pool);
+    const inputs = own ? inputsFor(own) : isWindows(pool) ? forWindows : forLinux;
+    if (!inputs) return [];
+    return [...(own?.resources ?? []), ...compilePool(design, pool, network.subnetsOf(pool), inputs, prior)];
   });
   const fargate = compileFargate(design, cluster, network);
   // The add-ons depend on only one group, so that their depends_on does not change whenever a group is added.
@@ -109,5 +112,6 @@ export function compile(design: EksDesign, prior: Prior): Module {
     ],
     outputs: outputs(cluster, network, linux),
     ...documentsIfAny(present([helmDocument(design), ...poolDocuments(design)])),
+    variables: userDataVariables(design),
   };
 }

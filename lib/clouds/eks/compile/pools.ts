@@ -1,4 +1,3 @@
-import { isRef } from "../../../design/ids";
 import {
   idExpression,
   listIfAny,
@@ -11,56 +10,12 @@ import {
   type Reference,
   type Resource,
 } from "../../../terraform/resources";
-import {
-  instanceTypes,
-  isWindows,
-  nameStem,
-  nodeCounts,
-  nodeSecurityGroups,
-  writtenVersion,
-} from "../effective-values";
-import { GROUP, TEMPLATE } from "../provider-model";
+import type { Prior } from "../../../terraform/state";
+import { instanceTypes, isCapacityBlock, nameStem, nodeCounts, writtenVersion } from "../effective-values";
+import { GROUP } from "../provider-model";
 import type { EksDesign, EksPool } from "../schema";
 import { tagsOf } from "./child-resource";
-
-/** Bottlerocket keeps its system on one small disk, and images and volumes on a second. */
-function disks(pool: EksPool): Body[] {
-  const disk = (device_name: string, volume_size: number) => ({
-    device_name,
-    ebs: {
-      volume_type: "gp3",
-      volume_size,
-      encrypted: "true",
-      kms_key_id: idExpression(pool.diskKey),
-      delete_on_termination: "true",
-    },
-  });
-  if (pool.amiType.startsWith("BOTTLEROCKET"))
-    return [disk("/dev/xvda", 4), disk("/dev/xvdb", pool.diskSizeGb)];
-  return [disk(isWindows(pool) ? "/dev/sda1" : "/dev/xvda", pool.diskSizeGb)];
-}
-
-/** The template omits the cluster's tags, because any edit creates a new version and so replaces every node. */
-function launchTemplate(design: EksDesign, pool: EksPool): Resource {
-  const tags = mapIfAny(pool.tags);
-  const groups = nodeSecurityGroups(design);
-  return resource(TEMPLATE, pool.name, {
-    file: "node_pools.tf",
-    source: { part: "pool", pool: pool.name },
-    body: {
-      region: design.cluster.region,
-      name_prefix: `${design.name.slice(0, 60)}-${nameStem(pool.name)}-`,
-      vpc_security_group_ids: isRef(groups) ? idExpression(groups) : listIfAny(groups),
-      block_device_mappings: disks(pool),
-      metadata_options: {
-        http_endpoint: "enabled",
-        http_tokens: "required",
-        http_put_response_hop_limit: pool.podsReachMetadata ? 2 : 1,
-      },
-      tag_specifications: tags && ["instance", "volume"].map((resource_type) => ({ resource_type, tags })),
-    },
-  });
-}
+import { compileTemplate } from "./launch-template";
 
 function updateConfig({ updates: { maxUnavailable, strategy } }: EksPool): Body {
   const amount = parseInt(maxUnavailable);
@@ -85,9 +40,10 @@ export function compilePool(
   pool: EksPool,
   subnets: Expression,
   inputs: PoolInputs,
+  prior: Prior,
 ): Resource[] {
   const { mode, id, version } = pool.launchTemplate;
-  const own = mode === "new" ? launchTemplate(design, pool) : undefined;
+  const own = mode === "new" ? compileTemplate(design, pool, prior) : undefined;
   const { min, max } = nodeCounts(pool);
   const group = resource(GROUP, pool.name, {
     file: "node_pools.tf",
@@ -99,8 +55,8 @@ export function compilePool(
       node_role_arn: inputs.roleArn,
       version: writtenVersion(design, pool),
       ami_type: pool.amiType,
-      capacity_type: pool.spot ? "SPOT" : "ON_DEMAND",
-      instance_types: instanceTypes(pool),
+      capacity_type: isCapacityBlock(pool) ? "CAPACITY_BLOCK" : pool.spot ? "SPOT" : "ON_DEMAND",
+      instance_types: only(!isCapacityBlock(pool), instanceTypes(pool)),
       disk_size: only(mode === "none", pool.diskSizeGb),
       force_update_version: only(pool.updates.force, true),
       subnet_ids: subnets,
@@ -110,7 +66,7 @@ export function compilePool(
       update_config: updateConfig(pool),
       node_repair_config: { enabled: pool.autoRepair },
       launch_template: own
-        ? { id: ref(own, "id"), version: ref(own, "latest_version") }
+        ? { id: ref(own.template, "id"), version: ref(own.template, "latest_version") }
         : only(mode === "existing", { id: idExpression(id), version: idExpression(version) }),
       taint: listIfAny(
         pool.taints.map(({ key, value, effect }) => ({ key, value: value || undefined, effect })),
@@ -123,5 +79,5 @@ export function compilePool(
       replaceTriggeredBy: inputs.triggers,
     },
   });
-  return own ? [own, group] : [group];
+  return own ? [...own.needs, own.template, group] : [group];
 }

@@ -34,6 +34,47 @@ const ownRole = (field) => ({
 const ownKey = { "cluster.encryption.mode": "existing", "cluster.encryption.keyArn": KEY };
 const guarded = { ...theirs, "network.securityGroupIds": ["sg-a"] };
 
+const inApps = (changes = {}) =>
+  Object.fromEntries(Object.entries(changes).map(([path, value]) => [`pools[1].${path}`, value]));
+const CUSTOM = { amiType: "CUSTOM", "customAmi.id": "ami-a" };
+const EFA = { machineType: "p5.48xlarge", "efa.enabled": true };
+const POLICY = { "rolePolicies.arns": ["arn:aws:iam::aws:policy/AmazonSSMManagedInstanceCore"] };
+
+/** Edits that replace the nodes, each with the setting that it needs. */
+// prettier-ignore
+const NODE_SETTINGS = [
+  [CUSTOM],
+  [{ "customAmi.id": "ami-b" }, CUSTOM],
+  [{ "customAmi.family": "AL2", "customAmi.bootstrap": "/etc/eks/bootstrap.sh shop" }, CUSTOM],
+  [{ "disks.type": "io2", "disks.iops": 4000 }],
+  [{ "disks.iops": undefined }, { "disks.iops": 4000 }],
+  [{ "disks.throughput": undefined }, { "disks.throughput": 250 }],
+  [{ "disks.encrypted": false, "disks.device": "/dev/sda1" }],
+  [{ "disks.snapshotId": "snap-a" }, { amiType: "BOTTLEROCKET_x86_64" }],
+  [{ "disks.extra": [{ device: "/dev/xvdf" }] }],
+  [{ "userData.mode": "text", "userData.text": "a" }],
+  [{ "userData.variable": "b" }, { "userData.mode": "variable" }],
+  [{ "userData.commands": "date" }],
+  [{ "userData.commands": undefined }, { "userData.commands": "date" }],
+  [{ "userData.configuration": "instance: { localStorage: { strategy: RAID0 } }" }],
+  [{ "kubelet.maxPods": 20, "kubelet.kubeReserved": { cpu: "1" }, "kubelet.systemReserved": { cpu: "1" } }],
+  [{ "kubelet.evictionHard": { "memory.available": "1Gi" }, "kubelet.configuration": "podPidsLimit: 4096" }],
+  [{ "kubelet.evictionSoft": { "memory.available": "1Gi" }, "kubelet.evictionSoftGracePeriod": { "memory.available": "1m" } }],
+  [{ "securityGroups.ids": ["sg-a"] }],
+  [{ "securityGroups.keepCluster": false }, { "securityGroups.ids": ["sg-a"] }],
+  [{ "ssh.keyName": "ops" }],
+  [{ "ssh.publicKey": "ssh-ed25519 B" }, { "ssh.publicKey": "ssh-ed25519 A" }],
+  [{ "ssh.sources": ["sg-a"] }],
+  [{ "capacityReservation.preference": "none" }],
+  [{ "capacityReservation.groupArn": "arn:aws:resource-groups:us-east-1:111122223333:group/a" }],
+  [{ "capacityReservation.id": "cr-a", "capacityReservation.capacityBlock": true }],
+  [{ "placementGroup.mode": "new" }],
+  [{ "placementGroup.mode": "existing", "placementGroup.name": "a" }, { "placementGroup.mode": "new" }],
+  [EFA],
+  [{ "efa.interfaces": 4, "efa.efaOnly": true }, EFA],
+  [POLICY],
+];
+
 // prettier-ignore
 const CASES: ImpactCase[] = [
   [{ name: "other" }, "cluster-lost"],
@@ -126,6 +167,12 @@ const CASES: ImpactCase[] = [
   [{ "pools[1].diskSizeGb": 200 }, "rolling"],
   [{ "pools[1].diskKey": KEY }, "rolling"],
   [{ "pools[1].podsReachMetadata": true }, "rolling"],
+  ...NODE_SETTINGS.map(([edit, setting]): ImpactCase => [inApps(edit), "rolling", inApps(setting)]),
+  [inApps({ "ssh.sources": ["10.0.0.0/16"] }), "none", inApps({ "ssh.sources": ["sg-a"] })],
+  [inApps({ "ssh.sources": [] }), "rolling", inApps({ "ssh.sources": ["sg-a"] })],
+  [inApps({ "efa.enabled": false }), "rolling", inApps(EFA)],
+  [inApps({ "rolePolicies.document": '{"Statement":[]}' }), "none", inApps(POLICY)],
+  [inApps({ labels: { team: "shop" } }), "rolling", inApps(CUSTOM)],
   [{ "pools[1].labels": { team: "shop" } }, "none"],
   [{ "pools[1].taints": taint("NO_SCHEDULE") }, "none"],
   [{ "pools[1].taints": taint("NO_EXECUTE") }, "unknown"],

@@ -12,9 +12,10 @@ import { only, present } from "../../../terraform/resources";
 import { classSpec } from "../../karpenter/documents";
 import { amountOf, GIB } from "../../karpenter/model";
 import type { Spec } from "../../karpenter/provider";
-import { elsewhere, estimator, FEES, quotaOf, REFERENCE } from "../estimator";
+import { elsewhere, estimator, quotaOf, REFERENCE } from "../estimator";
 import { machineNamed, type Instance } from "../machines";
 import type { EksDesign, EksKarpenterPool } from "../schema";
+import { volumePrice } from "../volumes";
 import { amiFamilyOf, eksKarpenter } from "./pools";
 
 /** The pods of an Auto Mode node at most, and of a Windows node. */
@@ -70,7 +71,7 @@ function diskCharges(design: EksDesign, family: string, spec?: Spec): Charge[] {
   if (!spec) return [{ kind: "Disks", caveat: "disks defined in existing node classes" }];
   return volumesOf(family, spec).map(({ volumeSize }) => ({
     kind: "Disks",
-    usd: Math.ceil((amountOf(volumeSize) ?? 0) / GIB) * FEES.gp3,
+    usd: Math.ceil((amountOf(volumeSize) ?? 0) / GIB) * volumePrice({ type: "gp3", sizeGb: 1 }),
     caveat: elsewhere(design),
   }));
 }

@@ -5,6 +5,7 @@ import { runsImage } from "../../../engine/live/operation-scenario";
 import type { Snapshot } from "../../../kubernetes/snapshot/snapshot";
 import { only } from "../../../terraform/resources";
 import { argumentAt } from "../../../terraform/values";
+import { allocatableStorageGib } from "../allocatable";
 import { isWindows, updatedAtOnce } from "../effective-values";
 import { hasAutoMode } from "../karpenter-settings";
 import { builtInPools } from "../karpenter/undescribed";
@@ -51,7 +52,7 @@ export const drains: DrainPolicy<EksDesign> = {
         "eks.amazonaws.com/capacityType": pool.spot ? "SPOT" : "ON_DEMAND",
       },
       allocatable: {
-        "ephemeral-storage": Math.round((0.9 * pool.diskSizeGb - 1) * GIB),
+        "ephemeral-storage": Math.round(allocatableStorageGib(pool) * GIB),
         ...(count && hasNvidia(machineType) && { "nvidia.com/gpu": count }),
         ...(count && hasNeuron(machineType) && { "aws.amazon.com/neuron": count }),
       },

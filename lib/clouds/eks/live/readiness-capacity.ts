@@ -13,6 +13,7 @@ import { instanceTypes, isWindows, poolSubnetIds, poolZones } from "../effective
 import { machineNamed } from "../machines";
 import { STORAGE_QUOTAS, vcpuQuota } from "../quotas";
 import type { EksDesign, EksPool } from "../schema";
+import { volumesOf } from "../volumes";
 import { hasNewVpc } from "../schema/scope";
 
 type Context = ReadinessContext<EksDesign>;
@@ -50,15 +51,11 @@ function subnetsOf(pool: EksPool, design: EksDesign, context: Context): Subnets 
 }
 
 function disksOf(pool: EksPool, context: Context) {
-  const { amiType, diskSizeGb, launchTemplate } = pool;
+  const { amiType, launchTemplate } = pool;
   const system = amiType.startsWith("BOTTLEROCKET") ? 4 : 0;
+  const isGp2 = launchTemplate.mode === "none" && amiType.startsWith("AL2_");
   if (launchTemplate.mode !== "existing")
-    return [
-      {
-        type: launchTemplate.mode === "none" && amiType.startsWith("AL2_") ? "gp2" : "gp3",
-        gib: diskSizeGb + system,
-      },
-    ];
+    return volumesOf(pool).map(({ type, sizeGb }) => ({ type: isGp2 ? "gp2" : type, gib: sizeGb }));
   const disks = context.snapshot.cloud.launchTemplates?.find(({ pool: name }) =>
     isNameOf(name, pool, context),
   )?.disks;

@@ -102,11 +102,11 @@ export const kubelet = optionalSection({
   }),
   kubeReserved: resources(
     "Reserved for Kubernetes",
-    "For the kubelet and the container runtime: cpu, memory, ephemeral-storage or pid, such as memory = 1Gi.",
+    "For the kubelet and the container runtime: cpu, memory or ephemeral-storage, such as memory = 1Gi.",
   ),
   systemReserved: resources(
     "Reserved for the system",
-    "For the operating system: cpu, memory, ephemeral-storage or pid, such as cpu = 100m.",
+    "For the operating system: cpu, memory or ephemeral-storage, such as cpu = 100m.",
   ),
   evictionHard: signals(
     "Hard eviction thresholds",

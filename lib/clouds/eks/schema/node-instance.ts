@@ -1,7 +1,7 @@
 /** The fields for the instances' volumes, security groups, placement and permissions. */
 import { blockWith, inside, optional, optionalSection } from "../../../design/fields";
 import { word } from "../../../design/scalars";
-import { field, hasOwnTemplate, inTemplate, type NodeScope } from "./node-scope";
+import { familyOf, field, hasOwnTemplate, inTemplate, type NodeScope } from "./node-scope";
 
 const VOLUME_TYPES = {
   gp3: "gp3",
@@ -54,7 +54,7 @@ export const disks = optionalSection({
   snapshotId: field.optionalId({
     label: "Disk snapshot ID",
     help: "Bottlerocket's data volume can start from a snapshot that already has container images.",
-    ...ownIf(({ amiType }) => /^(BOTTLEROCKET|CUSTOM)/.test(amiType), ebs("snapshot_id")),
+    ...ownIf((pool) => familyOf(pool) === "BOTTLEROCKET", ebs("snapshot_id")),
   }),
   extra: field.rows(
     "volume",

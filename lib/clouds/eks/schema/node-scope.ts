@@ -1,4 +1,5 @@
 import { fieldBuilders } from "../../../design/fields";
+import { memoizeText } from "../../../design/memoize";
 
 export const AMI_FAMILIES = {
   AL2023: "Amazon Linux 2023",
@@ -32,9 +33,11 @@ export const hasOwnTemplate = ({ pool }: NodeScope) => pool.launchTemplate.mode 
 
 export const hasOwnAmi = (scope: NodeScope) => hasOwnTemplate(scope) && scope.pool.amiType === "CUSTOM";
 
+const familyOfType = memoizeText((amiType) => amiType.split("_")[0] as AmiFamily);
+
 /** The operating system, which decides the format of the user data. An existing template's AMI can have any. */
 export function familyOf(pool: NodeScope["pool"]): AmiFamily {
-  if (pool.amiType !== "CUSTOM") return pool.amiType.slice(0, pool.amiType.indexOf("_")) as AmiFamily;
+  if (pool.amiType !== "CUSTOM") return familyOfType(pool.amiType);
   return hasOwnTemplate({ pool }) ? (pool.customAmi?.family ?? "AL2023") : "OTHER";
 }
 

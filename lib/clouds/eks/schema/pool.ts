@@ -66,7 +66,10 @@ const launchTemplate = section({
   mode: field.choice(
     "new",
     {
-      new: ["Create a new template", "Encrypts the disks and requires IMDSv2."],
+      new: [
+        "Create a new template",
+        "Encrypts the disks, requires IMDSv2, and holds the node configuration.",
+      ],
       existing: "Use an existing template",
       none: ["None", "Uses the EKS default settings."],
     },
@@ -95,7 +98,7 @@ export const pool = z.strictObject({
     label: "Name",
     help: "A unique suffix is added to this name, so that a replacement node group can be created before the old group is deleted.",
     group: "Instances",
-    sets: ["node_group_name_prefix"],
+    sets: ["node_group_name_prefix", inTemplate("name_prefix"), inTemplate("name")],
   }),
   machineType: field.machine(lowerWord(100), {
     label: "Instance type",
@@ -148,7 +151,11 @@ export const pool = z.strictObject({
     label: "Disk size",
     unit: "GiB",
     when: (scope) => !existingTemplate(scope),
-    sets: ["disk_size", inTemplate("block_device_mappings")],
+    sets: [
+      "disk_size",
+      inTemplate("block_device_mappings"),
+      inTemplate("block_device_mappings.ebs.volume_size"),
+    ],
   }),
   diskKey: field.optionalId({
     label: "Disk KMS key ARN",
@@ -162,7 +169,7 @@ export const pool = z.strictObject({
     label: "Allow pods to access instance metadata (IMDS)",
     help: "If this is on, pods can use the node IAM role's credentials. IMDSv2 is required either way.",
     when: newTemplate,
-    sets: [inTemplate("metadata_options")],
+    sets: [inTemplate("metadata_options"), inTemplate("metadata_options.http_put_response_hop_limit")],
   }),
   labels: nodeLabels("labels"),
   taints: nodeTaints(blockWith("taint", "key", "value", "effect")),
@@ -217,7 +224,7 @@ export const pool = z.strictObject({
   tags: field.map({
     label: "Tags",
     help: "AWS tags for the node group. If Slipway generates the launch template, they also apply to the instances and disks.",
-    sets: ["tags", inTemplate("tag_specifications")],
+    sets: ["tags", ...blockWith("tag_specifications", "resource_type", "tags").map(inTemplate)],
   }),
   arguments: argumentsSchema(providerModel.table.resources[GROUP]),
 });
