@@ -58,10 +58,10 @@ test("a design with no Karpenter has no YAML", () => {
 test("a change of the YAML alone is a change in every format", async () => {
   await live(start);
   expect(await plan(start)).toContain("Changes nothing.");
-  const summary = "Updates NodePool/general, which drains and replaces all of its nodes.";
+  const summary = /Updates `?NodePool\/general`?, which drains and replaces all of its nodes\./;
   const [plain, markdown] = [await plan(labeled), await plan(labeled, "--markdown")];
   for (const out of [plain, markdown]) {
-    expect(out).toContain(summary);
+    expect(out).toMatch(summary);
     expect(out).toMatch(/\+ +team: web/);
     expect(out).toContain("YAML: 0 to add, 1 to change, 0 to destroy.");
     expect(out).not.toContain("No changes");

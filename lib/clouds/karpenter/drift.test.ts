@@ -180,7 +180,7 @@ describe("a control plane upgrade", () => {
 
   test("replaces auto-provisioned nodes on AKS, even for a patch", () => {
     const [before, after] = ["1.34.1", "1.34.2"].map((version) =>
-      withAutoProvisioning({ "cluster.version": version }),
+      withAutoProvisioning({ "cluster.version": version, "cluster.upgradeChannel": "none" }),
     );
     expect(worst(onAks.reviewOf(before, after))).toBe("rolling");
   });

@@ -90,7 +90,8 @@ function explanationText(row: ImpactRow): string {
     const cause = causes.length > 0 ? ` Cause: ${listOf(causes)}.` : "";
     return `  - ${LEVEL_LABELS[level]}. ${prose(reason)}${cause}${source ? ` [Source](${source})` : ""}\n`;
   });
-  return `- ${subjectText(row)} at ${code(row.change.address)}\n${effects.join("")}`;
+  const { address } = row.change;
+  return `- ${row.pool === address ? "" : `${subjectText(row)} at `}${code(address)}\n${effects.join("")}`;
 }
 
 function findingPieceIn({ design }: Review, finding: Finding): Piece {

@@ -144,6 +144,7 @@ export function impactRows({ plan, impacts }: Pick<Review, "plan" | "impacts">):
 }
 
 export function subjectOf({ pool, change: { source, type } }: ImpactRow): string {
+  if (type === "HelmRelease") return "Karpenter's controller";
   return pool ?? (source.main && source.part === "cluster" ? "Cluster" : `Supporting resource ${type}`);
 }
 
