@@ -61,6 +61,7 @@ const RULES: DriftRule[] = [
       ],
       ...["podLabels", "podAnnotations", "podDisruptionBudget", "serviceMonitor", "logLevel", "dnsPolicy"],
       ...["controller.resources", "settings.batchMaxDuration", "settings.batchIdleDuration"],
+      ...["settings.isolatedVPC", "settings.enableZonalShift"],
     ],
     outcome: ({ after }) =>
       after?.value.replicas === 0
