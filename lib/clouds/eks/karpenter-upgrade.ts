@@ -21,7 +21,7 @@ export const controller: UpgradePolicy<EksDesign>["controller"] = {
     return {
       value: { ...design, cluster: { ...design.cluster, karpenter: { ...own, version } } },
       notes: [
-        `Karpenter ${own.version} does not support Kubernetes ${next}, so it is upgraded before the control plane. This step changes only the Helm release.`,
+        `Karpenter ${own.version} does not support Kubernetes ${next}, so it is upgraded before the control plane.`,
         `Read the notes for each release after ${own.version} in Karpenter's upgrade guide: ${SOURCES.karpenterUpgrade}`,
       ],
     };

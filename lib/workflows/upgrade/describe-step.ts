@@ -1,8 +1,9 @@
+import { driftedAtOnce } from "../../clouds/karpenter/drift-pace";
 import { sumOf } from "../../design/collections";
 import { capitalize } from "../../design/words";
 import type { Finding } from "../../engine/checks/rule";
 import type { Offers } from "../../engine/live/offers";
-import { runningModel } from "../../engine/live/running-model";
+import { runningModel, runningPool } from "../../engine/live/running-model";
 import type { Review } from "../../engine/review";
 import { NODE_MINUTES, rollMinutes } from "../../engine/upgrade/durations";
 import { shortVersion } from "../../kubernetes/versions";
@@ -45,6 +46,25 @@ function titleOf({ kind, title, version, pools }: StepDesign, review: Review): s
   return capitalize(clauses.join("; ")) || title;
 }
 
+/** The size assumed for a Karpenter pool that has no limit. */
+const OPEN_POOL_NODES = 10;
+
+/** Each Karpenter pool's running nodes if they are known, its surge, and how long its nodes take to follow the step. */
+function karpenterPoolsOf({ cloud, design, estimate, facts, impacts }: Review) {
+  return (cloud.clusterModel(design).karpenterPools ?? []).map(({ address, budgets }) => {
+    const running = runningPool(facts, address)?.nodes;
+    const { capacity } = estimate.pools.find(({ name }) => name === address) ?? {};
+    const drifts = impacts.some(({ pool, level }) => pool === address && level === "rolling");
+    const atOnce = (nodes: number) => (drifts ? driftedAtOnce(budgets, nodes) : 0);
+    const minutes = (nodes: number) => atOnce(nodes) && NODE_MINUTES * Math.ceil(nodes / atOnce(nodes));
+    return {
+      peak: running === undefined ? undefined : running + atOnce(running),
+      min: minutes(running ?? capacity?.min.nodes ?? 0),
+      max: minutes(running ?? (capacity?.max.nodes || OPEN_POOL_NODES)),
+    };
+  });
+}
+
 function minutesOf({ kind, pools }: StepDesign, review: Review): StepFacts["minutes"] {
   const { cloud, design, baseline } = review;
   const replaced = poolsWith(review, "replace");
@@ -60,7 +80,11 @@ function minutesOf({ kind, pools }: StepDesign, review: Review): StepFacts["minu
         ? REPLACE_MINUTES
         : rollMinutes(cloud, before, pool, sizes.get(pool.name)?.[end] ?? 0).expected,
     );
-    return Math.max(fixed, policy.sequential ? each.reduce((a, b) => a + b, 0) : Math.max(0, ...each));
+    // Karpenter starts once the apply is done, and works on all its pools together.
+    const drift = Math.max(0, ...karpenterPoolsOf(review).map((pool) => pool[end]));
+    return (
+      drift + Math.max(fixed, policy.sequential ? each.reduce((a, b) => a + b, 0) : Math.max(0, ...each))
+    );
   };
   // With a max surge in percent, a larger pool can need fewer batches.
   const ends = [at("min"), at("max")];
@@ -107,6 +131,8 @@ export function describeStep(
     doubled.has(name) ? nodes.max : rolled.has(name) ? surge : [],
   );
   const surge = cloud.upgrades.sequential ? Math.max(0, ...surges) : surges.reduce((a, b) => a + b, 0);
+  const launched = karpenterPoolsOf(review).map(({ peak }) => peak);
+  const nodes = sumOf(clusterModel.pools, (pool) => pool.nodes.max) + sumOf(launched, (peak = 0) => peak);
   return {
     number,
     kind,
@@ -115,7 +141,8 @@ export function describeStep(
     ...adviceFor(move, review, earlier, number === 1 ? offers : undefined),
     minutes: minutesOf(move, review),
     undo: undoOf(move, review),
-    peakNodes: sumOf(clusterModel.pools, ({ nodes }) => nodes.max) + surge + otherNodes,
+    // A Karpenter pool's limits do not say how many nodes it has.
+    peakNodes: launched.includes(undefined) ? 0 : nodes + surge + otherNodes,
     rest,
   };
 }

@@ -14,7 +14,7 @@ import { checkedAdvice, minutesText, rollbackText, type StepFacts } from "./step
 /** A step's paragraphs, for its own README and for the runbook. */
 export function stepParagraphs(step: StepFacts): string[] {
   const { notes, commands, afterwards = [], minutes, undo, peakNodes } = step;
-  // With no pools, the cloud or an autoscaler decides how many nodes there are.
+  // With no pools, or with Karpenter's, the cloud or an autoscaler decides how many nodes there are.
   const peak = peakNodes > 0 ? ` The cluster runs up to ${plural(peakNodes, "node")} during this step.` : "";
   return [
     ...notes.map(markdownText),

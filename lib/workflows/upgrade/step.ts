@@ -14,7 +14,7 @@ export interface StepFacts extends Advice {
   /** An estimate, for the running node counts, or else from the pools' smallest size to their largest. */
   minutes: Bounds<number>;
   undo: { possible: boolean; text: string };
-  /** The most nodes that run at once, surge included. */
+  /** The most nodes that run at once, surge included. It is 0 if that is not known. */
   peakNodes: number;
   /** The request for the remaining steps. A sibling pool inherits the choice of the pool that it replaces. */
   rest: UpgradeRequest;
@@ -42,8 +42,6 @@ export const WARNING = "Warning: ";
 /** Whether two titles name the same step. Stored steps can have older wording, such as `Control plane to 1.36`. */
 export function isSameStep(title: string, other: string): boolean {
   const goalOf = (text: string) => {
-    // Karpenter's versions look like those of Kubernetes.
-    if (text.startsWith("Upgrade Karpenter to")) return text;
     const version = /\b1\.\d[^\s:;]*/.exec(text)?.[0];
     return version ? `${/control plane/i.test(text) ? "control plane" : "nodes"} ${version}` : text;
   };

@@ -5,6 +5,7 @@ import { accessCases } from "../../../../test/fixtures/rule-cases/eks/access";
 import { addonCases } from "../../../../test/fixtures/rule-cases/eks/addons";
 import { argumentCases } from "../../../../test/fixtures/rule-cases/eks/arguments";
 import { clusterCases } from "../../../../test/fixtures/rule-cases/eks/cluster";
+import { karpenterControllerCases } from "../../../../test/fixtures/rule-cases/eks/karpenter-controller";
 import { nameCases } from "../../../../test/fixtures/rule-cases/eks/names";
 import { networkCases } from "../../../../test/fixtures/rule-cases/eks/network";
 import { podLossCases } from "../../../../test/fixtures/rule-cases/eks/pod-losses";
@@ -22,6 +23,7 @@ testRules(eks, production, [
   addonCases,
   argumentCases,
   clusterCases,
+  karpenterControllerCases,
   nameCases,
   networkCases,
   podLossCases,

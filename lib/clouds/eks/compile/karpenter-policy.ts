@@ -8,7 +8,7 @@ import { present } from "../../../terraform/resources";
 import { queueName } from "../karpenter-settings";
 import { partitionOf } from "../regions";
 import type { EksDesign } from "../schema";
-import { classSpecs, helmSetting } from "./karpenter-values";
+import { classSpecs, hasZonalShift, helmSetting } from "./karpenter-values";
 
 type Conditions = Record<string, Record<string, string | string[]>>;
 
@@ -157,7 +157,7 @@ export function controllerPolicy(design: EksDesign, ownRoles: string[]) {
     allow(
       "ReadZonalShifts",
       ["arc-zonal-shift:GetManagedResource"],
-      helmSetting(design, "settings", "enableZonalShift") === true ? ["*"] : [],
+      hasZonalShift(design) || helmSetting(design, "settings", "enableZonalShift") === true ? ["*"] : [],
       {
         StringLike: { "arc-zonal-shift:ResourceIdentifier": clusterArn },
       },

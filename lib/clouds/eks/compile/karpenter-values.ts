@@ -24,6 +24,9 @@ export const classSpecs = (design: EksDesign, kind: "EC2NodeClass" | "NodeClass"
     ),
   );
 
+export const hasZonalShift = ({ cluster }: EksDesign) =>
+  cluster.arguments["zonal_shift_config.enabled"] === true;
+
 function hasNoInternet(design: EksDesign): boolean {
   const subnets = design.network.mode === "existing" ? knownSubnetsIn(design, design.network.subnetIds) : [];
   return subnets.length > 0 && subnets.every(({ wayOut }) => wayOut === "endpoints");
@@ -42,7 +45,6 @@ export const helmDocument = memoize((design: EksDesign): YamlDocument | undefine
   const own = ownKarpenter(design);
   if (!own) return undefined;
   const { version, namespace, replicas } = own;
-  const hasZonalShift = design.cluster.arguments["zonal_shift_config.enabled"] === true;
   const values = {
     replicas,
     serviceAccount: { name: SERVICE_ACCOUNT },
@@ -52,7 +54,7 @@ export const helmDocument = memoize((design: EksDesign): YamlDocument | undefine
       clusterName: design.name,
       interruptionQueue: queueName(design),
       isolatedVPC: only(hasNoInternet(design), true),
-      enableZonalShift: only(hasZonalShift && compareVersions(version, "1.12") >= 0, true),
+      enableZonalShift: only(hasZonalShift(design) && compareVersions(version, "1.12") >= 0, true),
     }),
     controller: { resources: { requests: { cpu: "1", memory: "1Gi" }, limits: { memory: "1Gi" } } },
   };

@@ -32,6 +32,8 @@ const ownRole = (field) => ({
   [`cluster.${field}.arn`]: roleArn("a"),
 });
 const ownKey = { "cluster.encryption.mode": "existing", "cluster.encryption.keyArn": KEY };
+const karpenter = { "cluster.karpenter.enabled": true };
+const elsewhere = { ...karpenter, "cluster.karpenter.mode": "existing" };
 const guarded = { ...theirs, "network.securityGroupIds": ["sg-a"] };
 
 const inApps = (changes = {}) =>
@@ -125,6 +127,17 @@ const CASES: ImpactCase[] = [
   [{ "cluster.logs": [] }, "none"],
   [{ "cluster.logRetention": "7" }, "none"],
   [{ "cluster.tags": { team: "shop" } }, "none"],
+  [{ "cluster.tags": { team: "shop" } }, "none", karpenter],
+  [karpenter, "new-nodes"],
+  [{ "cluster.karpenter.enabled": false }, "unknown", karpenter],
+  [{ "cluster.karpenter.enabled": false }, "unknown", elsewhere],
+  [{ "cluster.karpenter.mode": "existing" }, "unknown", karpenter],
+  [{ "cluster.karpenter.version": "1.14.1" }, "none", { ...karpenter, "cluster.karpenter.version": "1.13.1" }],
+  [{ "cluster.karpenter.namespace": "karpenter" }, "unknown", karpenter],
+  [{ "cluster.karpenter.replicas": 3 }, "none", karpenter],
+  [{ "cluster.karpenter.configuration": "logLevel: debug" }, "none", karpenter],
+  [{ "cluster.karpenter.installedVersion": "1.13.1" }, "none", elsewhere],
+  [{ "cluster.karpenter.nodeRole": "nodes" }, "none", elsewhere],
 
   [theirs, "rolling"],
   [{ "network.zones": ["use1-az1", "use1-az2"] }, "rolling"],

@@ -73,7 +73,13 @@ export const controllerVersions: ReadinessRule = {
     if (found.length === 0)
       return { evidence: [`No pod has an image of ${listOf(NAMES, Infinity).replace(" and ", " or ")}.`] };
     const [problems, notChecked, evidence] = [[] as Hit[], [] as string[], [] as string[]];
-    for (const { controller, image, release, isManaged, workload } of found) {
+    const own = context.cloud.upgrades.controller;
+    const planned = own?.version(context.before);
+    const upgraded = planned === own?.version(context.design) ? undefined : planned;
+    for (const { controller, image, release: running, isManaged, workload } of found) {
+      const isUpgraded = upgraded !== undefined && controller.name === own?.name;
+      const release = isUpgraded ? upgraded : running;
+      if (isUpgraded) evidence.push(`An earlier step upgrades ${controller.name} to ${release}.`);
       const source = sourceOf(controller);
       if (isManaged)
         evidence.push(
