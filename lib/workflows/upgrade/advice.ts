@@ -1,6 +1,8 @@
 /** The notes and commands that an operator needs before and after applying an upgrade step. */
+import { isNodePoolAddress } from "../../design/karpenter-pool";
 import { listOf } from "../../design/words";
 import type { Finding } from "../../engine/checks/rule";
+import { isHarmless } from "../../engine/impact/rule";
 import { isListed, type Offers } from "../../engine/live/offers";
 import type { Review } from "../../engine/review";
 import type { Advice } from "../../engine/upgrade/policy";
@@ -12,8 +14,10 @@ import { laggingPools } from "./versions";
 /** The plan's impact on running nodes. Pools with the same impact share one note. */
 function nodeImpacts({ impacts }: Review): string[] {
   const byReason = new Map<string, Set<string>>();
-  for (const { nodes, reason, pool = "All nodes" } of impacts)
-    if (nodes) byReason.set(reason, (byReason.get(reason) ?? new Set<string>()).add(pool));
+  for (const { nodes, level, reason, pool = "All nodes" } of impacts)
+    // Without a snapshot, the nodes of a Karpenter pool are not counted.
+    if (nodes || (isNodePoolAddress(pool) && !isHarmless(level)))
+      byReason.set(reason, (byReason.get(reason) ?? new Set<string>()).add(pool));
   return [...byReason].map(([reason, pools]) => `${listOf([...pools])}: ${reason}`);
 }
 

@@ -2,6 +2,7 @@ import { driftedAtOnce } from "../../clouds/karpenter/drift-pace";
 import { sumOf } from "../../design/collections";
 import { capitalize } from "../../design/words";
 import type { Finding } from "../../engine/checks/rule";
+import { karpenterMixes } from "../../engine/estimate/karpenter-mix";
 import type { Offers } from "../../engine/live/offers";
 import { runningModel, runningPool } from "../../engine/live/running-model";
 import type { Review } from "../../engine/review";
@@ -50,17 +51,18 @@ function titleOf({ kind, title, version, pools }: StepDesign, review: Review): s
 const OPEN_POOL_NODES = 10;
 
 /** Each Karpenter pool's running nodes if they are known, its surge, and how long its nodes take to follow the step. */
-function karpenterPoolsOf({ cloud, design, estimate, facts, impacts }: Review) {
-  return (cloud.clusterModel(design).karpenterPools ?? []).map(({ address, budgets }) => {
+function karpenterPoolsOf({ cloud, design, facts, impacts }: Review) {
+  const mixes = karpenterMixes(cloud, design);
+  return (cloud.clusterModel(design).karpenterPools ?? []).map(({ address, budgets }, i) => {
     const running = runningPool(facts, address)?.nodes;
-    const { capacity } = estimate.pools.find(({ name }) => name === address) ?? {};
+    const size = (end: "min" | "max") => sumOf(mixes[i]?.parts ?? [], ({ nodes }) => nodes[end]);
     const drifts = impacts.some(({ pool, level }) => pool === address && level === "rolling");
     const atOnce = (nodes: number) => (drifts ? driftedAtOnce(budgets, nodes) : 0);
     const minutes = (nodes: number) => atOnce(nodes) && NODE_MINUTES * Math.ceil(nodes / atOnce(nodes));
     return {
       peak: running === undefined ? undefined : running + atOnce(running),
-      min: minutes(running ?? capacity?.min.nodes ?? 0),
-      max: minutes(running ?? (capacity?.max.nodes || OPEN_POOL_NODES)),
+      min: minutes(running ?? size("min")),
+      max: minutes(running ?? (size("max") || OPEN_POOL_NODES)),
     };
   });
 }

@@ -4,6 +4,7 @@ import { addPool } from "../../../design/edit";
 import { inCluster, NEW_POOL } from "../../../design/path";
 import { plural } from "../../../design/words";
 import { fixTo } from "../../../engine/checks/hits";
+import { only } from "../../../terraform/resources";
 import { helmSetting } from "../compile/karpenter-values";
 import { nodeCounts } from "../effective-values";
 import { hasAutoMode, hasKarpenter, ownKarpenter } from "../karpenter-settings";
@@ -84,13 +85,16 @@ export const karpenterPlacement: EksRule = {
     // An imported cluster can have nodes that its design does not show, and Auto Mode's can run it with another affinity.
     const mayRunElsewhere = design.adopted !== undefined || (hasAutoMode(design) && (!own || hasOwnAffinity));
     if (mayRunElsewhere && !own && !(surviving && hostsOf(surviving).length > 0)) return;
-    const group = addPool(design, poolSchema.parse(SYSTEM_GROUP)).pools.at(-1);
+    const fixed = addPool(design, poolSchema.parse(SYSTEM_GROUP));
     const isSelective = helmSetting(design, "nodeSelector") !== undefined;
     yield {
       path: ["pools"],
       severity: mayRunElsewhere ? "warning" : "error",
-      message: `No node group can run the Karpenter controller, and it cannot run on the nodes that it launches. Keep a Linux node group with a minimum of two nodes, at least 2 vCPUs and 2 GiB per node, ${isSelective ? "labels that match the controller's nodeSelector, " : ""}and only taints that the controller tolerates, such as CriticalAddonsOnly.`,
-      fix: isSelective ? undefined : fixTo("Add a node group for the controller", NEW_POOL, group),
+      message: `No node group can run the Karpenter controller, and it cannot run on the nodes that it launches. Keep a Linux node group with a minimum of two nodes, at least 2 vCPUs and 2 GiB per node, ${isSelective ? "labels that match the controller's nodeSelector, " : ""}and only taints that the controller tolerates (by default, CriticalAddonsOnly).`,
+      fix: only(
+        hostsOf(fixed).length > 0,
+        fixTo("Add a node group for the controller", NEW_POOL, fixed.pools.at(-1)),
+      ),
     };
   },
 };
