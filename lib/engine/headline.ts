@@ -190,7 +190,7 @@ export function planHeadline(review: HeadlineInput): Headline {
         changes.filter(({ address }) => isNodePoolAddress(address)),
       ),
     ].flat();
-    return parts.length > 0 ? ` and its ${listOf(parts)}` : "";
+    return parts.map((part, i) => `${i < parts.length - 1 ? "," : " and"} its ${part}`).join("");
   };
   const allPools = [...pools, ...documents.filter(({ source }) => source.main)];
 
