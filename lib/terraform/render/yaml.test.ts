@@ -26,7 +26,7 @@ const TEXTS = [
 test.each(["1.1", "1.2"])("text stays text in YAML %s", (version) => {
   const spec = Object.fromEntries(TEXTS.map((text) => [text, [text]]));
   expect(parseAllDocuments(yamlOf(spec), { version }).map((own) => own.toJS())).toEqual([{ spec }]);
-  expect(yamlOf(spec)).not.toMatch(/[\u0085\u2028]|- 0X1F/);
+  expect(yamlOf(spec)).not.toMatch(/[\u0085\u2028]|- 0X1F|\tx/);
 });
 
 test("a script is written as readable lines", () => {

@@ -11,13 +11,16 @@ import { documentCountsText, planLines } from "./text";
 const UNSAFE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
 /** It also reads more text as a number or a merge key than the specification does, such as 0X1F. */
 const AMBIGUOUS = /^([-+.\d][-+.:\w]*(?<![g-wyz])|<<|=)$/i;
+/** It refuses a block whose first line starts with a tab, and may take other leading blanks for indentation. */
+const INDENTED = /^\s/;
+
+const needsQuotes = (text: string) => [UNSAFE, AMBIGUOUS, INDENTED].some((pattern) => text.match(pattern));
 
 function valueYaml(value: YamlDocument["value"]): string {
   const document = new Document(value, { aliasDuplicateObjects: false, compat: "yaml-1.1" });
   visit(document, {
     Scalar(_, node) {
-      if (typeof node.value === "string" && (AMBIGUOUS.test(node.value) || node.value.match(UNSAFE)))
-        node.type = Scalar.QUOTE_DOUBLE;
+      if (typeof node.value === "string" && needsQuotes(node.value)) node.type = Scalar.QUOTE_DOUBLE;
     },
   });
   return document
