@@ -23,6 +23,7 @@ export const SOURCES = {
   autoModeOff: `${GUIDE}/auto-disable.html`,
   autoModeOn: `${GUIDE}/auto-enable-existing.html`,
   autoModeUpgrade: `${GUIDE}/auto-upgrade.html`,
+  autoModePools: `${GUIDE}/create-node-pool.html`,
   autoModeRole: `${MODULE}/issues/3366`,
   backend: "https://developer.hashicorp.com/terraform/language/backend/s3",
   bottlerocket: "https://bottlerocket.dev/en/os/latest/api/settings/kubernetes/",

@@ -72,9 +72,11 @@ export function poolModel<D extends Design>(
   );
   const spec = poolSpec(cloud, design, pool);
   const isAll = (test: (machine: Machine) => unknown) => machines.length > 0 && machines.every(test);
-  const hasReserved = requirementsOn(constraints, CAPACITY_TYPE).some(({ values }) =>
-    values.includes("reserved"),
-  );
+  // An existing node class may have no reservations, so they count only in a pool that names them.
+  const mayReserve =
+    cloud.mayReserve(design, pool) &&
+    (!pool.nodeClass.existing ||
+      requirementsOn(constraints, CAPACITY_TYPE).some(({ values }) => values.includes("reserved")));
   const { budgets } = pool.disruption;
   // An empty list in `configuration` turns the default budget off.
   const usual = Array.isArray(valueAt(spec, ["disruption", "budgets"])) ? "100%" : "10%";
@@ -87,7 +89,7 @@ export function poolModel<D extends Design>(
     capacityTypes: allowedValues(
       constraints,
       CAPACITY_TYPE,
-      present(["on-demand", "spot", only(hasReserved, "reserved")]),
+      present(["on-demand", "spot", only(mayReserve, "reserved")]),
     ),
     zones: zonesOf(cloud, design, constraints),
     labels: pool.labels,

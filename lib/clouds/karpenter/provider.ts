@@ -35,6 +35,10 @@ export interface KarpenterCloud<D extends Design> {
   zoneRequirements(design: D, pool: PoolOf<D>): Requirement[];
   /** The zones that the cluster's network reaches, as the cluster's model names them. It is empty if they are unknown. */
   zones(design: D): string[];
+  /** It is false only if the pool certainly cannot launch a node in the zone. */
+  mayReach(design: D, pool: PoolOf<D>, zone: string): boolean;
+  /** Whether the pool's node class may select capacity reservations. */
+  mayReserve(design: D, pool: PoolOf<D>): boolean;
   /** The label whose value is such a zone. */
   zoneKey(zone: string): string;
   /** It is undefined if the design does not tell, as for an existing node class. */

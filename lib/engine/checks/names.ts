@@ -1,5 +1,5 @@
 import type { Design } from "../../design/design";
-import { poolNamed, valueAt, type Path } from "../../design/path";
+import { isPoolList, valueAt, type Path } from "../../design/path";
 import { only, present } from "../../terraform/resources";
 import { fixTo, quoted } from "./hits";
 import type { Hit } from "./rule";
@@ -45,7 +45,7 @@ export function* nameProblems(design: Design, names: (Name | undefined)[]): Iter
       .tidy(text)
       .slice(0, form.maxLength)
       .replace(/[^a-z\d]+$/i, "");
-    const isTaken = path[0] === "pools" && path[2] === "name" && poolNamed(design, better);
+    const isTaken = isPoolList(path[0]) && path[2] === "name" && valueAt(design, [path[0], better]);
     const free = !form.problem(better, form.maxLength) && !isTaken;
     yield {
       path,

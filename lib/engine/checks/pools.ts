@@ -27,7 +27,7 @@ const isKubernetesName = (text: string) => /^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9]
 const isDomain = (text: string) =>
   text.length <= 253 && text.split(".").every((part) => /^[a-z0-9]([a-z0-9-]*[a-z0-9])?$/.test(part));
 
-function kubernetesProblem(noun: string, key: string, value: string): string | undefined {
+export function kubernetesProblem(noun: string, key: string, value: string): string | undefined {
   const FORM =
     "at most 63 letters, digits, hyphens, underscores or periods, and must start and end with a letter or digit";
   const cut = key.indexOf("/");

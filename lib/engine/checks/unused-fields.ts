@@ -1,9 +1,8 @@
 import { dequal as equal } from "dequal";
 import type { Design, Pool } from "../../design/design";
-import { fieldPath } from "../../design/edit";
 import type { Field, Scope } from "../../design/fields";
 import { memoize } from "../../design/memoize";
-import { applyEdits, poolNamed, valueAt } from "../../design/path";
+import { applyEdits, itemNamed, valueAt, type PoolList } from "../../design/path";
 import type { DesignFormat } from "../cloud-parts";
 import { hitForPools } from "./hits";
 import type { CheckContext, Hit, Rule } from "./rule";
@@ -25,9 +24,9 @@ function optionsOf(field: Field): { value: unknown; label?: string }[] {
 }
 
 /** Names the setting that, changed alone, would make the field apply. */
-function causeOf(cloud: DesignFormat, field: Field, scope: Scope): string {
+function causeOf(cloud: DesignFormat, siblings: Field[], field: Field, scope: Scope): string {
   const candidates = [
-    ...(scope.pool ? cloud.poolFields : []).map((other) => ({ other, path: ["pool", ...other.path] })),
+    ...(scope.pool ? siblings : []).map((other) => ({ other, path: ["pool", ...other.path] })),
     ...cloud.fields.map((other) => ({ other, path: ["design", ...other.path] })),
   ];
   for (const { other, path } of candidates) {
@@ -37,6 +36,16 @@ function causeOf(cloud: DesignFormat, field: Field, scope: Scope): string {
   }
   return "with the current settings";
 }
+
+/** Some fields, and the list of pools that have them. The design's own fields have no list. */
+interface Holders {
+  fields: Field[];
+  list?: PoolList;
+}
+
+/** A field's callbacks get whichever kind of pool has that field. */
+const poolsIn = (design: Design | undefined, list?: PoolList) =>
+  list && (design?.[list] as Pool[] | undefined);
 
 type Conditional = ReturnType<typeof conditionalFields>[number];
 
@@ -51,21 +60,22 @@ function hitsFor(
   { cloud, design, before }: CheckContext,
   conditional: Conditional,
   pools: (Pool | undefined)[],
+  { fields, list }: Holders,
 ): Hit[] {
   const { field, initial } = conditional;
   const isOld = pools.every((pool) => {
-    const old = poolNamed(before, pool?.name);
+    const old = itemNamed(poolsIn(before, list), pool?.name);
     if (!before || (pool && !old)) return false;
     return equal(unusedValue(conditional, before, old), unusedValue(conditional, design, pool));
   });
-  const cause = causeOf(cloud, field, { design, pool: pools[0] as Pool });
+  const cause = causeOf(cloud, fields, field, { design, pool: pools[0] as Pool });
   const targets = pools.map((pool) => ({
     name: (pool ?? design).name,
-    path: fieldPath(field, pool),
+    path: pool ? [list ?? "pools", pool.name, ...field.path] : field.path,
     value: initial,
   }));
   const message = (names: string) =>
-    `“${field.label}” is set on ${names}, but has no effect ${cause}. It is left out of the generated Terraform.`;
+    `“${field.label}” is set on ${names}, but has no effect ${cause}. It is left out of the generated ${list === "karpenterPools" ? "YAML" : "Terraform"}.`;
   const hits = [...hitForPools(targets, message, `Reset “${field.label}”`)];
   return isOld ? hits.map((hit) => ({ ...hit, severity: "note" })) : hits;
 }
@@ -78,13 +88,19 @@ export const unusedField: Rule = {
   designOnly: true,
   *check(context) {
     const { cloud, design } = context;
-    for (const [fields, pools] of [
-      [cloud.fields, [undefined]],
-      [cloud.poolFields, design.pools],
-    ] as const)
-      for (const conditional of conditionalFields(fields)) {
+    const all: Holders[] = [
+      { fields: cloud.fields },
+      { fields: cloud.poolFields, list: "pools" },
+      ...(design.karpenterPools && cloud.karpenter
+        ? [{ fields: cloud.karpenter.poolFields, list: "karpenterPools" as const }]
+        : []),
+    ];
+    for (const holders of all) {
+      const pools = poolsIn(design, holders.list) ?? [undefined];
+      for (const conditional of conditionalFields(holders.fields)) {
         const affected = pools.filter((pool) => unusedValue(conditional, design, pool) !== undefined);
-        if (affected.length > 0) yield* hitsFor(context, conditional, affected);
+        if (affected.length > 0) yield* hitsFor(context, conditional, affected, holders);
       }
+    }
   },
 };

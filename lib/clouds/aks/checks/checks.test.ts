@@ -5,6 +5,7 @@ import { accessCases } from "../../../../test/fixtures/rule-cases/aks/access";
 import { addonCases } from "../../../../test/fixtures/rule-cases/aks/addons";
 import { argumentCases } from "../../../../test/fixtures/rule-cases/aks/arguments";
 import { clusterCases } from "../../../../test/fixtures/rule-cases/aks/cluster";
+import { aksKarpenterPoolCases } from "../../../../test/fixtures/rule-cases/karpenter-pools";
 import { nameCases } from "../../../../test/fixtures/rule-cases/aks/names";
 import { networkCases } from "../../../../test/fixtures/rule-cases/aks/network";
 import { podLossCases } from "../../../../test/fixtures/rule-cases/aks/pod-losses";
@@ -30,6 +31,7 @@ testRules(aks, production, [
   addonCases,
   argumentCases,
   clusterCases,
+  aksKarpenterPoolCases,
   nameCases,
   networkCases,
   podLossCases,

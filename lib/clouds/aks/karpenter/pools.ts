@@ -24,6 +24,8 @@ export const aksKarpenter: KarpenterCloud<AksDesign> = {
     }),
   zoneRequirements: (design, { zones }) => oneOfValues(ZONE, zoneNames(design, zones)),
   zones: (design) => zoneNames(design, zonesIn(design.cluster.region)),
+  mayReach: (design, _, zone) => zone === "0" || aksKarpenter.zones(design).includes(zone),
+  mayReserve: () => false,
   zoneKey: () => ZONE,
   os: () => "linux",
   hourly: estimator.hourly,

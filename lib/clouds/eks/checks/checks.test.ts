@@ -6,6 +6,7 @@ import { addonCases } from "../../../../test/fixtures/rule-cases/eks/addons";
 import { argumentCases } from "../../../../test/fixtures/rule-cases/eks/arguments";
 import { clusterCases } from "../../../../test/fixtures/rule-cases/eks/cluster";
 import { karpenterControllerCases } from "../../../../test/fixtures/rule-cases/eks/karpenter-controller";
+import { eksKarpenterPoolCases } from "../../../../test/fixtures/rule-cases/karpenter-pools";
 import { nameCases } from "../../../../test/fixtures/rule-cases/eks/names";
 import { networkCases } from "../../../../test/fixtures/rule-cases/eks/network";
 import { podLossCases } from "../../../../test/fixtures/rule-cases/eks/pod-losses";
@@ -24,6 +25,7 @@ testRules(eks, production, [
   argumentCases,
   clusterCases,
   karpenterControllerCases,
+  eksKarpenterPoolCases,
   nameCases,
   networkCases,
   podLossCases,

@@ -15,6 +15,7 @@ import { GROUP_UPDATE_RULES } from "./group-updates";
 import { PRINCIPAL_RULES } from "./iam-principals";
 import { INEFFECTIVE_SETTING_RULES } from "./ineffective-settings";
 import { KARPENTER_CONTROLLER_RULES } from "./karpenter-controller";
+import { KARPENTER_POOL_RULES } from "./karpenter-pools";
 import { LIMIT_RULES } from "./limits";
 import { MACHINE_RULES } from "./machines";
 import { NAME_RULES } from "./names";
@@ -69,5 +70,6 @@ export const rules: EksRule[] = [
   unconfirmedGroup,
   ...PREREQUISITE_RULES,
   ...LIMIT_RULES,
+  ...KARPENTER_POOL_RULES,
   ...RECOMMENDATION_RULES,
 ];

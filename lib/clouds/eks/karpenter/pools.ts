@@ -1,3 +1,4 @@
+import { dequal as equal } from "dequal";
 import { memoize } from "../../../design/memoize";
 import { valueAt } from "../../../design/path";
 import { ZONE } from "../../../kubernetes/labels";
@@ -6,8 +7,10 @@ import { poolModel } from "../../karpenter/model";
 import type { KarpenterCloud, Spec } from "../../karpenter/provider";
 import { clusterZones } from "../effective-values";
 import { estimator, REFERENCE } from "../estimator";
-import { isZoneId } from "../regions";
+import { karpenterNames } from "../karpenter-settings";
+import { isZoneId, zonePrefix } from "../regions";
 import type { EksDesign } from "../schema";
+import { hasNewVpc } from "../schema/scope";
 import { nodeClassSpec } from "./node-class";
 import { providerOf, ZONE_ID } from "./providers";
 
@@ -34,6 +37,21 @@ export const eksKarpenter: KarpenterCloud<EksDesign> = {
       ),
     ),
   zones: clusterZones,
+  mayReach(design, pool, zone) {
+    const { region } = design.cluster;
+    if (!zone.startsWith(isZoneId(zone) ? (zonePrefix(region) ?? "") : region)) return false;
+    const zones = clusterZones(design);
+    const usesOwnSubnets = equal(
+      classSpec(eksKarpenter, design, pool)?.subnetSelectorTerms,
+      karpenterNames(design).subnetSelectorTerms,
+    );
+    const isKnown =
+      hasNewVpc({ design }) && usesOwnSubnets && zones.every((own) => zoneKey(own) === zoneKey(zone));
+    return !isKnown || zones.includes(zone);
+  },
+  mayReserve: (design, pool) =>
+    pool.nodeClass.existing ||
+    classSpec(eksKarpenter, design, pool)?.capacityReservationSelectorTerms !== undefined,
   zoneKey,
   os(design, pool) {
     if (pool.nodeClass.kind === "NodeClass") return "linux";

@@ -91,5 +91,8 @@ export const AUTO_MODE: Provider = {
   defaults: { expireAfter: "336h", terminationGracePeriod: "24h" },
 };
 
-export const providerOf = ({ nodeClass }: { nodeClass: { kind?: string } }) =>
-  nodeClass.kind === "NodeClass" ? AUTO_MODE : KARPENTER;
+type Classed = { nodeClass: { kind?: string } };
+
+export const inAutoMode = ({ nodeClass }: Classed) => nodeClass.kind === AUTO_MODE.nodeClass.kind;
+
+export const providerOf = (pool: Classed) => (inAutoMode(pool) ? AUTO_MODE : KARPENTER);
