@@ -21,7 +21,7 @@ export const elsewhere = ({ cluster }: EksDesign) =>
   only(cluster.region !== REFERENCE, `${REFERENCE} prices (most regions cost more)`);
 
 /** In US dollars per hour. Extended support is added to the cluster fee. */
-export const FEES = { cluster: 0.1, extended: 0.5, nat: 0.045, address: 0.005 };
+const FEES = { cluster: 0.1, extended: 0.5, nat: 0.045, address: 0.005 };
 
 /** EC2 has a vCPU quota for each group of instance families, and separate quotas for spot. */
 export function quotaOf({ machineType, spot }: Pick<EksPool, "machineType" | "spot">): string {

@@ -42,10 +42,12 @@ const isVolumeSize = (size: string) =>
   /^([1-9]\d*Gi?|([1-9]|[1-5][0-7]|58)Ti|[1-9]\d?T)$/.test(size) &&
   (amountOf(size) ?? 0) <= (size.endsWith("Gi") ? 59_000 * GIB : 64e12);
 
+export const VOLUME_TYPES = ["standard", "io1", "io2", "gp2", "sc1", "st1", "gp3"] as const;
+
 const ebs = withRules(
   object({
     volumeSize: text,
-    volumeType: z.enum(["standard", "io1", "io2", "gp2", "sc1", "st1", "gp3"]),
+    volumeType: z.enum(VOLUME_TYPES),
     iops: z.int(),
     throughput: z.int(),
     encrypted: z.boolean(),

@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { isObject } from "../../../design/json-value";
 import { valueAt } from "../../../design/path";
 import {
@@ -16,6 +17,7 @@ import { elsewhere, estimator, quotaOf, REFERENCE } from "../estimator";
 import { machineNamed, type Instance } from "../machines";
 import type { EksDesign, EksKarpenterPool } from "../schema";
 import { volumePrice } from "../volumes";
+import { VOLUME_TYPES } from "./class-schema";
 import { amiFamilyOf, eksKarpenter } from "./pools";
 
 /** The pods of an Auto Mode node at most, and of a Windows node. */
@@ -67,13 +69,22 @@ function volumesOf(
   return [...system, { ...own, volumeSize: own.size ?? usual }];
 }
 
+const pricedVolume = z.object({
+  volumeSize: z.string(),
+  volumeType: z.enum(VOLUME_TYPES).default("gp3"),
+  iops: z.number().optional(),
+  throughput: z.number().optional(),
+});
+
 function diskCharges(design: EksDesign, family: string, spec?: Spec): Charge[] {
   if (!spec) return [{ kind: "Disks", caveat: "disks defined in existing node classes" }];
-  return volumesOf(family, spec).map(({ volumeSize }) => ({
-    kind: "Disks",
-    usd: Math.ceil((amountOf(volumeSize) ?? 0) / GIB) * volumePrice({ type: "gp3", sizeGb: 1 }),
-    caveat: elsewhere(design),
-  }));
+  return volumesOf(family, spec).map((volume) => {
+    const { data } = pricedVolume.safeParse(volume);
+    const bytes = amountOf(data?.volumeSize);
+    if (!data || !bytes) return { kind: "Disks", caveat: "volumes of an unknown size or type" };
+    const usd = volumePrice({ ...data, type: data.volumeType, sizeGb: Math.ceil(bytes / GIB) });
+    return { kind: "Disks", usd, caveat: elsewhere(design) };
+  });
 }
 
 export function karpenterNode(
