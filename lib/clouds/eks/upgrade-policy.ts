@@ -10,6 +10,7 @@ import { hasAutoMode, hasKarpenter } from "./karpenter-settings";
 import { controller, karpenterAdvice } from "./karpenter-upgrade";
 import { groupNameInShell } from "./resize";
 import type { EksDesign, EksPool } from "./schema";
+import { hasOwnAmi } from "./schema/node-scope";
 
 /** A profile can name namespaces with wildcards, so they are read from the running pods. */
 const RESTART_FARGATE = [
@@ -26,8 +27,15 @@ const sized = (pool: EksPool, count: number): EksPool => ({
 const hasOnlyAutoMode = (design: EksDesign) =>
   hasAutoMode(design) && design.pools.length === 0 && design.cluster.fargateProfiles.length === 0;
 
+/** Records the version that a custom AMI stays on, so that the upgrade is not done until the group has a newer AMI. */
+const withAmiVersions = ({ cluster, pools }: EksDesign) =>
+  pools.map((pool) =>
+    hasOwnAmi({ pool }) && !pool.version ? { ...pool, version: `1.${minorOf(cluster.version) - 1}` } : pool,
+  );
+
 export const upgrades: UpgradePolicy<EksDesign> = {
   maxSkew: 3,
+  unversionedRemedy: "give their node group a newer AMI",
   designVersion: shortVersion,
   automatic: ({ cluster }) =>
     only(
@@ -57,7 +65,7 @@ export const upgrades: UpgradePolicy<EksDesign> = {
         ),
         only(
           custom.length > 0,
-          `A custom AMI does not follow an upgrade, so the nodes of ${listOf(custom)} keep their Kubernetes version. After this step, give ${custom.length > 1 ? "each group" : "the group"} an AMI for ${version}, which replaces its nodes.`,
+          `A custom AMI does not follow an upgrade, so the nodes of ${listOf(custom)} keep their Kubernetes version. After this step, give ${custom.length > 1 ? "each group" : "the group"} an AMI for ${version}${design.pools.some((pool) => hasOwnAmi({ pool })) ? " and update “Kubernetes version of the AMI”" : ""}. That change replaces the nodes.`,
         ),
         only(
           hasAutoMode(design),
@@ -94,7 +102,7 @@ export const upgrades: UpgradePolicy<EksDesign> = {
       (name) => !addons.some((addon) => addon.name === name),
     );
     return {
-      value: { ...design, cluster: { ...design.cluster, addons: next } },
+      value: { ...design, cluster: { ...design.cluster, addons: next }, pools: withAmiVersions(design) },
       settledBy: only(others.length > 0, { "addon-versions": [checkOthers] }),
       notes: present([
         only(moved.length > 0, `After the control plane, this step upgrades ${listOf(moved)}.`),

@@ -31,6 +31,8 @@ export const taintKey = ({ key, value, effect }: Taint) => `${key}=${value}:${ef
 export interface NodeSpec extends Omit<NewNode, "allocatable"> {
   /** It is absent if the machine type is not known. */
   allocatable?: Resources;
+  /** The pod limit, where the design sets it outright. It then holds whatever the running nodes have. */
+  maxPods?: number;
 }
 
 export function estimatedSize({ memoryGib }: Machine, allocatable: Allocatable) {
@@ -71,6 +73,7 @@ export function nodeSpec(cloud: Cloud, { drains }: LiveCloud, side: PoolSide, ol
     taints: [...own.taints, ...(traits.taints ?? [])],
     allocatable: size && { ...size.allocatable, ...traits.allocatable },
     memoryError: size?.memoryError,
+    ...(traits.allocatable?.pods && { maxPods: traits.allocatable.pods }),
   };
 }
 
@@ -171,9 +174,13 @@ export function nodeMaker(input: MakerInput): NodeMaker | undefined {
   function twin(node: Node): NewNode {
     const { labels, taints } = edited(node, was, spec);
     delete labels[HOSTNAME];
-    if (!spec.allocatable) return finish({ labels, taints, allocatable: node.allocatable });
+    const limit = spec.maxPods && { pods: spec.maxPods };
+    if (!spec.allocatable) return finish({ labels, taints, allocatable: { ...node.allocatable, ...limit } });
     const isOtherMachine = old.model.machine !== now.model.machine;
-    const allocatable = resized(node.allocatable, was.allocatable, spec.allocatable, isOtherMachine);
+    const allocatable = {
+      ...resized(node.allocatable, was.allocatable, spec.allocatable, isOtherMachine),
+      ...limit,
+    };
     return finish({ labels, taints, allocatable, ...(isOtherMachine && { memoryError: spec.memoryError }) });
   }
 

@@ -7,6 +7,8 @@ export type VersionStep = Extract<StepKind, "control-plane" | "pools">;
 export interface UpgradePolicy<D extends Design = Design> {
   /** How many minors nodes may trail the control plane by. */
   maxSkew: number;
+  /** How to upgrade a pool whose version Terraform does not set, on a cloud that never does so itself. */
+  unversionedRemedy?: string;
   /** A version as this cloud's designs write it. */
   designVersion(version: string): string;
   /** Says why to give an exact patch for each minor, where a minor alone has a drawback. */

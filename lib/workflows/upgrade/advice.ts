@@ -43,9 +43,12 @@ function skewCheck({ cloud, design, facts }: Review): Advice {
   const notes = [
     `The kubectl get nodes command below lists nodes that are older than 1.${oldest}. If it lists any, upgrade those nodes before you apply this step.`,
   ];
+  const remedy =
+    cloud.upgrades.unversionedRemedy ??
+    `wait for ${cloud.label} to upgrade them, or upgrade them outside Terraform`;
   if (unowned.length > 0)
     notes.push(
-      `Terraform does not set the version of ${listOf(unowned)}. If the command below lists any of their nodes as too old, wait for ${cloud.label} to upgrade them, or upgrade them outside Terraform.`,
+      `Terraform does not set the version of ${listOf(unowned)}. If the command below lists any of their nodes as too old, ${remedy}.`,
     );
   const commands = [
     `kubectl get nodes --no-headers -o custom-columns=:.metadata.name,:.status.nodeInfo.kubeletVersion | awk '{ split($2, v, ".") } v[2] < ${oldest} { print; old = 1 } END { if (!NR) print "No nodes were listed."; exit old || !NR }'`,

@@ -9,6 +9,7 @@ import { allocatableStorageGib } from "../allocatable";
 import { isWindows, updatedAtOnce } from "../effective-values";
 import { hasAutoMode } from "../karpenter-settings";
 import { builtInPools } from "../karpenter/undescribed";
+import { explicitMaxPods } from "../kubelet";
 import { hasNeuron, hasNvidia, machineNamed } from "../machines";
 import type { EksDesign } from "../schema";
 
@@ -45,6 +46,7 @@ export const drains: DrainPolicy<EksDesign> = {
   method,
   traits({ pool }) {
     const { machineType } = pool;
+    const pods = explicitMaxPods(pool);
     const count = machineNamed(machineType)?.accelerator?.count;
     return {
       labels: {
@@ -53,6 +55,7 @@ export const drains: DrainPolicy<EksDesign> = {
       },
       allocatable: {
         "ephemeral-storage": Math.round(allocatableStorageGib(pool) * GIB),
+        ...(pods && { pods }),
         ...(count && hasNvidia(machineType) && { "nvidia.com/gpu": count }),
         ...(count && hasNeuron(machineType) && { "aws.amazon.com/neuron": count }),
       },

@@ -182,10 +182,11 @@ export const pool = z.strictObject({
   efa,
   version: field.text(optional(version()), {
     label: "Pinned version",
-    help: "Keeps this node group on this Kubernetes version when the default node version changes.",
+    labelIn: ({ pool }) => (pool.amiType === "CUSTOM" ? "Kubernetes version of the AMI" : "Pinned version"),
+    help: "Keeps this node group on this Kubernetes version when the default node version changes. For a custom AMI, it only records the AMI's version.",
     placeholder: "The default node version",
     group: "Version and updates",
-    when: ({ pool }) => pool.amiType !== "CUSTOM",
+    when: (scope) => scope.pool.amiType !== "CUSTOM" || newTemplate(scope),
     suggest: () => minorOptions(RELEASES),
     sets: ["version"],
   }),
