@@ -108,7 +108,7 @@ describe("an assumed value", () => {
 
   it.each([
     ["a description", GKE, "teleportConfig"],
-    ["an eksctl file", EKSCTL, "preBootstrapCommands"],
+    ["an eksctl file", EKSCTL, "asgSuspendProcesses"],
   ])("of %s reaches the README, with what was left out", async (_, file, subject) => {
     expect((await importing([file])).files["README.md"]).toMatch(
       new RegExp(

@@ -2,6 +2,7 @@ import { listOf } from "../../../../design/words";
 import { listIfAny, only } from "../../../../terraform/resources";
 import { CORE_ADDONS, POD_IDENTITY_AGENT } from "../../addons";
 import { AUTO_MODE_SWITCHES } from "../../checks/cluster-arguments";
+import { LATEST_KARPENTER } from "../../karpenter-versions";
 import type { Assume, ConfigNode } from "./config-node";
 import { eksctlDefault } from "./reasons";
 
@@ -22,7 +23,7 @@ export function draftAccess(config: ConfigNode, assume: Assume) {
   const role = iam.at("serviceRoleARN").text();
   const accessEntries = access.items("accessEntries").flatMap((entry) => {
     const type = entry.at("type").text() ?? "STANDARD";
-    if (!["STANDARD", "EC2_LINUX", "EC2_WINDOWS", "HYBRID_LINUX"].includes(type))
+    if (!["STANDARD", "EC2_LINUX", "EC2_WINDOWS", "EC2", "HYBRID_LINUX"].includes(type))
       return entry.leave(`Slipway does not create access entries of type ${type}.`) ?? [];
     const shared = {
       type,
@@ -151,6 +152,22 @@ export function draftAddons(config: ConfigNode, hasNodes: boolean, assume: Assum
     podIdentity: podIdentities.length > 0 || listed.some(({ name }) => name === POD_IDENTITY_AGENT),
     podIdentities,
   };
+}
+
+/** The bundle's own Karpenter resources take the place of the stack that eksctl would create. */
+export function draftKarpenter(config: ConfigNode, assume: Assume) {
+  const own = config.at("karpenter");
+  if (!own.value) return undefined;
+  own.at("createServiceAccount").flag();
+  own.at("withSpotInterruptionQueue").choice({ true: true });
+  const version = own.at("version").text(/^v?[1-9]\d*\.\d+\.\d+$/);
+  if (!version)
+    assume(
+      "Karpenter version",
+      version,
+      `Slipway needs Karpenter 1.0 or later, so it uses ${LATEST_KARPENTER}.`,
+    );
+  return { enabled: true, version, namespace: "karpenter" };
 }
 
 const isAutoMode = (config: ConfigNode) => config.at("autoModeConfig", "enabled").flag() === true;

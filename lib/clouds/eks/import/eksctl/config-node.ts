@@ -67,6 +67,11 @@ export class ConfigNode {
     this.taken ||= this.value === value;
   }
 
+  /** The whole object, whatever it holds. */
+  json(): Json | undefined {
+    return this.take(isObject(this.value) ? this.value : undefined);
+  }
+
   texts(): string[] {
     return Array.isArray(this.value) ? this.items().flatMap((part) => part.text() ?? []) : [];
   }

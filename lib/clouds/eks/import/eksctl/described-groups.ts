@@ -45,7 +45,11 @@ export function describedGroup(pool: JsonObject, cluster: JsonObject, version: s
     nodegroupName: name,
     clusterName,
     version: isAl2 && minorOf(version) > AL2_ENDS ? `1.${AL2_ENDS}` : version,
-    capacityType: textAt(pool, "arguments.capacity_type") ?? (pool.spot ? "SPOT" : "ON_DEMAND"),
+    capacityType: at(pool, "capacityReservation.capacityBlock")
+      ? "CAPACITY_BLOCK"
+      : pool.spot
+        ? "SPOT"
+        : "ON_DEMAND",
     scalingConfig: { minSize, maxSize: maxSize || 1, desiredSize: minSize },
     instanceTypes: pool.machineType && [pool.machineType, ...textsAt(pool, "otherTypes")],
     subnets: listIfAny(textsAt(pool, "subnetIds")) ?? [UNKNOWN_SUBNET],

@@ -55,9 +55,7 @@ it("lists every key that it does not take, and none of their values", () => {
     "Cluster: cloudWatch.clusterLogging.logRetentionInDays",
     "Cluster: addons[0].version",
     "legacy: nodeGroups[0]",
-    "general: desiredCapacity",
-    "general: preBootstrapCommands",
-    "general: ssh",
+    "general: asgSuspendProcesses",
     "arm: newerThanSlipway",
   ]);
   expect(JSON.stringify(lab)).not.toContain("PLANTED");

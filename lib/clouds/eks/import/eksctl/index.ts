@@ -1,4 +1,5 @@
 /** Converts an eksctl ClusterConfig to the design of a new cluster. */
+import { isRef } from "../../../../design/ids";
 import { formatPath, valueAt } from "../../../../design/path";
 import { rejectInput } from "../../../../design/problems";
 import type { ImportedFields, JsonObject, Note } from "../../../../engine/import/importer";
@@ -10,11 +11,19 @@ import { GROUP } from "../../provider-model";
 import { RELEASES } from "../../releases";
 import { poolSchema } from "../../schema";
 import { DEFAULT_VERSION } from "../../templates";
-import { draftAccess, draftAddons, draftArguments, draftFargate, draftOperations } from "./cluster";
+import {
+  draftAccess,
+  draftAddons,
+  draftArguments,
+  draftFargate,
+  draftKarpenter,
+  draftOperations,
+} from "./cluster";
 import { ConfigNode, type Assume } from "./config-node";
 import { draftNetwork } from "./network";
 import { draftGroup } from "./pools";
 import { reasonFor } from "./reasons";
+import { keyVariable } from "./template";
 
 export const isClusterConfig = (document: JsonObject) =>
   /^ *ClusterConfig *$/i.test(textAt(document, "kind") ?? "") &&
@@ -67,12 +76,13 @@ export function draft(document: JsonObject): ImportedFields {
       DEFAULT_VERSION,
       `The file gives no version, so Slipway uses ${DEFAULT_VERSION}.`,
     );
-  const { network, subnets } = draftNetwork(config, region, assumeOf("Network"));
+  const { network, ...around } = draftNetwork(config, region, assumeOf("Network"));
   const groups = config.items("managedNodeGroups").map((group, i) => {
     const own =
       group.at("name").text() ??
       assume("Name", `ng-${i + 1}`, `A node group has no name in the file, so Slipway names it ng-${i + 1}.`);
-    return draftGroup(own, group, { subnets, version, stated: stated !== undefined }, assumeOf(own));
+    const inputs = { ...around, cluster: name, region, version, stated: stated !== undefined };
+    return draftGroup(own, group, inputs, assumeOf(own));
   });
   for (const group of config.items("nodeGroups"))
     group.leave(
@@ -92,10 +102,19 @@ export function draft(document: JsonObject): ImportedFields {
       ...draftOperations(config, assume),
       ...fargate,
       ...draftAddons(config, hasNodes, assume),
+      karpenter: draftKarpenter(config, assume),
       arguments: draftArguments(config, assume),
     },
     network,
     pools: groups.map(({ pool }) => pool),
+    variables: Object.fromEntries(
+      groups.flatMap(({ pool }) => {
+        const description = `The SSH public key of node group ${pool.name}.`;
+        return isRef(valueAt(pool, ["ssh", "publicKey"]))
+          ? [[keyVariable(pool.name), { type: "string", description }]]
+          : [];
+      }),
+    ),
     kept: groups.some(({ kept }) => kept)
       ? Object.fromEntries(groups.map(({ pool, kept }) => [`${GROUP}.${identifier(pool.name)}`, kept]))
       : undefined,

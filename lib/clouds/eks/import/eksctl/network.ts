@@ -1,7 +1,7 @@
 import { rangeProblem } from "../../../../design/ranges";
 import { listOf } from "../../../../design/words";
-import { asText } from "../../../../engine/import/json-access";
-import { only } from "../../../../terraform/resources";
+import { asText, textAt } from "../../../../engine/import/json-access";
+import { listIfAny, only, present } from "../../../../terraform/resources";
 import { MAX_ZONES } from "../../effective-values";
 import { likelyServiceRange } from "../network";
 import type { Assume, ConfigNode } from "./config-node";
@@ -118,5 +118,9 @@ export function draftNetwork(config: ConfigNode, region: string, assume: Assume)
       likely,
       `The file does not set the service CIDR range, so Slipway uses ${likely}, one of the two default ranges of EKS.`,
     );
-  return { network: { ...own, serviceRange }, subnets };
+  return {
+    network: { ...own, serviceRange },
+    subnets,
+    vpcRanges: listIfAny(present([textAt(config.value, "vpc.cidr")])) ?? ranges,
+  };
 }

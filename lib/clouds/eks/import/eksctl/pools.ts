@@ -1,14 +1,18 @@
+import { tableKey } from "../../../../design/arguments";
 import { listOf } from "../../../../design/words";
-import { asText } from "../../../../engine/import/json-access";
-import { minorOf } from "../../../../kubernetes/versions";
-import { listIfAny, only } from "../../../../terraform/resources";
-import { AL2_ENDS, imageFor } from "../../images";
+import { asText, snakeCase } from "../../../../engine/import/json-access";
+import { entriesOf } from "../../../../terraform/provider-table";
+import { listIfAny, only, present } from "../../../../terraform/resources";
 import { hasNeuron, MACHINES } from "../../machines";
+import { GROUP, providerModel } from "../../provider-model";
+import { partitionOf } from "../../regions";
 import type { Assume, ConfigNode } from "./config-node";
 import type { Subnet } from "./network";
+import { draftPolicies } from "./policies";
 import { eksctlDefault } from "./reasons";
+import { draftTemplate, type GroupInputs } from "./template";
 
-const DEFAULTS = { type: "m5.large", nodes: 2, diskGb: 80 };
+const DEFAULTS = { type: "m5.large", nodes: 2 };
 const MAX_TYPES = 20;
 
 /** The catalog's types that an instance selector asks for. */
@@ -46,53 +50,14 @@ function sizeOf(group: ConfigNode, assume: Assume) {
   const min = least ?? desired ?? Math.min(DEFAULTS.nodes, most ?? Infinity);
   const max = most ?? Math.max(desired ?? min, 1);
   if ((least ?? desired) === undefined) assume("Desired size (nodes)", min, eksctlDefault(min));
-  if (min === max) return { mode: "fixed", count: min };
-  if (desired !== undefined && desired !== min)
-    group
-      .at("desiredCapacity")
-      .leave(
-        `The desired capacity is not used. An autoscaled node group starts at its minimum size of ${min}.`,
-      );
-  return { mode: "autoscale", min, max };
-}
-
-const FAMILIES = {
-  AmazonLinux2023: "AL2023",
-  AmazonLinux2: "AL2",
-  Bottlerocket: "BOTTLEROCKET",
-  BottlerocketFips: "BOTTLEROCKET_FIPS",
-  ...Object.fromEntries(
-    ["2019", "2022", "2025"].flatMap((year) =>
-      ["Core", "Full"].map((kind) => [
-        `WindowsServer${year}${kind}Container`,
-        `WINDOWS_${kind.toUpperCase()}_${year}_x86_64`,
-      ]),
-    ),
-  ),
-};
-
-interface GroupInputs {
-  subnets: Subnet[];
-  version: string;
-  /** Whether the file gives the version. */
-  stated: boolean;
-}
-
-function imageOf(group: ConfigNode, machine: string, { version, stated }: GroupInputs, assume: Assume) {
-  const family = group.at("amiFamily").choice(FAMILIES);
-  const isOwn = asText(group.at("ami").value).startsWith("ami-");
-  // A file that asks for both Amazon Linux 2 and a later version is at fault, and gets the finding.
-  if (family === "AL2" && minorOf(version) > AL2_ENDS && (isOwn || !stated))
-    group
-      .at("amiFamily")
-      .leave(
-        `Amazon Linux 2 is available only up to Kubernetes 1.${AL2_ENDS}, and the cluster runs ${version}.`,
-      );
-  else if (family) return imageFor(family, machine);
-  const hint = group.at("launchTemplate").value
-    ? " If the launch template sets an AMI, choose Custom AMI instead."
-    : "";
-  return assume("AMI type", imageFor("AL2023", machine), eksctlDefault("Amazon Linux 2023") + hint);
+  if (min === max) return { size: { mode: "fixed", count: min } };
+  const start = only(desired !== undefined && desired > min && desired <= max, desired);
+  const scaling = (desired_size: number) => [{ min_size: min, max_size: max, desired_size }];
+  // An autoscaled group otherwise starts at its minimum. The whole block is kept, so that any edit of the size ends this.
+  return {
+    size: { mode: "autoscale", min, max, expected: start },
+    scaling: start && { real: scaling(start), designed: scaling(min) },
+  };
 }
 
 function placeOf(group: ConfigNode, subnets: Subnet[], assume: Assume) {
@@ -115,39 +80,38 @@ function placeOf(group: ConfigNode, subnets: Subnet[], assume: Assume) {
   return { subnetIds: own.map(({ id }) => id) };
 }
 
-function templateOf(group: ConfigNode, assume: Assume) {
-  const id = group.at("launchTemplate", "id").text();
-  if (id) {
-    const version =
-      group.at("launchTemplate", "version").text() ??
-      assume(
-        "Launch template version",
-        "1",
-        "The file gives no launch template version, so Slipway uses version 1. eksctl would use the template's default version. If the default is not 1, enter that version in the designer.",
-      );
-    return { launchTemplate: { mode: "existing", id, version } };
-  }
-  group.at("volumeType").expect("gp3");
-  group.at("volumeEncrypted").expect(true);
-  group.at("disableIMDSv1").expect(true);
-  const shut =
-    group.at("disablePodIMDS").flag() ??
-    assume("Allow pods to access instance metadata (IMDS)", false, eksctlDefault("on"));
-  return {
-    diskSizeGb:
-      group.at("volumeSize").number() ??
-      assume("Disk size", DEFAULTS.diskGb, eksctlDefault(`${DEFAULTS.diskGb} GiB`)),
-    diskKey: group.at("volumeKmsKeyID").text(/^arn:/),
-    podsReachMetadata: !shut,
+/** The repair settings that have no field. The provider has the same names in snake case. */
+function repairArguments(config: ConfigNode) {
+  const argument = (block: string, node: ConfigNode) => {
+    const key = `node_repair_config.${block}${snakeCase(asText(node.path.at(-1)))}`;
+    const isKnown = tableKey(key) in entriesOf(providerModel.table, GROUP) && typeof node.value !== "object";
+    return isKnown && key !== "node_repair_config.enabled"
+      ? [[key, node.number() ?? node.text()] as const]
+      : [];
   };
+  return Object.fromEntries([
+    ...config.items().flatMap((node) => argument("", node)),
+    ...config
+      .items("nodeRepairConfigOverrides")
+      .flatMap((own, i) =>
+        own
+          .items()
+          .flatMap((node) => argument(`node_repair_config_overrides${i > 0 ? `[${i}]` : ""}.`, node)),
+      ),
+  ]);
+}
+
+function nameTag(name: string, group: ConfigNode, cluster: string) {
+  const [prefix, own] = [group.at("instancePrefix").text(), group.at("instanceName").text()];
+  return only(prefix ?? own, present([prefix, own ?? `${cluster}-${name}-Node`]).join("-"));
 }
 
 export function draftGroup(name: string, group: ConfigNode, around: GroupInputs, assume: Assume) {
-  const template = templateOf(group, assume);
+  const templateId = group.at("launchTemplate", "id").text();
   const types =
     listIfAny([group.at("instanceType").text() ?? [], group.at("instanceTypes").texts()].flat()) ??
     selected(group.at("instanceSelector"), assume);
-  const typeInTemplate = types.length === 0 && "launchTemplate" in template;
+  const typeInTemplate = types.length === 0 && templateId !== undefined;
   const machineType =
     types[0] ??
     assume(
@@ -160,16 +124,15 @@ export function draftGroup(name: string, group: ConfigNode, around: GroupInputs,
   const updates = group.at("updateConfig");
   const share = updates.at("maxUnavailablePercentage").number();
   const release = group.at("releaseVersion").text();
-  group.at("ssh", "allow").expect(false);
+  const { size, scaling } = sizeOf(group, assume);
   const pool = {
     name,
     machineType,
     otherTypes: types.slice(1),
     spot: group.at("spot").flag(),
-    size: sizeOf(group, assume),
+    size,
     ...placeOf(group, around.subnets, assume),
-    amiType: imageOf(group, machineType, around, assume),
-    ...template,
+    ...draftTemplate(name, group, machineType, around, assume),
     labels: group.at("labels").map(),
     taints: group.items("taints").flatMap((taint) => {
       const key = taint.at("key").text();
@@ -183,9 +146,11 @@ export function draftGroup(name: string, group: ConfigNode, around: GroupInputs,
       group.at("nodeRepairConfig", "enabled").flag() ??
       assume("Node auto repair", false, eksctlDefault("off")),
     role: group.at("iam", "instanceRoleARN").text(),
-    tags: group.at("tags").map(),
-    arguments: only(release, { release_version: release }),
+    rolePolicies: draftPolicies(group, partitionOf(around.region)),
+    tags: { Name: nameTag(name, group, around.cluster), ...group.at("tags").map() },
+    arguments: { release_version: release, ...repairArguments(group.at("nodeRepairConfig")) },
   };
   // EKS refuses a group that names an instance type when its launch template has one.
-  return { pool, kept: only(typeInTemplate, { instance_types: { designed: [machineType] } }) };
+  const kept = { instance_types: only(typeInTemplate, { designed: [machineType] }), scaling_config: scaling };
+  return { pool, kept: only(typeInTemplate || scaling, kept) };
 }

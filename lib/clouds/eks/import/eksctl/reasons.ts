@@ -1,25 +1,20 @@
-const OWN_TEMPLATE =
-  "Create a launch template with this setting, and select that template for the node group.";
-
 /** Why a key is left out, by its dotted path with no indexes. The first that matches counts. */
 const REASONS: [RegExp, string][] = [
-  [/^managedNodeGroups\.ami$/, `Slipway uses an EKS-optimized AMI instead. ${OWN_TEMPLATE}`],
-  [/^managedNodeGroups\.amiFamily$/, `EKS has no AMI type for this family. ${OWN_TEMPLATE}`],
   [
-    /^managedNodeGroups\.(preBootstrapCommands|overrideBootstrapCommand|maxPodsPerNode|bottlerocket|kubelet)/,
-    `This setting needs user data, which Slipway does not generate. ${OWN_TEMPLATE}`,
+    /^managedNodeGroups\.amiFamily$/,
+    "EKS has no AMI type for this family. Choose Custom AMI in the designer.",
   ],
   [
-    /^managedNodeGroups\.(ssh|securityGroups|volume|additionalVolumes|ebsOptimized|efaEnabled|placement|capacityReservation|instance(Name|Prefix)|disableIMDSv1|enableDetailedMonitoring)/,
-    `The launch template that Slipway generates does not support this setting. ${OWN_TEMPLATE}`,
+    /^managedNodeGroups\.(propagateASGTags|asg)/,
+    "Slipway does not change the Auto Scaling group that EKS creates. Cluster Autoscaler reads a managed node group's labels and taints from EKS.",
+  ],
+  [
+    /^managedNodeGroups\.iam\.withAddonPolicies/,
+    "Slipway does not write this policy. Give the controller its permissions through Pod Identity, or attach your own policy under Additional node policies.",
   ],
   [
     /^managedNodeGroups\.iam/,
-    "The generated node IAM role has only the policies that nodes need. Give pods their permissions through Pod Identity, or use an existing role.",
-  ],
-  [
-    /^managedNodeGroups\.nodeRepairConfig/,
-    "In the designer, set node_repair_config in the node group's “All arguments” section.",
+    "Slipway has no field for this setting of the node IAM role. Create the role yourself, and enter its ARN for the node group.",
   ],
   [/^iam\.serviceAccounts/, "Slipway does not create Kubernetes service accounts or their IAM roles."],
   [/^iamIdentityMappings/, "Slipway does not manage the aws-auth ConfigMap. Add access entries instead."],
@@ -43,7 +38,13 @@ const REASONS: [RegExp, string][] = [
     /^cloudWatch\.clusterLogging\.logRetentionInDays/,
     "Slipway supports 7, 30, 90 or 365 days. Choose one of these under Log retention.",
   ],
-  [/^(karpenter|gitops|git)\b/, "Slipway installs only EKS add-ons, so install this software yourself."],
+  [
+    /^karpenter\.version/,
+    "Slipway writes NodePools for Karpenter 1.0 and later, and needs a full version such as 1.8.2.",
+  ],
+  [/^karpenter\.withSpot/, "The bundle always creates the interruption queue."],
+  [/^karpenter\.defaultInstanceProfile/, "Enter the instance profile in each Karpenter pool's node class."],
+  [/^(gitops|git)\b/, "Slipway installs only EKS add-ons, so install this software yourself."],
 ];
 
 export const reasonFor = (key: string) =>

@@ -26,6 +26,15 @@ import { draft, isClusterConfig, statedVersion } from "./index";
 /** Carries a file from `describe` to `read`, with the names of the groups that nothing else describes. */
 export const EKSCTL_FILE = "eksctl_file";
 
+/**
+ * The fields that eksctl wrote into a group's launch template. They have no effect while the group keeps that template,
+ * and they become its settings if it gets a new one.
+ */
+const IN_TEMPLATE = [
+  ...["diskSizeGb", "diskKey", "disks", "customAmi", "userData", "kubelet", "podsReachMetadata"],
+  ...["securityGroups", "capacityReservation", "placementGroup", "efa"],
+];
+
 /** The answers of one command, with or without the key that wraps them. */
 const answers = (documents: JsonObject[], wrapper: string, field: string) =>
   documents.flatMap((own) => (field in own ? [own] : objectsAt(own, wrapper)));
@@ -166,7 +175,8 @@ export function withFiles(reading: ImportedCluster, files: JsonObject[]): Import
     const size = wanted.get(own)?.diskSizeGb;
     const guessed = notes.assumed.findIndex(({ owner, field }) => owner === own && field === "diskSizeGb");
     if (size && guessed >= 0) {
-      edits.push({ path: ["pools", own, "diskSizeGb"], value: size });
+      for (const field of IN_TEMPLATE)
+        edits.push({ path: ["pools", own, field], value: wanted.get(own)?.[field] });
       notes.assumed.splice(guessed, 1);
       assume(
         "Disk size",
