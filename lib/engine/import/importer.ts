@@ -1,4 +1,5 @@
 import type { Adopted, ImportNote } from "../../design/adoption";
+import type { Design } from "../../design/design";
 import type { Json } from "../../design/json-value";
 import type { Edit, Path } from "../../design/path";
 import type { PlanLinks } from "./plan-links";
@@ -46,6 +47,24 @@ export interface ImportedCluster extends ImportedFields, Coverage {
   /** A sentence for each kind of node that the files mention, and that the design does not describe. */
   unseenNodes?: string[];
 }
+
+export interface ImportedPools {
+  design: Design;
+  /** The names of the Karpenter pools that were added or changed. */
+  pools: string[];
+  taken: Note[];
+  assumed: Note[];
+  leftOut: Note[];
+  /** User data from a cluster. `otherwise` says what happens unless the user chooses to keep it. */
+  withheld: (Note & { name: string; kept: boolean; content: string; otherwise: string })[];
+}
+
+/** Adds NodePools and node classes to a design. `keeps` gives the user's choice for a withheld value. Throws InputError. */
+export type KarpenterImporter = (
+  design: Design,
+  documents: JsonObject[],
+  keeps: (name: string) => boolean,
+) => ImportedPools;
 
 export interface PlannedResource extends ImportedResource {
   address: string;
@@ -104,6 +123,8 @@ export interface Importer {
   planLinks: PlanLinks;
   /** Reads a document that specifies a cluster, such as an eksctl file, unless `all` describe that cluster as running. */
   draft?(document: JsonObject, all: JsonObject[]): ImportedFields | undefined;
+  /** Left out on a cloud that has no Karpenter pools. */
+  karpenter?: KarpenterImporter;
   /** The rules for Terraform's own plan. They are here so that the designer does not load them. */
   planRules: PlanRule[];
   /** Valid arguments that the bundle never writes, by resource type, each with the reason shown to the user. */

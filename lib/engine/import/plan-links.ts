@@ -1,7 +1,7 @@
 /** How a cloud's resources refer to each other in Terraform's own plan. Arguments are named by dotted keys. */
 import type { KnownIdentity } from "../../design/identity";
 import type { Json } from "../../design/json-value";
-import type { Path } from "../../design/path";
+import type { Edit, Path } from "../../design/path";
 
 type JsonObject = Record<string, Json>;
 
@@ -106,6 +106,8 @@ export interface NodeController {
   find(type: string, values: JsonObject): string | boolean;
   /** Whether a resource tells the controller which nodes to run, so that changing it can remove some. */
   definesNodes(type: string, values: JsonObject): boolean;
+  /** Records the controller in the design of a cluster that has these values. */
+  edits?(cluster: JsonObject): Edit[];
 }
 
 export interface PlanLinks {

@@ -5,6 +5,7 @@ import { mapValues, pickBy } from "../../design/collections";
 import type { Design, Pool } from "../../design/design";
 import { hashOf } from "../../design/hash";
 import { isObject, sortedKeys, type Json } from "../../design/json-value";
+import { nodePoolAddress } from "../../design/karpenter-pool";
 import { applyEdits, formatPath, valueAt, type Path } from "../../design/path";
 import { includesKey } from "../../engine/adoption/policy";
 import { hashOfArgument } from "../../engine/adoption/undescribed";
@@ -64,6 +65,7 @@ export function importHashes(cloud: Cloud, design: Design): Record<string, strin
     ["cluster", hashOfPart(cloud, design)],
     ["kept", hashOfJson(kept)],
     ...design.pools.map((pool) => [`pool ${pool.name}`, hashOfPart(cloud, design, pool)] as const),
+    ...(design.karpenterPools ?? []).map((pool) => [nodePoolAddress(pool), hashOfJson(pool)] as const),
   ]);
 }
 

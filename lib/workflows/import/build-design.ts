@@ -10,8 +10,10 @@ import type { Cloud } from "../../engine/cloud";
 import type {
   ImportedCluster,
   ImportedFields,
+  ImportedPools,
   ImportedResource,
   Importer,
+  JsonObject,
   Note,
 } from "../../engine/import/importer";
 import { asText } from "../../engine/import/json-access";
@@ -20,6 +22,7 @@ import { importHashes, unconfirmedHashes } from "../adoption/import-hashes";
 import type { Place } from "../adoption/keep-values";
 import { othersInState } from "../adoption/old-root";
 import { controllersInState } from "./controllers";
+import { withKarpenterObjects } from "./karpenter-yaml";
 import { importedSummary, storedNotes } from "./notes";
 import { reconcile } from "./reconcile";
 import { declarationsOf, variablesOf, withheldFrom, withoutPlaceholders, type Withheld } from "./variables";
@@ -133,7 +136,7 @@ function withholding(
     reading: withoutPlaceholders(cloud, reading, variables),
     declared,
     finish(made: Design) {
-      const design = parseOrThrow(cloud.schema, withVariables(made, declared));
+      const design = parseOrThrow(cloud.schema, withVariables(made, { ...made.variables, ...declared }));
       return { design, withheld: withheldFrom(design, variables.values(), required, keep) };
     },
   };
@@ -146,12 +149,36 @@ interface Source {
   /** Fields of the cluster's description that the provider has no argument for. */
   unread: Note[];
   taintedOrDeposed: string[];
+  /** The documents with NodePools and node classes. */
+  objects: JsonObject[];
 }
+
+/** Adds the Karpenter pools to a design, and their notes to `reading`. */
+function withPools(
+  cloud: Cloud,
+  importer: Importer,
+  reading: ImportedFields,
+  objects: JsonObject[],
+  { keep = [] }: ImportOptions,
+) {
+  const pools = withKarpenterObjects(cloud, importer, designOf(cloud, reading), objects, (name) =>
+    keep.includes(name),
+  );
+  reading.assumed.push(...pools.assumed);
+  reading.leftOut.push(...pools.leftOut);
+  return pools;
+}
+
+const including = ({ taken, withheld }: ImportedPools, imported: Imported): Imported => ({
+  ...imported,
+  taken: [...imported.taken, ...taken],
+  withheld: [...imported.withheld, ...withheld],
+});
 
 export function importCluster(
   cloud: Cloud,
   importer: Importer,
-  { all, cluster, unread, taintedOrDeposed }: Source,
+  { all, cluster, unread, taintedOrDeposed, objects }: Source,
   options: ImportOptions,
 ): Imported {
   const knownPools = options.baseline?.design.pools.map(({ name }) => name);
@@ -161,7 +188,8 @@ export function importCluster(
   const { reading, declared, finish } = withholding(cloud, secrets, read, options);
   const addresses = mapValues(reading.adopts, ({ address }) => address ?? "");
   const from = pickBy(addresses, Boolean);
-  const start = designOf(cloud, reading);
+  const pools = withPools(cloud, importer, reading, objects, options);
+  const start = pools.design;
   const names = new Set(start.pools.map(({ name }) => name));
   // Nothing in a state says which of several clusters a Helm release is on.
   const isOnlyCluster = all.filter(({ type }) => type === all[cluster]?.type).length === 1;
@@ -198,10 +226,16 @@ export function importCluster(
   };
   const hashed = { ...made, adopted: made.adopted && { ...made.adopted, ...hashes } };
   const taken = importedSummary(cloud, made, reading);
-  return { ...result, design: parseOrThrow(cloud.schema, hashed), taken, assumed, leftOut };
+  return including(pools, { ...result, design: parseOrThrow(cloud.schema, hashed), taken, assumed, leftOut });
 }
 
-export function importDraft(cloud: Cloud, wanted: ImportedFields, options: ImportOptions): Imported {
+export function importDraft(
+  cloud: Cloud,
+  importer: Importer,
+  wanted: ImportedFields,
+  objects: JsonObject[],
+  options: ImportOptions,
+): Imported {
   const places = wanted.freeForm ?? [];
   const resources = places.map(({ address, key, path }) => ({
     type: address.split(".")[0] ?? "",
@@ -220,9 +254,15 @@ export function importDraft(cloud: Cloud, wanted: ImportedFields, options: Impor
     return { ...wanted, fields: applyEdits(wanted.fields, edits), adopts };
   }
   const { reading, finish } = withholding(cloud, new Secrets(cloud, resources), read, options);
-  const design = designOf(cloud, reading);
+  const pools = withPools(cloud, importer, reading, objects, options);
+  const { design } = pools;
   const { assumed, leftOut } = reading;
   const drafted = { assumed: storedNotes(design, assumed), leftOut: storedNotes(design, leftOut) };
   const result = finish({ ...design, drafted });
-  return { ...result, taken: importedSummary(cloud, result.design, reading), assumed, leftOut };
+  return including(pools, {
+    ...result,
+    taken: importedSummary(cloud, result.design, reading),
+    assumed,
+    leftOut,
+  });
 }

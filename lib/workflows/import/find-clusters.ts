@@ -1,10 +1,12 @@
 /** Finds the clusters that imported files describe. */
-import { CLOUD_IDS, CLOUDS } from "../../clouds/registry";
+import { parseDesign } from "../../clouds/load-design";
+import { CLOUD_IDS, CLOUDS, type CloudId } from "../../clouds/registry";
 import { rejectInput } from "../../design/problems";
 import { plural } from "../../design/words";
 import type { ImportedResource, JsonObject } from "../../engine/import/importer";
 import { asText } from "../../engine/import/json-access";
 import { importCluster, importDraft, type Imported, type ImportOptions } from "./build-design";
+import { isKarpenterYaml, withKarpenterObjects } from "./karpenter-yaml";
 import { resourcesInState } from "./state";
 
 export const loadImporters = () =>
@@ -30,6 +32,19 @@ function requireUtf8(imported: Imported): Imported {
   return imported;
 }
 
+/** A design that gains Karpenter pools. Throws InputError. */
+async function extending(document: JsonObject, objects: JsonObject[]): Promise<Candidate> {
+  const { cloud, design } = await parseDesign(document);
+  const importer = await CLOUDS[cloud.id as CloudId].importer();
+  const read = ({ keep = [] }: ImportOptions = {}) => {
+    const { pools: _, ...imported } = withKarpenterObjects(cloud, importer, design, objects, (name) =>
+      keep.includes(name),
+    );
+    return imported;
+  };
+  return { name: design.name, cloud: cloud.id, documents: [document], read };
+}
+
 /** Finds the clusters in some documents, by their content. Throws InputError if there is none. */
 export async function findClusters(documents: JsonObject[]): Promise<Candidate[]> {
   const states = documents.map(resourcesInState);
@@ -39,6 +54,7 @@ export async function findClusters(documents: JsonObject[]): Promise<Candidate[]
     ...new Set(instances.flatMap(({ address, tainted, deposed }) => (tainted || deposed ? address : []))),
   ].sort();
   const others = documents.filter((_, i) => !states[i]);
+  const objects = others.filter(isKarpenterYaml);
   const candidates = (await loadImporters()).flatMap(({ cloud, importer }): Candidate[] => {
     const own = others.filter((document) => importer.recognizes(document));
     const drafts = own.map((document) => importer.draft?.(document, own));
@@ -56,22 +72,35 @@ export async function findClusters(documents: JsonObject[]): Promise<Candidate[]
           of === name && !address ? note : [],
         );
         const read = (options = {}) =>
-          importCluster(cloud, importer, { all, cluster, unread, taintedOrDeposed }, options);
+          importCluster(cloud, importer, { all, cluster, unread, taintedOrDeposed, objects }, options);
         return [{ name, cloud: cloud.id, address, documents, read }];
       }),
     );
     const wanted = drafts.flatMap((reading, i): Candidate[] => {
       if (!reading) return [];
-      const read = (options = {}) => importDraft(cloud, reading, options);
+      const read = (options = {}) => importDraft(cloud, importer, reading, objects, options);
       return [{ name: asText(reading.fields.name), cloud: cloud.id, documents: own.slice(i, i + 1), read }];
     });
     return [...existing, ...wanted];
   });
+  const designs = documents.filter((document) => "formatVersion" in document);
+  if (objects.length > 0 && candidates.length === 0)
+    candidates.push(...(await Promise.all(designs.map((own) => extending(own, objects)))));
+  if (objects.length > 0 && candidates.length !== 1)
+    rejectInput(
+      candidates.length === 0
+        ? "The files have NodePools or node classes, but no cluster. Add the cluster's description, its Terraform state or its Slipway design."
+        : `The files describe ${plural(candidates.length, "cluster")}, and a NodePool does not say which cluster it is in. Import the cluster first, and then add the YAML to its design.`,
+    );
   if (candidates.length > 0)
-    return candidates.map((own) => ({ ...own, read: (options) => requireUtf8(own.read(options)) }));
+    return candidates.map((own) => ({
+      ...own,
+      documents: objects.length > 0 ? [...own.documents, ...objects] : own.documents,
+      read: (options) => requireUtf8(own.read(options)),
+    }));
   const message = states.some(Boolean)
     ? `This state has ${plural(inStates.length, "resource")}, but no GKE, AKS or EKS cluster. In the root module and workspace that manage the cluster, run: terraform show -json > state.json`
-    : documents.some((document) => "formatVersion" in document)
+    : designs.length > 0
       ? "This is already a Slipway design, so it does not need importing. Upload it under New cluster, or pass it to slipway plan."
       : "No cluster was found in the files. Provide the output of terraform show -json, gcloud container clusters describe, az aks show or aws eks describe-cluster, or an eksctl ClusterConfig.";
   rejectInput(message);

@@ -91,7 +91,7 @@ function noteOn(design: Design, field: string, subject: string, pool?: Pool): Im
 }
 
 /** Runs the cloud's importer, and returns its fields with what only a plan tells. */
-function importedFields({ cloud, importer, poolBlock }: DesignSource, prepared: PlannedCluster) {
+function importedFields({ cloud, importer, poolBlock, unseenNodes }: DesignSource, prepared: PlannedCluster) {
   const { table, types } = cloud.providerModel;
   const known = (resource: PlannedResource) => ({
     ...resource,
@@ -108,8 +108,11 @@ function importedFields({ cloud, importer, poolBlock }: DesignSource, prepared: 
   );
   const [inner = {}] = objectsOf(clusterValues[poolBlock ?? ""]);
   const { edits, natGateways } = importer.planReader.extras(prepared);
+  const ofControllers = (importer.planLinks.controllers ?? []).flatMap((controller) =>
+    unseenNodes.includes(controller.text) ? (controller.edits?.(cluster.values) ?? []) : [],
+  );
   return {
-    fields: applyEdits(reading.fields, [...edits, { path: ["cluster", "arguments"] }]),
+    fields: applyEdits(reading.fields, [...edits, ...ofControllers, { path: ["cluster", "arguments"] }]),
     assumed: reading.assumed,
     natGateways,
     clusterArguments: plannedArguments(cloud, { part: "cluster" }, clusterValues),

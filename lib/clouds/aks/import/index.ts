@@ -2,6 +2,7 @@ import type { Importer } from "../../../engine/import/importer";
 import { planRules } from "../checks/plan-rules";
 import { CLUSTER } from "../provider-model";
 import { describe, recognizes, SHOW } from "./describe";
+import { readKarpenterYaml } from "./karpenter-yaml";
 import { planReader } from "./planned";
 import { planLinks } from "./plan-links";
 import { read } from "./read";
@@ -25,12 +26,17 @@ export const importer: Importer = {
         "az network vnet subnet list --resource-group NETWORK_GROUP --vnet-name NETWORK --output json > subnets.json",
       ],
     },
+    {
+      title: "If the AKS cluster uses node auto-provisioning: its NodePools and node classes",
+      lines: ["kubectl get nodepools,aksnodeclasses --output yaml > node-pools.yaml"],
+    },
   ],
   recognizes,
   describe,
   read,
   planLinks,
   planReader,
+  karpenter: readKarpenterYaml,
   planRules,
   neverWritten: {
     [CLUSTER]: {

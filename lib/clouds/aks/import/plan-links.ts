@@ -10,6 +10,7 @@ import {
 } from "../../../engine/import/plan-links";
 import { CLUSTER, POOL } from "../provider-model";
 import { nameIn } from "./ids";
+import { controllers } from "./karpenter";
 
 /** Reads an ID, or a name in the holder's resource group. The ID may be that of a child, such as an agent pool. */
 const inGroup = (segment: string) => (text: string, setting: Setting) => {
@@ -152,6 +153,7 @@ export const planLinks: PlanLinks = {
     ...[NETWORK, SUBNET, TABLE, NAT, ADDRESS].flatMap(({ types }) => types),
   ],
   inlinePools: ({ before, after }) => ({ before: defaultPool(before), after: defaultPool(after) }),
+  controllers,
   unseenNodes: [
     {
       types: [CLUSTER],

@@ -4,6 +4,8 @@ import { GROUP } from "../provider-model";
 import { isDescription } from "./describe";
 import { draft, isClusterConfig } from "./eksctl";
 import { describedCluster, describeWithFiles, filesOf, withFiles } from "./eksctl/running";
+import { withKarpenter } from "./karpenter";
+import { readKarpenterYaml } from "./karpenter-yaml";
 import { planReader } from "./planned";
 import { planLinks } from "./plan-links";
 import { read } from "./read";
@@ -42,14 +44,23 @@ export const importer: Importer = {
         `aws eks list-access-entries --cluster-name CLUSTER ${JSON_IN} >> cluster.json`,
       ],
     },
+    {
+      title:
+        "EKS (optional): the NodePools and node classes of Karpenter. For Auto Mode, get nodeclasses instead",
+      lines: ["kubectl get nodepools,ec2nodeclasses --output yaml > node-pools.yaml"],
+    },
   ],
   recognizes: (document) => isClusterConfig(document) || isDescription(document),
   describe: describeWithFiles,
-  read: (cluster, all, knownPools) => withFiles(read(cluster, all, knownPools), filesOf(cluster, all)),
+  read(cluster, all, knownPools) {
+    const files = filesOf(cluster, all);
+    return withKarpenter(withFiles(read(cluster, all, knownPools), files), cluster, all, files);
+  },
   planLinks,
   planReader,
   draft: (document, all) =>
     isClusterConfig(document) && !describedCluster(document, all) ? draft(document) : undefined,
+  karpenter: readKarpenterYaml,
   planRules,
   neverWritten: {
     [GROUP]: {

@@ -5,6 +5,7 @@ import { ASSOCIATION, ENTRY } from "../compile/access";
 import { ADDON } from "../compile/addons";
 import { PROFILE } from "../compile/fargate";
 import { CLUSTER, GROUP, TEMPLATE } from "../provider-model";
+import { controllers } from "./karpenter";
 
 /** Reads a name that is unique in its holder's account and region. Before aws 6, only an ARN tells the region. */
 function inRegion(name: string, setting: Setting) {
@@ -91,33 +92,6 @@ const isSelfManaged = (group: JsonObject, address: string) =>
 const isForLoadBalancers = (subnet: JsonObject) =>
   Object.keys(objectAt(subnet, "tags")).some((key) => key.startsWith("kubernetes.io/role/"));
 
-/** The arguments in which Karpenter's own resources mention it. */
-const KARPENTER_ARGUMENTS = new Map([
-  ["helm_release", ["chart", "name"]],
-  ["kubernetes_manifest", ["manifest.apiVersion"]],
-  ["kubectl_manifest", ["api_version", "yaml_body_parsed", "yaml_body"]],
-  ["aws_iam_role", ["name", "name_prefix"]],
-  ["aws_iam_policy", ["name", "name_prefix"]],
-  ["aws_sqs_queue", ["name"]],
-  [ASSOCIATION, ["service_account"]],
-]);
-
-function findKarpenter(type: string, values: JsonObject): string | boolean {
-  const discovered =
-    values.key === "karpenter.sh/discovery"
-      ? values.value
-      : objectAt(values, "tags")["karpenter.sh/discovery"];
-  if (typeof discovered === "string") return discovered;
-  return KARPENTER_ARGUMENTS.get(type)?.some((key) => /karpenter/i.test(textAt(values, key) ?? "")) ?? false;
-}
-
-/** A manifest in one of Karpenter's API groups, such as a NodePool or an EC2NodeClass. */
-const isKarpenterManifest = (type: string, values: JsonObject) =>
-  type.endsWith("_manifest") &&
-  (KARPENTER_ARGUMENTS.get(type) ?? []).some((key) =>
-    /(^|^"?apiVersion"?: *["']?)karpenter\.(sh|k8s\.aws)\/v\d/m.test(textAt(values, key) ?? ""),
-  );
-
 export const planLinks: PlanLinks = {
   cluster: EKS,
   pool: { type: GROUP, name: "node_group_name", prefix: "node_group_name_prefix" },
@@ -202,11 +176,5 @@ export const planLinks: PlanLinks = {
       text: "The awscc provider manages this cluster or some of its node groups. Slipway cannot read awscc resources, so their nodes are not included in the capacity or the cost.",
     },
   ],
-  controllers: [
-    {
-      find: findKarpenter,
-      definesNodes: isKarpenterManifest,
-      text: "The plan has Karpenter's resources or discovery tags. The nodes that Karpenter launches are not included in the node counts or the workload impact.",
-    },
-  ],
+  controllers,
 };
