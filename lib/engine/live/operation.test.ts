@@ -431,3 +431,14 @@ test("AKS's upgrade channel leaves no doubt if the change upgrades every pool it
     expect.stringContaining("kubernetes_version is unknown"),
   ]);
 });
+
+test("gives new EKS nodes the max pods and the reservations of their group", async () => {
+  const replacementAfter = async (edits) =>
+    (await eks.operation(apps(edits))).drains[0].replacements[0].allocatable;
+  const plain = await replacementAfter({ "userData.commands": "date" });
+  const reserved = await replacementAfter({ kubelet: { maxPods: 20, systemReserved: { cpu: "1960m" } } });
+  expect(reserved).toMatchObject({ pods: 20, cpu: plain.cpu / 2, memory: plain.memory });
+  // This is the estimate for the type, which the running nodes exceed.
+  expect(plain.pods).toBeGreaterThan(58);
+  expect((await replacementAfter({ "kubelet.maxPods": 58 })).pods).toBe(58);
+});

@@ -1,6 +1,7 @@
 import { valueAt, type Path } from "../../../design/path";
 import { duplicateIndexes, fixTo, quoted } from "../../../engine/checks/hits";
 import type { Hit } from "../../../engine/checks/rule";
+import type { ResourceChange } from "../../../terraform/plan/plan";
 import { templateAddress } from "../compile/launch-template";
 import { isWindows } from "../effective-values";
 import type { EksPool } from "../schema";
@@ -68,6 +69,7 @@ const volumes: EksRule = {
   source: SOURCES.volumes,
   designOnly: true,
   *check({ plannedPools, plan }) {
+    let changes: Map<string, ResourceChange> | undefined;
     for (const [pool, at] of plannedPools) {
       if (!pool.disks || !hasOwnTemplate({ pool })) continue;
       const given = [diskOf(pool), ...extraVolumesOf(pool)];
@@ -90,7 +92,8 @@ const volumes: EksRule = {
           fix: fixTo("Use gp3", at("disks", "type"), "gp3"),
         };
       // The provider refuses a throughput of 0, so nothing that the bundle can write removes the old value.
-      const change = plan.changes.find(({ address }) => address === templateAddress(pool));
+      changes ??= new Map(plan.changes.filter(({ deposed }) => !deposed).map((own) => [own.address, own]));
+      const change = changes.get(templateAddress(pool));
       const all = change?.action === "update" ? volumesOf(pool) : [];
       for (const [i, { type, device }] of all.entries()) {
         const old = (name: string) => valueAt(change?.before, ["block_device_mappings", i, "ebs", 0, name]);

@@ -64,6 +64,7 @@ const isImported = ({ variables = {} }: EksDesign, pool: EksPool) =>
   Object.hasOwn(variables, variableName(pool));
 
 export function userDataVariables(design: EksDesign): Variable[] {
+  if (design.retired) return [];
   const pools = design.pools.filter((pool) => userDataIs("variable")({ pool }) && !isImported(design, pool));
   const description = "A launch template's user data, in base64.";
   return [...new Set(pools.map(variableName))].map((name) => ({ name, description }));
