@@ -1,8 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { changed, documentsIn, importing, TODAY } from "../../../test/fixtures/import";
+import { shownPlan, shownResource, unchangedResource } from "../../../test/support/shown-plan";
 import { review } from "../../engine/review";
 import { editedSinceImport } from "../../workflows/adoption/import-hashes";
 import { withKarpenterYaml } from "../../workflows/import/karpenter-yaml";
+import { reviewClusterPlan } from "../../workflows/plan-review/review-cluster-plan";
+import { splitPlan } from "../../workflows/plan-review/split-plan";
 import { loadCloud } from "../registry";
 
 const [CLUSTER, WEB] = documentsIn("eks/described.txt");
@@ -182,6 +185,31 @@ describe("Karpenter's controller", () => {
       true,
       undefined,
     ]);
+  });
+
+  const reviewOfPlan = async (...resources) =>
+    reviewClusterPlan((await splitPlan(shownPlan(resources))).clusters[0], { today: TODAY });
+
+  it("is recognized in a plan, unless Auto Mode runs the NodePools", async () => {
+    const manifest = unchangedResource("kubernetes_manifest.apps", { manifest: POOL });
+    const settings = async (enabled) => {
+      const cluster = { name: "shop", version: "1.35", compute_config: [{ enabled }] };
+      const { design } = await reviewOfPlan(unchangedResource("aws_eks_cluster.this", cluster), manifest);
+      return design.cluster.karpenter;
+    };
+    expect([(await settings(false))?.mode, await settings(true)]).toEqual(["existing", undefined]);
+  });
+
+  it("gives no all-clear to a plan that edits a NodePool on AKS", async () => {
+    const manifest = nodePool("apps", "karpenter.azure.com", "AKSNodeClass");
+    const { impacts } = await reviewOfPlan(
+      unchangedResource("azurerm_kubernetes_cluster.this", { name: "shop", resource_group_name: "shop" }),
+      shownResource("kubernetes_manifest.apps", {
+        before: { manifest },
+        after: { manifest: changed(manifest, { "spec.template.spec.expireAfter": "1h" }) },
+      }),
+    );
+    expect(impacts).toMatchObject([{ address: "kubernetes_manifest.apps", level: "unknown" }]);
   });
 
   it("is recognized in the eksctl file of a running cluster", async () => {
