@@ -1,30 +1,54 @@
 /** Karpenter's part in an upgrade: the controller goes first, and the nodes follow the control plane. */
 import { nodePoolAddress } from "../../design/karpenter-pool";
-import { listOf } from "../../design/words";
+import { applyEdits, inCluster, inKarpenterPool, type Edit } from "../../design/path";
+import { capitalize, listOf } from "../../design/words";
 import type { Advice, UpgradePolicy } from "../../engine/upgrade/policy";
 import { NODE_POOL } from "../../kubernetes/labels";
 import { only, present } from "../../terraform/resources";
 import { classSpec, poolsOf } from "../karpenter/documents";
+import { predates } from "./checks/karpenter-releases";
 import { hasKarpenter, karpenterVersion, launchesNodes, ownKarpenter } from "./karpenter-settings";
 import { isTooOldFor, karpenterFor } from "./karpenter-versions";
 import { aliasOf, eksKarpenter } from "./karpenter/pools";
+import { pinnedAmi } from "./karpenter/presets";
 import type { EksDesign } from "./schema";
 import { SOURCES } from "./sources";
+
+/** Karpenter cannot launch a node once its pinned release has no AMI for the control plane, so the pin moves first. */
+function newerPins(design: EksDesign, next: string) {
+  const alias = pinnedAmi(design) && pinnedAmi({ ...design, cluster: { ...design.cluster, version: next } });
+  const stale = poolsOf(design).filter(
+    ({ nodeClass: { ami = "", existing } }) => !existing && ami.startsWith("al2023@") && predates(ami, next),
+  );
+  return alias && stale.length > 0 ? { alias, stale } : undefined;
+}
 
 export const controller: UpgradePolicy<EksDesign>["controller"] = {
   name: "Karpenter",
   version: (design) => ownKarpenter(design)?.version,
-  upgrade(design, next, target) {
+  prepare(design, next, target) {
     const own = ownKarpenter(design);
-    if (!own || !isTooOldFor(own.version, next)) return undefined;
-    const version = karpenterFor(design.cluster.version, target);
-    return {
-      value: { ...design, cluster: { ...design.cluster, karpenter: { ...own, version } } },
-      notes: [
+    const [edits, titles, notes] = [[] as Edit[], [] as string[], [] as string[]];
+    if (own && isTooOldFor(own.version, next)) {
+      const version = karpenterFor(design.cluster.version, target);
+      edits.push({ path: inCluster("karpenter", "version"), value: version });
+      titles.push(`upgrade Karpenter to ${version}`);
+      notes.push(
         `Karpenter ${own.version} does not support Kubernetes ${next}, so it is upgraded before the control plane.`,
         `Read the notes for each release after ${own.version} in Karpenter's upgrade guide: ${SOURCES.karpenterUpgrade}`,
-      ],
-    };
+      );
+    }
+    const pins = newerPins(design, next);
+    if (pins) {
+      const { alias, stale } = pins;
+      edits.push(...stale.map((pool) => ({ path: inKarpenterPool(pool, "nodeClass", "ami"), value: alias })));
+      titles.push(`pin the AMI ${alias}`);
+      notes.push(
+        `The pinned AMI release of ${listOf(stale.map(nodePoolAddress))} does not exist for Kubernetes ${next}. This step pins ${alias}, which exists for both versions.`,
+      );
+    }
+    if (edits.length === 0) return undefined;
+    return { value: applyEdits(design, edits), title: capitalize(titles.join("; ")), notes };
   },
 };
 

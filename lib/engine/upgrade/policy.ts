@@ -44,8 +44,8 @@ export interface UpgradePolicy<D extends Design = Design> {
     name: string;
     /** It is undefined if this design's bundle does not install the controller. */
     version(design: D): string | undefined;
-    /** Moves it to a release that lasts as far toward `target` as possible, if its own does not support `next`. */
-    upgrade(design: D, next: string, target: string): Prepared<D> | undefined;
+    /** The step that it needs before the control plane moves to `next`, if any. It lasts as far toward `target` as it can. */
+    prepare(design: D, next: string, target: string): (Prepared<D> & { title: string }) | undefined;
   };
   /** The add-on versions to move to with the control plane, by name, from those that the cloud offers. */
   pickAddons?(design: D, choice: AddonChoice): Record<string, string>;

@@ -99,7 +99,7 @@ function undoOf({ kind, pools }: StepDesign, review: Review): StepFacts["undo"] 
   if (kind === "controller")
     return {
       possible: true,
-      text: "To roll back, install the previous version of both Helm charts, before the control plane is upgraded.",
+      text: "To roll back, apply the previous bundle again, before the control plane is upgraded.",
     };
   if (kind === "removal") return { possible: false, text: "The old nodes are deleted." };
   if (kind === "pools" && pools.length === 0)

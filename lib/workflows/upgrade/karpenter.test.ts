@@ -10,6 +10,7 @@ const cluster = (version, karpenter, pool = GENERAL) =>
     "cluster.karpenter": { enabled: true, ...karpenter },
     karpenterPools: [pool],
   });
+const withAmi = (ami) => ({ ...GENERAL, nodeClass: { ami } });
 const controlPlane = (minor) => `Upgrade the control plane to ${minor}`;
 const bundles = ({ steps }) => steps.map(({ review, ...step }) => bundleFiles(review, { step }));
 
@@ -26,7 +27,7 @@ test.each([
 ])(
   "from %s with Karpenter %s to %s, the controller moves once, before it must",
   async (from, version, target, titles) => {
-    const { steps, obstacle } = (await cluster(from, { version })).plan({ target });
+    const { steps, obstacle } = (await cluster(from, { version }, withAmi("al2023@latest"))).plan({ target });
     expect(obstacle).toBeUndefined();
     expect(steps.filter(({ kind }) => kind !== "pools").map(({ title }) => title)).toEqual(titles);
   },
@@ -41,6 +42,18 @@ test("the controller's step changes only its Helm release, and says when its nod
   expect(changed.map(({ address }) => address)).toEqual(["HelmRelease/karpenter"]);
   expect(notes.join()).toMatch(/NodePool\/general: .*every node drift/);
   expect(bundles(planned)[0]["README.md"]).toMatch(/karpenter-crd.*1\.13\.1/s);
+});
+
+test("an AMI release that is older than the new version is replaced before the control plane", async () => {
+  const { steps } = (await cluster("1.34", {}, withAmi("al2023@v20251103"))).plan({ target: "1.36" });
+  expect(steps.slice(0, 3).map(({ title }) => title)).toEqual([
+    "Pin the AMI al2023@v20260724",
+    controlPlane("1.35"),
+    controlPlane("1.36"),
+  ]);
+  expect(steps[0].review.impacts).toContainEqual(
+    expect.objectContaining({ pool: "NodePool/general", level: "rolling" }),
+  );
 });
 
 test("a Karpenter that is managed elsewhere gets a note and no step", async () => {

@@ -74,15 +74,8 @@ export function stepDesigns(cloud: Cloud, start: Design, request: UpgradeRequest
   }
 
   function moveControlPlane(version: string): void {
-    const { controller } = policy;
-    const ready = controller?.upgrade(design, version, target);
-    if (controller && ready)
-      add(
-        "controller",
-        `Upgrade ${controller.name} to ${controller.version(ready.value)}`,
-        ready.value,
-        ready.notes,
-      );
+    const ready = policy.controller?.prepare(design, version, target);
+    if (ready) add("controller", ready.title, ready.value, ready.notes);
     const moved = withVersions(cloud, design, version);
     const prepared = policy.withControlPlane?.(moved, request.addons?.[shortVersion(version)]);
     const { value = moved, notes, settledBy } = prepared ?? {};

@@ -36,6 +36,14 @@ function isProduction({ name, cluster }: EksDesign): boolean {
 /** The first AMIs for a Kubernetes version are built a few days before EKS offers it. */
 const BUILT_AHEAD_MS = 30 * 24 * 3600 * 1000;
 
+const releaseDateOf = (version: string) => RELEASES.find(({ minor }) => minor === version)?.released ?? "";
+
+/** Whether an alias pins a release that was built before there were AMIs for this minor. */
+export function predates(alias: string, minor: string): boolean {
+  const built = Date.parse(alias.replace(/^al2(023)?@v(\d{4})(\d\d)(\d\d)$|.*/, "$2-$3-$4"));
+  return built < Date.parse(releaseDateOf(minor)) - BUILT_AHEAD_MS;
+}
+
 export const karpenterAmi: EksRule = {
   id: "eks.karpenter-ami",
   severity: "warning",
@@ -43,7 +51,6 @@ export const karpenterAmi: EksRule = {
   source: SOURCES.amis,
   *check({ design }) {
     const version = shortVersion(design.cluster.version);
-    const released = RELEASES.find(({ minor }) => minor === version)?.released ?? "";
     for (const pools of poolsByClass(eksKarpenter, design).values()) {
       const spec = inAutoMode(pools[0]) ? undefined : classSpec(eksKarpenter, design, pools[0]);
       const alias = aliasOf(spec);
@@ -55,18 +62,17 @@ export const karpenterAmi: EksRule = {
           label: `Use ${value}`,
           edits: pools.map((pool) => ({ path: inKarpenterPool(pool, "nodeClass", "ami"), value })),
         });
-      const built = Date.parse(alias.replace(/^al2(023)?@v(\d{4})(\d\d)(\d\d)$|.*/, "$2-$3-$4"));
       if (amiFamilyOf(spec) === "al2" && compareVersions(version, "1.33") >= 0)
         yield {
           path,
           severity: "error",
           message: `There is no Amazon Linux 2 AMI for Kubernetes ${version}, so ${names} could not launch nodes. Move to AL2023 or Bottlerocket, and convert any user data.`,
         };
-      else if (built < Date.parse(released) - BUILT_AHEAD_MS)
+      else if (predates(alias, version))
         yield {
           path,
           severity: "error",
-          message: `${alias} is older than EKS ${version}, which came out on ${released}. It has no AMI for that version, so ${names} could not launch nodes. Pin a newer release.`,
+          message: `${alias} is older than EKS ${version}, which came out on ${releaseDateOf(version)}. It has no AMI for that version, so ${names} could not launch nodes. Pin a newer release.`,
           fix: useAmi(only(alias.startsWith("al2023"), pinnedAmi(design) ?? FLOATING_AMI)),
         };
       // Karpenter has no pinned aliases for Windows.
