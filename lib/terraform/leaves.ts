@@ -5,6 +5,7 @@ import { mapValues, pickBy } from "../design/collections";
 import { isObject, sortedKeys, type Json } from "../design/json-value";
 import { decodeText, joinParts, lineMatcher, partsOfCall, type TextParts } from "./base64";
 import type { Entry } from "./provider-table";
+import { documentIn } from "./render/jsonencode";
 import type { Value } from "./state";
 import { valueToJson } from "./values";
 
@@ -113,11 +114,17 @@ function textMatches(predicted: TextParts, real: Json | undefined): boolean {
   return lines.length === reals.length && lines.every((line, i) => same(line, reals[i] ?? ""));
 }
 
+/** The AWS provider plans an IAM policy with its keys in an order of its own. */
+function samePolicy(...texts: (Json | undefined)[]): boolean {
+  const [a, b] = texts.map((text) => (typeof text === "string" ? documentIn(text) : undefined));
+  return isObject(a) && "Statement" in a && equal(a, b);
+}
+
 export function leavesMatch(predicted: Json | undefined, real: Json | undefined): boolean {
   if (hasPlaceholder(KNOWN_AFTER_APPLY, predicted) || hasPlaceholder(KNOWN_AFTER_APPLY, real))
     return hasPlaceholder(KNOWN_AFTER_APPLY, predicted) === hasPlaceholder(KNOWN_AFTER_APPLY, real);
   if (equal(predicted ?? null, real ?? null)) return true;
-  if (!hasPlaceholder(UNSEEN, predicted)) return false;
+  if (!hasPlaceholder(UNSEEN, predicted)) return samePolicy(predicted, real);
   const parts = textParts(predicted);
   return !parts || textMatches(parts, real);
 }

@@ -25,7 +25,7 @@ export interface ProviderModel {
   /** What the provider adds to planned values, such as the labels that it merges. A new resource has no `before`. */
   filled?(type: string, after: Values, before?: Values): Values | undefined;
   /** By resource type, the attributes that an update of the arguments named leaves unknown until it is applied. */
-  recomputed?: Record<string, (changed: string[]) => string[]>;
+  recomputed?: Record<string, (changed: string[], after: Values) => string[]>;
 }
 
 /** An argument or block whose outcome depends on more than the table records. */

@@ -32,7 +32,12 @@ export async function reviewDisagreements(cloud: Cloud, chain: Chain, plan: Case
   if (reviewed.plan.changes.some(({ address, action }) => action === "replace" && doubted.has(address)))
     return [];
 
-  const [expected, actual] = [worstLevels(designed.impacts), worstLevels(reviewed.impacts)];
+  // Terraform's plan has no YAML documents, and so no Karpenter pools.
+  const documents = new Set(designed.plan.documents?.map(({ address }) => address));
+  const ofTerraform = designed.impacts.filter(
+    ({ address, pool = "" }) => !documents.has(address) && !documents.has(pool),
+  );
+  const [expected, actual] = [worstLevels(ofTerraform), worstLevels(reviewed.impacts)];
   const levels = [...new Set([...expected.keys(), ...actual.keys()])].flatMap((address) => {
     const [ofDesign, ofPlan] = [expected, actual].map((own) => own.get(address) ?? "none");
     return ofDesign === ofPlan ? [] : `${address}: the design's impact is ${ofDesign}, the plan's ${ofPlan}`;

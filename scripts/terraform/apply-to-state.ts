@@ -14,6 +14,9 @@ const ALWAYS_REPORTED = new Set([
   "kubelet_identity",
 ]);
 
+/** Arguments that a provider stores as false when it reads a resource that does not set them. */
+const READ_AS_FALSE = new Set(["disable_api_stop", "disable_api_termination"]);
+
 export interface ApplyContext {
   schemas: Schemas;
   /** Each provider block's constant arguments, by the provider's name. */
@@ -76,7 +79,7 @@ function readBack(schema: BlockSchema, block: Planned, cloud: CloudValues, isRoo
     if (hasMark(unknown))
       values[name] = prior ?? cloud[name] ?? (optional || required ? zero(type) : reported(type, cloud));
     // The provider SDK cannot store a null inside a block.
-    else values[name] = value ?? (isRoot ? null : zero(type));
+    else values[name] = value ?? (isRoot && !READ_AS_FALSE.has(name) ? null : zero(type));
   }
   for (const [name, nested] of Object.entries(schema.block_types ?? {})) {
     const planned = descend(block, name);

@@ -70,7 +70,28 @@ function aws({ type, arg, digest }: ResourceInfo): CloudValues {
   const id = type === "aws_launch_template" ? `lt-${digest.slice(0, 17)}` : arg("name");
   const arn = `arn:aws:iam::${AWS_ACCOUNT}:role/${id}`;
   const issuer = `https://oidc.example.com/${digest.slice(0, 32)}`;
-  return { id, arn, issuer, region: arg("region"), key_id: id, latest_version: 1, default_version: 1 };
+  const common = {
+    id,
+    arn,
+    issuer,
+    region: arg("region"),
+    key_id: id,
+    latest_version: 1,
+    default_version: 1,
+  };
+  // The provider cannot read a state with an empty ARN, and the next round corrects this one.
+  if (type === "aws_eks_pod_identity_association") return { ...common, role_arn: arn };
+  if (type === "aws_key_pair") return { ...common, key_name: id };
+  if (type !== "aws_eks_cluster") return common;
+  // A custom AMI's user data and a launch template's security groups read these.
+  return {
+    ...common,
+    endpoint: `https://${digest.slice(0, 32)}.example.com`,
+    data: digest,
+    service_ipv4_cidr: "10.100.0.0/16",
+    service_ipv6_cidr: "fd00::/108",
+    cluster_security_group_id: `sg-${digest.slice(0, 17)}`,
+  };
 }
 
 const CLOUDS: Record<string, (subject: ResourceInfo) => CloudValues> = { google, azurerm, aws };

@@ -8,7 +8,8 @@ export const TEMPLATE = "aws_launch_template";
 
 const measured = tableFrom(table);
 
-const UNVERSIONED = ["name", "name_prefix", "description", "default_version", "update_default_version"];
+const NAMING = ["name", "name_prefix", "description"];
+const UNVERSIONED = [...NAMING, "default_version", "update_default_version"];
 
 export const providerModel: ProviderModel = {
   table: measured,
@@ -23,7 +24,12 @@ export const providerModel: ProviderModel = {
       : undefined,
   derived: { [CLUSTER]: ({ name }) => ({ id: String(name) }) },
   recomputed: {
-    [TEMPLATE]: (moved) => (moved.every((name) => UNVERSIONED.includes(name)) ? [] : ["latest_version"]),
+    [TEMPLATE]: (changed, { update_default_version }) => [
+      ...(changed.every((name) => UNVERSIONED.includes(name)) ? [] : ["latest_version"]),
+      ...(changed.every((name) => NAMING.includes(name)) || !update_default_version
+        ? []
+        : ["default_version"]),
+    ],
     aws_eks_pod_identity_association: () => ["external_id"],
   },
 };

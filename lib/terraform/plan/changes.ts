@@ -140,7 +140,8 @@ function planResource(
   if (kept.length === outcomes.length) return { ...change, kept };
   const changedPaths = outcomes.filter(({ outcome }) => outcome !== "none").map(({ path }) => path);
   const changedNames = changedPaths.map(([name]) => String(name));
-  for (const name of providerModel.recomputed?.[resource.type]?.(changedNames) ?? []) after[name] = UNKNOWN;
+  for (const name of providerModel.recomputed?.[resource.type]?.(changedNames, after) ?? [])
+    after[name] = UNKNOWN;
   const indirectCauses = indirectCausesOf(resource, changedPaths, planned);
   if (indirectCauses.length > 0) change.indirectCauses = indirectCauses;
   return {
