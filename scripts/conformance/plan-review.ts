@@ -12,6 +12,9 @@ import { mayReplace } from "./compare";
 import { TODAY } from "./field-editor";
 import type { Chain } from "./steps";
 
+/** No argument ties Karpenter's interruption queue to its cluster, so a review lists these as not assessed. */
+const UNLINKED = /^aws_(sqs_queue|cloudwatch_event_(rule|target))\./;
+
 /** The worst level at each address. Impacts are sorted worst first. */
 const worstLevels = (impacts: Impact[]) =>
   new Map<string, Level>(impacts.toReversed().map(({ address, level }) => [address, level]));
@@ -35,7 +38,7 @@ export async function reviewDisagreements(cloud: Cloud, chain: Chain, plan: Case
   // Terraform's plan has no YAML documents, and so no Karpenter pools.
   const documents = new Set(designed.plan.documents?.map(({ address }) => address));
   const ofTerraform = designed.impacts.filter(
-    ({ address, pool = "" }) => !documents.has(address) && !documents.has(pool),
+    ({ address, pool = "" }) => !documents.has(address) && !documents.has(pool) && !UNLINKED.test(address),
   );
   const [expected, actual] = [worstLevels(ofTerraform), worstLevels(reviewed.impacts)];
   const levels = [...new Set([...expected.keys(), ...actual.keys()])].flatMap((address) => {

@@ -67,6 +67,15 @@ describe("an argument of a launch template", () => {
     expect(review.impacts[0]).toMatchObject({ level: "rolling", pool: review.design.pools[1].name });
   });
 
+  it("makes the default version unknown where that follows the latest", () => {
+    const following = (more?) => given({ update_default_version: true }, more);
+    const { plan } = eks.reviewOf(following(), following({ "pools[1].diskSizeGb": 77 }));
+    expect(
+      plan.changes.find(({ action, type }) => action === "update" && type === "aws_launch_template").after
+        .default_version,
+    ).toEqual({ $: "unknown" });
+  });
+
   it("leaves no key in a design once the last one is removed", () => {
     expect(JSON.stringify(given({}))).toBe(JSON.stringify(eks.production()));
   });

@@ -4,6 +4,8 @@ import { extend, uses, type Kind, type PlanLinks, type Setting } from "../../../
 import { ASSOCIATION, ENTRY } from "../compile/access";
 import { ADDON } from "../compile/addons";
 import { PROFILE } from "../compile/fargate";
+import { ROLE_POLICY, TAG } from "../compile/karpenter";
+import { EGRESS_RULE, INGRESS_RULE, SECURITY_GROUP } from "../compile/node-resources";
 import { CLUSTER, GROUP, TEMPLATE } from "../provider-model";
 import { controllers } from "./karpenter";
 
@@ -51,6 +53,8 @@ const LOGGED_CLUSTER: Kind = {
   ...EKS,
   identify: (name, setting) => inRegion(name.replace(LOGS, "$1"), setting),
 };
+const CLUSTER_GROUP: Kind = { types: [CLUSTER], namedBy: ["vpc_config.cluster_security_group_id"] };
+const NODE_GROUPS = byId(SECURITY_GROUP);
 const VPC = byId("aws_vpc");
 const SUBNET = byId("aws_subnet");
 const TABLE = byId("aws_route_table");
@@ -126,7 +130,7 @@ export const planLinks: PlanLinks = {
     ...uses(ASSOCIATION, "role_arn", ROLE),
     ...uses(PROFILE, "pod_execution_role_arn", ROLE),
     ...uses(ENTRY, "principal_arn", ROLE, { when: ({ type }) => (type ?? "STANDARD") !== "STANDARD" }),
-    ...extend("aws_iam_role_policy_attachment", "role", ROLE),
+    ...extend(["aws_iam_role_policy_attachment", ROLE_POLICY], "role", ROLE),
     ...extend("aws_iam_openid_connect_provider", "url", ISSUER),
 
     ...uses(CLUSTER, "encryption_config.provider.key_arn", KEY),
@@ -135,6 +139,12 @@ export const planLinks: PlanLinks = {
     ...extend("aws_cloudwatch_log_group", "name", LOGGED_CLUSTER, {
       when: (logs) => LOGS.test(textAt(logs, "name") ?? ""),
     }),
+
+    ...uses(TEMPLATE, ["vpc_security_group_ids", "network_interfaces.security_groups"], NODE_GROUPS, {
+      when: (_, { fromPool }) => fromPool,
+    }),
+    ...extend([INGRESS_RULE, EGRESS_RULE], "security_group_id", NODE_GROUPS),
+    ...extend(TAG, "resource_id", CLUSTER_GROUP),
 
     ...uses(CLUSTER, "vpc_config.subnet_ids", SUBNET),
     ...uses([GROUP, PROFILE], "subnet_ids", SUBNET),
