@@ -25,6 +25,8 @@ export interface Comparison {
 const REASONS = {
   undescribed: "The imported files do not include this information.",
   unreported: "The cloud CLI's output does not include this setting.",
+  unmanaged:
+    "The template has a newer version than the node group runs, or something else uses it too. Run terraform plan to see whether the next apply replaces the nodes.",
   variable: "The value is a Terraform variable, which Slipway cannot compare.",
 };
 

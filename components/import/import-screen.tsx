@@ -62,7 +62,7 @@ function FoundClusters({ result, files, onBack }: { result: ImportResult; files:
     onSuccess: ({ path, refusals }) => refusals.length === 0 && router.push(path),
   });
   const refusals = create.data?.refusals ?? [];
-  // The page never holds a withheld value, so keeping one reads the files again.
+  // The design never holds a withheld value, so keeping one reads the files again.
   const reread = useMutation({
     scope: { id: "import" },
     async mutationFn({ place, keep }: { place: number; keep: string[] }) {

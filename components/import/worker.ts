@@ -1,4 +1,4 @@
-/** Reads files in a web worker, since a large state would freeze the page. It returns only designs and notes. */
+/** Reads files in a web worker, since a large state would freeze the page. It returns only designs, notes and user data to show. */
 import type { WorkerMessage } from "@/components/data/ask-worker";
 import { errorLines } from "@/components/data/error-lines";
 import { readFileBytes } from "@/components/data/read-file";

@@ -27,7 +27,7 @@ const recordedDrift = z.object({
       z.object({
         pool: z.string().optional(),
         label: z.string(),
-        reason: z.enum(["undescribed", "unreported", "variable"]),
+        reason: z.enum(["undescribed", "unreported", "variable", "unmanaged"]),
       }),
     )
     .describe(

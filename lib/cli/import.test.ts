@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { documentsIn, stateWith } from "../../test/fixtures/import";
+import { describeShape } from "../../test/fixtures/import/eks/templates";
 import { main } from "./main";
 
 const fixture = (name) => `test/fixtures/import/${name}`;
@@ -52,4 +53,18 @@ test("prints no design while a marked value that it needs is not kept", async ()
     error: expect.stringContaining("--keep project"),
   });
   expect((await slipwayImport(file, "--keep", "project")).code).toBe(0);
+});
+
+test("prints user data only for --preview, and then writes no design", async () => {
+  const [cluster] = documentsIn("eks/described.txt");
+  const file = await saved("eks.json", [cluster, ...describeShape("volumes"), ...describeShape("ubuntu")]);
+  const plain = await slipwayImport(file);
+  expect(plain.error).toContain("--keep volumes_user_data. To read it first, add --preview.");
+  expect(plain.out + plain.error).not.toContain("PLANTED");
+  const { out } = await slipwayImport(file, "--preview");
+  expect(out).toContain(
+    "User data of ubuntu (variable ubuntu_user_data):\n  | #!/bin/bash\n  | /etc/eks/bootstrap.sh",
+  );
+  expect(out).toContain("/etc/PLANTED-token");
+  expect(out).not.toContain("formatVersion");
 });

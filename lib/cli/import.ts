@@ -22,10 +22,30 @@ function refuseChoices(place: string, withheld: Withheld[], keep: string[]): voi
     );
 }
 
+function choiceText({ name, content, unused }: Withheld, preview = false): string {
+  const variable = unused
+    ? `If you give the node group a new launch template, Terraform needs the value as the variable ${name}. To store it in the design instead, add --keep ${name}.`
+    : `Pass the value to Terraform as the variable ${name}, or store it in the design with --keep ${name}.`;
+  return content === undefined || preview ? variable : `${variable} To read it first, add --preview.`;
+}
+
+/** Printed only on request, because a pipeline's log must not get the secrets in it. */
+function previewText(withheld: Withheld[]): string {
+  const shown = withheld.flatMap(({ name, owner, kept, content }) =>
+    content === undefined
+      ? []
+      : [
+          `User data of ${owner} (${kept ? "kept" : `variable ${name}`}):`,
+          ...content.split("\n").map((line) => `  | ${line.replaceAll("\t", "    ")}`.trimEnd()),
+        ],
+  );
+  return printableLines(shown.length > 0 ? shown : ["These files have no user data."]);
+}
+
 export async function importFiles(
   terminal: Terminal,
   files: string[],
-  { cluster, keep = [] }: { cluster?: string; keep?: string[] },
+  { cluster, keep = [], preview }: { cluster?: string; keep?: string[]; preview?: boolean },
 ): Promise<number> {
   const documents = await Promise.all(
     files.map((file) => inFile(file, async () => readDocuments(await readUpTo(file, LIMITS.fileBytes)))),
@@ -51,13 +71,10 @@ export async function importFiles(
   );
   const variables = withheld
     .filter(({ kept }) => !kept)
-    .map(({ name, text, ...note }) => ({
-      ...note,
-      text: `${text} Pass the value to Terraform as the variable ${name}, or store it in the design with --keep ${name}.`,
-    }));
+    .map((value) => ({ ...value, text: `${value.text} ${choiceText(value, preview)}` }));
   const lines = (kind: string, notes: Note[]) =>
     notes.map(({ owner, subject, text }) => `${kind}: ${owner}: ${subject}: ${text.replaceAll("\n", " ")}`);
-  const summary = `Imported ${design.name} as ${design.adopted ? "an existing cluster" : "the draft of a new cluster"}: ${plural(taken.length, "setting")} imported, ${assumed.length} assumed, ${leftOut.length} not imported.`;
+  const summary = `${preview ? "Would import" : "Imported"} ${design.name} as ${design.adopted ? "an existing cluster" : "the draft of a new cluster"}: ${plural(taken.length, "setting")} imported, ${assumed.length} assumed, ${leftOut.length} not imported.`;
   terminal.error(
     printableLines([
       ...lines("assumed", assumed),
@@ -67,6 +84,6 @@ export async function importFiles(
       summary,
     ]),
   );
-  terminal.out(writeJson(design));
+  terminal.out(preview ? previewText(withheld) : writeJson(design));
   return 0;
 }

@@ -157,6 +157,10 @@ function commands(program: Command, terminal: Terminal, end: (code: number) => v
       "store the value of this variable in the design, instead of leaving it as a Terraform variable; can be repeated",
       several,
     )
+    .option(
+      "--preview",
+      "print the launch templates' user data instead of the design, to decide what to keep",
+    )
     .action(lazy(async () => (await import("./import")).importFiles));
   command(
     "upgrade <DESIGN>",

@@ -72,6 +72,8 @@ export const adoptedSchema = z
     by: z.enum(["import", "state"]),
     /** Maps each address in the bundle to the resource's address in the old state. */
     from: z.record(address, word(2000)).default({}),
+    /** The launch templates that were taken over, by their address in the bundle, with the version that each group ran. */
+    templates: z.record(address, z.strictObject({ id: word(200), version: word(20) })).optional(),
     /** The old state's other resources. If this is missing, Slipway assumes that there can be any. */
     others: z
       .strictObject({

@@ -4,7 +4,9 @@ import type { CloudId } from "../../lib/clouds/registry";
 import { readDocuments } from "../../lib/engine/import/documents";
 import type { JsonObject } from "../../lib/engine/import/importer";
 import { objectOf, objectsOf } from "../../lib/engine/import/json-access";
+import { describeShape, SHAPES } from "../../test/fixtures/import/eks/templates";
 import type { Api } from "../terraform/mock-api";
+import { ec2Answer } from "./ec2";
 
 export const AZURE_SUBSCRIPTION = "3f2a1b4c-0000-4000-8000-5d6e7f8a9b0c";
 
@@ -25,7 +27,7 @@ export interface MockCloud {
 }
 
 /** Free-form values become variables on import, and their real values are not the subject here. */
-const FREE_FORM = new Set(["metadata", "configurationValues"]);
+const FREE_FORM = new Set(["metadata", "configurationValues", "UserData"]);
 
 /** The importers' own fixtures, with the cluster renamed. The EKS API sends times as numbers. */
 function fixture(file: string, rename: (text: string) => string): JsonObject[] {
@@ -113,6 +115,19 @@ const EKS_PARTS: Record<string, [string, string]> = {
   "pod-identity-associations": ["association", "associationId"],
 };
 
+/** The fixture has only this template's version, so its import cannot know that the version is the latest. */
+const WEB_TEMPLATE = {
+  LaunchTemplates: [
+    {
+      LaunchTemplateId: "lt-0d4d4d4d4d4d4d4d4",
+      LaunchTemplateName: "shop-web",
+      DefaultVersionNumber: 1,
+      LatestVersionNumber: 3,
+      Tags: [{ Key: "team", Value: "shop" }],
+    },
+  ],
+};
+
 const eks: MockCloud = {
   provider: 'provider "aws" {\n  region = "eu-west-1"\n}',
   types: { cluster: "aws_eks_cluster", pool: "aws_eks_node_group" },
@@ -138,10 +153,19 @@ scaling_config {
       ),
     ),
   api(_method, path) {
+    if (path.startsWith("/ec2/"))
+      return ec2Answer([...eks.describe("shop"), WEB_TEMPLATE, ...WITH_TEMPLATES], path);
     const [, , cluster = "", collection = "", name = cluster] = path.split("/");
     const [key = "", field = ""] = EKS_PARTS[collection] ?? [];
-    return eks.describe(cluster).find((document) => objectOf(document[key])[field] === name);
+    const documents = cluster === "shop" ? WITH_TEMPLATES : eks.describe(cluster);
+    return documents.find((document) => objectOf(document[key])[field] === name);
   },
 };
+
+/** The cluster `shop`, with a node group for each kind of launch template. */
+export const WITH_TEMPLATES = [
+  ...eks.describe("shop").slice(0, 1),
+  ...Object.keys(SHAPES).flatMap((name) => describeShape(name)),
+];
 
 export const MOCK_CLOUDS: Record<CloudId, MockCloud> = { gke, aks, eks };

@@ -8,15 +8,18 @@ import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { main } from "../../lib/cli/main";
 import { CLOUD_IDS } from "../../lib/clouds/registry";
+import { mapValues } from "../../lib/design/collections";
 import type { Design } from "../../lib/design/design";
+import { applyEdits, parsePath } from "../../lib/design/path";
 import type { JsonObject } from "../../lib/engine/import/importer";
 import { minorOf } from "../../lib/kubernetes/versions";
+import { SHAPES, templateId } from "../../test/fixtures/import/eks/templates";
 import type { JsonPlan } from "../terraform/formats";
 import { withSandbox, type Sandbox } from "../terraform/sandbox";
 import type { Workspace } from "../terraform/workspace";
-import { AZURE_SUBSCRIPTION, MOCK_CLOUDS, type MockCloud } from "./clouds";
+import { AZURE_SUBSCRIPTION, MOCK_CLOUDS, WITH_TEMPLATES, type MockCloud } from "./clouds";
 import { planIn, takeOver } from "./operator";
-import { sharedRoot, singleClusterRoot, type OldRoot } from "./roots";
+import { sharedRoot, singleClusterRoot, templateRoot, type OldRoot } from "./roots";
 
 async function slipway(expected: number, ...argv: string[]): Promise<string> {
   const printed = { out: "", error: "" };
@@ -36,9 +39,16 @@ async function applied(sandbox: Sandbox, { files, imports }: OldRoot): Promise<W
 }
 
 /** The design's file. */
-async function imported(sandbox: Sandbox, text: string, name: string): Promise<string> {
+async function imported(sandbox: Sandbox, text: string, name: string, keep: string[] = []): Promise<string> {
   const folder = await sandbox.workspace({ "input.json": text });
-  const design = await slipway(0, "import", path.join(folder.dir, "input.json"), "--cluster", name);
+  const design = await slipway(
+    0,
+    "import",
+    path.join(folder.dir, "input.json"),
+    "--cluster",
+    name,
+    ...keep.flatMap((own) => ["--keep", own]),
+  );
   await folder.write({ "design.json": design });
   return path.join(folder.dir, "design.json");
 }
@@ -75,24 +85,61 @@ async function adopt(
   design: string,
   flags: string[],
   oldRoot?: Workspace,
+  variables?: object,
 ): Promise<Workspace> {
   const bundle = await sandbox.workspace({});
   await slipway(0, "export", design, "--out", bundle.dir, ...flags);
+  if (variables) await bundle.write({ "imported.auto.tfvars.json": JSON.stringify(variables) });
   const root = await takeOver(bundle, oldRoot);
   await (await expectActions(root, [])).apply();
   await slipway(0, "applied", root.dir);
   return root;
 }
 
-/** Copies the next bundle over the root, as unzipping does. Only the pool that it removes may be destroyed. */
-async function removePool(sandbox: Sandbox, cloud: MockCloud, root: Workspace): Promise<void> {
+/** Copies the next bundle over the root, as unzipping does. */
+async function exportNext(
+  sandbox: Sandbox,
+  root: Workspace,
+  edit: (design: Design) => Design,
+): Promise<void> {
   const design = await designIn(path.join(root.dir, "slipway.json"));
-  const pools = design.pools.filter(({ name }) => name !== cloud.pools[1]);
-  const next = await sandbox.workspace({ "next.json": JSON.stringify({ ...design, pools }) });
+  const next = await sandbox.workspace({ "next.json": JSON.stringify(edit(design)) });
   const out = path.join(next.dir, "bundle");
   await slipway(0, "export", root.dir, path.join(next.dir, "next.json"), "--out", out);
   await cp(out, root.dir, { recursive: true });
+}
+
+/** Only the pool that the next bundle removes may be destroyed. */
+async function removePool(sandbox: Sandbox, cloud: MockCloud, root: Workspace): Promise<void> {
+  await exportNext(sandbox, root, (design) => ({
+    ...design,
+    pools: design.pools.filter(({ name }) => name !== cloud.pools[1]),
+  }));
   await expectActions(root, [`delete ${cloud.types.pool}.${cloud.pools[1]}`]);
+}
+
+/** An edit of an adopted template must update it and its group in place, exactly as predicted. */
+async function editTemplates(sandbox: Sandbox, root: Workspace): Promise<void> {
+  const edits = {
+    "module.tags.stage": "live",
+    "ubuntu.machineType": "m6i.4xlarge",
+    "volumes.diskSizeGb": 100,
+  };
+  await exportNext(sandbox, root, (design) =>
+    applyEdits(
+      design,
+      Object.entries(edits).map(([key, value]) => ({ path: parsePath(`pools.${key}`), value })),
+    ),
+  );
+  const pools = Object.keys(edits).map((key) => key.split(".")[0]);
+  const { plan } = await expectActions(
+    root,
+    ["aws_eks_node_group", "aws_launch_template"].flatMap((type) =>
+      pools.map((pool) => `update ${type}.${pool}`),
+    ),
+  );
+  await root.write({ "real-plan.json": JSON.stringify(plan) });
+  await slipway(0, "verify", path.join(root.dir, "real-plan.json"), root.dir);
 }
 
 const ROUTES: Record<string, (sandbox: Sandbox, cloud: MockCloud) => Promise<void>> = {
@@ -161,6 +208,41 @@ const ROUTES: Record<string, (sandbox: Sandbox, cloud: MockCloud) => Promise<voi
     );
     await root.shell("terraform plan -detailed-exitcode");
   },
+
+  /** On EKS only. User data is a variable for a full description, and is kept for the other files. */
+  async "launch-templates"(sandbox, cloud) {
+    const variables = Object.fromEntries(
+      Object.entries(SHAPES).flatMap(([name, { data }]) =>
+        data.UserData ? [[`${name}_user_data`, data.UserData]] : [],
+      ),
+    );
+    const keep = Object.keys(variables);
+    const described = await imported(sandbox, JSON.stringify(WITH_TEMPLATES), "shop");
+    await adopt(sandbox, described, [], undefined, variables);
+
+    const versionsOnly = JSON.stringify(WITH_TEMPLATES.filter((own) => !own.LaunchTemplates));
+    await editTemplates(
+      sandbox,
+      await adopt(sandbox, await imported(sandbox, versionsOnly, "shop", keep), []),
+    );
+
+    const root = await applied(
+      sandbox,
+      templateRoot(
+        cloud,
+        mapValues(SHAPES, (_, name) => templateId(name)),
+      ),
+    );
+    const before = await idsIn(root);
+    await adopt(
+      sandbox,
+      await imported(sandbox, await root.shell("terraform show -json"), "shop", keep),
+      [],
+      root,
+    );
+    assert.deepEqual(await idsIn(root), before);
+    await editTemplates(sandbox, root);
+  },
 };
 
 const words = process.argv.slice(2);
@@ -171,6 +253,7 @@ const chosen = <T extends string>(all: readonly T[]) =>
 
 for (const id of chosen(CLOUD_IDS))
   for (const route of chosen(Object.keys(ROUTES))) {
+    if (route === "launch-templates" && id !== "eks") continue;
     const cloud = MOCK_CLOUDS[id];
     const writes: string[] = [];
     const api: MockCloud["api"] = (method, target) => {

@@ -111,3 +111,25 @@ export function singleClusterRoot({
   ]);
   return { files, imports };
 }
+
+/** The EKS cluster `shop`, with a group and a launch template for each of `templates`, which maps names to IDs. */
+export function templateRoot(
+  { provider, types, clusterBody, poolBody, idOf }: MockCloud,
+  templates: Record<string, string>,
+): OldRoot {
+  const each = `for_each = toset(${JSON.stringify(Object.keys(templates))})`;
+  const files = {
+    "versions.tf": BACKEND,
+    "main.tf": [
+      provider,
+      cloudResource(types.cluster, "this", clusterBody('"shop"')),
+      cloudResource(types.pool, "this", each, poolBody('"shop"', "each.key")),
+      cloudResource("aws_launch_template", "this", each),
+    ].join("\n"),
+  };
+  const imports = Object.entries(templates).flatMap(([name, id]) => [
+    [`${types.pool}.this["${name}"]`, idOf("shop", name)] as const,
+    [`aws_launch_template.this["${name}"]`, id] as const,
+  ]);
+  return { files, imports: { [`${types.cluster}.this`]: idOf("shop"), ...Object.fromEntries(imports) } };
+}

@@ -14,9 +14,17 @@ export function ImportedValues() {
     selection.part === "cluster" || (selection.part === "pools" && selection.pools.length === 1);
   if (!design.kept || !isResource) return null;
   const pool = design.pools[selection.pools[0] ?? -1]?.name;
-  const address =
-    review.module.resources.find(({ source }) => source.main && source.pool === pool)?.address ?? "";
-  const entries = Object.entries(design.kept[address] ?? {});
+  const { kept } = design;
+  // A pool's launch template has imported values of its own.
+  const entries = review.module.resources
+    .filter(({ source }) => source.pool === pool && (source.main || pool !== undefined))
+    .flatMap(({ address, type, source }) =>
+      Object.entries(kept[address] ?? {}).map(([key, { real }]) => ({
+        path: ["kept", address, key],
+        label: source.main ? key : `${type}.${key}`,
+        real,
+      })),
+    );
   if (entries.length === 0) return null;
   return (
     <Disclosure
@@ -30,19 +38,17 @@ export function ImportedValues() {
         the design&apos;s value instead, edit the related field or choose “Stop overriding”.
       </p>
       <ul className="text-xs wrap-anywhere">
-        {entries.map(([key, { real }]) => (
-          <li key={key} className="flex items-start justify-between gap-2 px-4 py-1.5">
+        {entries.map(({ path, label, real }) => (
+          <li key={label} className="flex items-start justify-between gap-2 px-4 py-1.5">
             <span className="min-w-0">
-              <span className="block font-mono">{key}</span>
+              <span className="block font-mono">{label}</span>
               <span className="text-faint">{describeValue(undefined, real)}</span>
             </span>
             <button
               type="button"
-              aria-label={`Stop overriding ${key}`}
+              aria-label={`Stop overriding ${label}`}
               className="link shrink-0 font-medium"
-              onClick={() =>
-                toastProblems(editor, editor.edit(applyEdits(design, [{ path: ["kept", address, key] }])))
-              }
+              onClick={() => toastProblems(editor, editor.edit(applyEdits(design, [{ path }])))}
             >
               Stop overriding
             </button>

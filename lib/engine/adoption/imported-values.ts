@@ -5,15 +5,25 @@ import { tableKey, valuePath } from "../../design/arguments";
 import type { Design } from "../../design/design";
 import { hashOf } from "../../design/hash";
 import { isObject, type Json } from "../../design/json-value";
-import { valueAt } from "../../design/path";
+import { valueAt, type Edit } from "../../design/path";
 import { referencedBy } from "../../terraform/evaluate";
 import { hasPlaceholder, UNSEEN } from "../../terraform/leaves";
 import { canonicalValue } from "../../terraform/normalizations";
-import { withEntry, type Body, type Module, type Resource } from "../../terraform/resources";
+import type { Rename } from "../../terraform/plan/plan";
+import {
+  identifier,
+  withEntry,
+  writtenAt,
+  type Body,
+  type Module,
+  type Resource,
+} from "../../terraform/resources";
 import { shapeOf, type ShapeMember } from "../../terraform/shape";
 import type { Prior, Value } from "../../terraform/state";
 import { isZero } from "../../terraform/values";
 import type { Cloud } from "../cloud";
+import type { Compiler } from "../cloud-parts";
+import { mergeEdit } from "./merge-blocks";
 import { includesKey } from "./policy";
 import { ignoreUndescribed } from "./undescribed";
 import { bodyToJson, memberAt, valueFrom } from "./values";
@@ -41,9 +51,9 @@ function withEdit({ real, designed }: KeptValue, now: Json | undefined): Json | 
 /**
  * `existing` writes every imported value, which gives the resource as it was found. `edited` lets the user's edits
  * override them. A `replaced` resource also gets the design's creation-only arguments, and a `rotated` one some
- * of them.
+ * of them. An `updated` resource is written like an edited one, and ends the pins on references to it.
  */
-export type WriteMode = "existing" | "edited" | "replaced" | "rotated";
+export type WriteMode = "existing" | "edited" | "updated" | "replaced" | "rotated";
 
 const isEditable = ({ kind, entry }: ShapeMember) =>
   kind === "attribute" && entry.computed === true && ![entry.on].flat().includes("replace");
@@ -53,12 +63,14 @@ function importedBody(
   resource: Resource,
   all: Record<string, KeptValue>,
   prior: Prior,
-  mode: WriteMode,
+  modeOf: (address: string) => WriteMode,
   by: Adopted["by"] | undefined,
 ): Body {
   const { type, address } = resource;
+  const mode = modeOf(address);
   const shape = shapeOf(cloud.providerModel.table, type);
   const [json, before] = [bodyToJson(resource.body), prior(address)];
+  const blockNames = cloud.adoption.blockNames?.[type];
   let { body } = resource;
   for (const [key, kept] of Object.entries(all)) {
     const path = valuePath(key);
@@ -91,6 +103,10 @@ function importedBody(
         continue;
       }
     }
+    if (mode !== "existing" && includesKey(cloud.adoption.pinned, type, key)) {
+      const [target] = referencedBy({ value: writtenAt(resource.body, path) });
+      if (target && (modeOf(target) !== "edited" || valueAt(before, path) !== kept.real)) continue;
+    }
     // Where the import never saw the real value, a replacement gets the value that the form shows.
     if (mode === "replaced" && kept.real === undefined && path.length === 1 && isEditable(member)) continue;
     if (mode === "existing" || equal(now, kept.designed)) write(kept.real);
@@ -99,9 +115,28 @@ function importedBody(
       const isEmpty = Array.isArray(kept.designed) && !member.entry.computed;
       const carried = withEdit({ ...(isEmpty && { real: [] }), ...kept }, now);
       if (carried) write(canonicalValue(cloud.providerModel, type, member.key, carried));
+    } else if (blockNames) {
+      const merged = mergeEdit(blockNames, kept.real, kept.designed, now);
+      // Only the design can write a reference.
+      if (!hasPlaceholder(UNSEEN, merged ?? null)) write(merged);
     }
   }
   return body;
+}
+
+/** The edits that give a copy of a pool the imported values of the original's launch template, but for its name. */
+export function templateValueEdits(
+  { providerModel }: Compiler,
+  { kept = {} }: Design,
+  pools: Rename,
+): Edit[] {
+  const { templateType: type = "" } = providerModel;
+  const [from, to] = [`${type}.${identifier(pools.from)}`, `${type}.${identifier(pools.to)}`];
+  return Object.entries(kept[from] ?? {}).flatMap(([key, value]) =>
+    kept[to]?.[key] || /^name(_prefix)?$/.test(key) || equal(value.real, value.designed)
+      ? []
+      : { path: ["kept", to, key], value },
+  );
 }
 
 export const hashOfResource = ({ body }: Resource) => hashOf(JSON.stringify(bodyToJson(body))).slice(-12);
@@ -152,7 +187,7 @@ export function applyImportedValues(
   const resources = compiled.resources.map((resource) => {
     const own = kept?.[resource.address];
     if (!own) return resource;
-    const body = importedBody(cloud, resource, own, prior, modeOf(resource.address), adopted?.by);
+    const body = importedBody(cloud, resource, own, prior, modeOf, adopted?.by);
     // A comment describes what the design's fields write, which imported values may contradict.
     return { ...resource, body, comment: adopted ? undefined : resource.comment };
   });

@@ -23,6 +23,10 @@ export interface Adoption<D extends Design = Design> {
   shownByCli?: KeysByType;
   /** Arguments that only a separate CLI command shows, so that an import may never have seen them. */
   describedSeparately?: KeysByType;
+  /** The names of the arguments that tell repeated blocks apart, where the provider requires none. */
+  blockNames?: KeysByType;
+  /** References that an imported value overrides only until the resource that they refer to changes. */
+  pinned?: KeysByType;
   /** The id that an import block takes. Nothing for a resource that is not imported. */
   importId(design: D, resource: StoredResource): string | undefined;
 }

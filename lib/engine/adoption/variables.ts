@@ -57,10 +57,10 @@ export function variablePaths(value: Value | undefined, path: Path = []): Path[]
   return Object.entries(entriesIn(value)).flatMap(([key, inner]) => variablePaths(inner, [...path, key]));
 }
 
-/** The variables that `content` refers to. */
+/** The variables that `content` refers to. A design's field that is named `variable` holds only the name. */
 function variablesUsed(variables: Design["variables"], content: unknown) {
-  const used = new Set(variables ? JSON.stringify(content).match(/\bvar\.\w+/g) : []);
-  return Object.entries(variables ?? {}).filter(([name]) => used.has(`var.${name}`));
+  const used = new Set(variables ? JSON.stringify(content).match(/(?<=\bvar\.|"variable":")\w+/g) : []);
+  return Object.entries(variables ?? {}).filter(([name]) => used.has(name));
 }
 
 /** Whether `content` refers to one of the variables without `nonsensitive`. */

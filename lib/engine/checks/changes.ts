@@ -5,6 +5,7 @@ import { versionOf } from "../../design/design";
 import { NEW_POOL, parsePath, poolNamed, valueAt, withPoolIndex } from "../../design/path";
 import { listOf } from "../../design/words";
 import { clusterChange } from "../../terraform/plan/plan";
+import { templateValueEdits } from "../adoption/imported-values";
 import { variableEdits } from "../adoption/variables";
 import { fieldFor } from "../field-for-argument";
 import type { Rule } from "./rule";
@@ -166,10 +167,11 @@ const placeholder: Rule = {
 const lostVariable: Rule = {
   id: "renamed-pool-variables",
   severity: "error",
-  title: "A renamed node pool must keep the Terraform variables that it was imported with",
+  title:
+    "A renamed node pool must keep the Terraform variables and launch template values that it was imported with",
   source: SOURCES.imports,
   designOnly: true,
-  *check({ design, plan }) {
+  *check({ cloud, design, plan }) {
     const addressOf = (pool: string) =>
       plan.changes.find(({ source }) => source.main && source.pool === pool)?.address ?? "";
     for (const { from, to } of plan.renames) {
@@ -179,6 +181,14 @@ const lostVariable: Rule = {
           path: ["pools", to, "name"],
           message: `${from} reads ${listOf(edits.map(({ path }) => String(path.at(-1))))} from Terraform variables, and ${to} would not. To keep the same values, open the design's JSON and, under "kept", copy those entries from ${addressOf(from)} to ${addressOf(to)}. Delete the entries instead only if ${to} does not need the values.`,
           fix: { label: `Make ${to} use the same variables`, edits },
+        };
+      const values = templateValueEdits(cloud, design, { from, to });
+      if (values.length > 0)
+        yield {
+          path: ["pools", to, "name"],
+          severity: "warning",
+          message: `The launch template of ${from} has imported values for ${listOf(values.map(({ path }) => String(path.at(-1))))}. The new template of ${to} would have Slipway's defaults instead.`,
+          fix: { label: `Give ${to} the same values`, edits: values },
         };
     }
   },

@@ -2,7 +2,7 @@ import { dequal as equal } from "dequal";
 import type { Design, Pool } from "../../design/design";
 import type { Field, Scope } from "../../design/fields";
 import { memoize } from "../../design/memoize";
-import { applyEdits, itemNamed, valueAt, type PoolList } from "../../design/path";
+import { applyEdits, poolNamed, itemNamed, valueAt, type PoolList } from "../../design/path";
 import type { DesignFormat } from "../cloud-parts";
 import { hitForPools } from "./hits";
 import type { CheckContext, Hit, Rule } from "./rule";
@@ -55,6 +55,26 @@ function unusedValue({ field, initial }: Conditional, design: Design, pool?: Poo
   return equal(value, initial) || field.when?.({ design, pool: pool as Pool }) ? undefined : value;
 }
 
+/** An import copies the settings of a launch template that it leaves alone, and a sibling pool copies them again. */
+function isImportedCopy(
+  { cloud, before }: CheckContext,
+  { path, sets = [] }: Field,
+  pool?: { name: string },
+): boolean {
+  if (
+    !pool ||
+    !before?.adopted ||
+    !sets.some((own) => own.startsWith(`${cloud.providerModel.templateType}:`))
+  )
+    return false;
+  const own = poolNamed(before, pool.name);
+  return (own ? [own] : before.pools).some(
+    (old) =>
+      equal(old.launchTemplate, valueAt(pool, ["launchTemplate"])) &&
+      equal(valueAt(old, path), valueAt(pool, path)),
+  );
+}
+
 /** A value that the baseline already has, and does not use either, is only a note. */
 function hitsFor(
   { cloud, design, before }: CheckContext,
@@ -98,7 +118,11 @@ export const unusedField: Rule = {
     for (const holders of all) {
       const pools = poolsIn(design, holders.list) ?? [undefined];
       for (const conditional of conditionalFields(holders.fields)) {
-        const affected = pools.filter((pool) => unusedValue(conditional, design, pool) !== undefined);
+        const affected = pools.filter(
+          (pool) =>
+            unusedValue(conditional, design, pool) !== undefined &&
+            !isImportedCopy(context, conditional.field, pool),
+        );
         if (affected.length > 0) yield* hitsFor(context, conditional, affected, holders);
       }
     }

@@ -39,9 +39,11 @@ export interface ImportedFields {
   freeForm?: { path: Path; address: string; key: string }[];
 }
 
-export interface ImportedCluster extends ImportedFields, Coverage {
+export interface ImportedCluster extends ImportedFields, Coverage, Pick<Adopted, "templates"> {
   /** The adopted resources by their address in the bundle, with the attribute names of the pinned provider. */
   adopts: Record<string, ImportedResource>;
+  /** Resources that are not adopted, but whose values the fields hold. Those values can become variables too. */
+  copied?: Record<string, ImportedResource>;
   /** By address, the arguments that only a configuration file gave. The cloud may have other values. */
   unconfirmed?: Record<string, string[]>;
   /** A sentence for each kind of node that the files mention, and that the design does not describe. */

@@ -61,6 +61,8 @@ export function planCompiled(
   for (const [address, { change }] of first.planned)
     if (change.action === "replace") modes.set(address, "replaced");
     else if (change.action === "update" && cloud.adoption.rotation?.is(change)) modes.set(address, "rotated");
+    else if (change.action === "update" && !change.source.main && design.kept[address])
+      modes.set(address, "updated");
   return modes.size === 0 ? first : planWith((address) => modes.get(address) ?? "edited");
 }
 

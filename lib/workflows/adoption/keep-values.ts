@@ -4,6 +4,7 @@ import { argumentName, tableKey, valuePath } from "../../design/arguments";
 import type { Design } from "../../design/design";
 import { sortedKeys, type Json } from "../../design/json-value";
 import { applyEdits, valueAt, type Path } from "../../design/path";
+import { templateValueEdits } from "../../engine/adoption/imported-values";
 import { includesKey } from "../../engine/adoption/policy";
 import { bodyToJson } from "../../engine/adoption/values";
 import { keptJson, variableEdits } from "../../engine/adoption/variables";
@@ -20,13 +21,16 @@ export interface Place {
 export const isUnread = (cloud: Cloud, address: string, key: string) =>
   includesKey(cloud.adoption.stateOnly, address.split(".")[0] ?? "", tableKey(key));
 
-/** Makes each copy of a pool use the same Terraform variables as its original. */
+/** Gives each copy of a pool the Terraform variables of its original, and the same launch template. */
 export function withCopiedVariables(cloud: Cloud, design: Design, copies: Rename[]): Design {
-  if (!design.variables || copies.length === 0) return design;
+  if (!design.kept || copies.length === 0) return design;
   const { resources } = compileDesign(cloud, design, () => undefined);
   const addressOf = (pool: string) =>
     resources.find(({ source }) => source.main && source.pool === pool)?.address ?? "";
-  const edits = copies.flatMap(({ from, to }) => variableEdits(design, addressOf(from), addressOf(to)));
+  const edits = copies.flatMap((pools) => [
+    ...variableEdits(design, addressOf(pools.from), addressOf(pools.to)),
+    ...templateValueEdits(cloud, design, pools),
+  ]);
   return applyEdits(design, edits);
 }
 

@@ -4,7 +4,7 @@ import { isAssumed } from "../../design/assumed";
 import { mapValues, pickBy } from "../../design/collections";
 import { versionOf, type Design } from "../../design/design";
 import { identityText, isSameCluster } from "../../design/identity";
-import { applyEdits, formatPath, valueAt, type Path } from "../../design/path";
+import { applyEdits, formatPath, poolNamed, valueAt, type Path } from "../../design/path";
 import { rejectInput } from "../../design/problems";
 import { listOf } from "../../design/words";
 import { includesKey } from "../../engine/adoption/policy";
@@ -12,11 +12,13 @@ import { containsVariable } from "../../engine/adoption/variables";
 import type { Cloud } from "../../engine/cloud";
 import { compileDesign } from "../../engine/predict/compile";
 import { compareVersions, minorOf } from "../../kubernetes/versions";
+import { holdsEncodedText } from "../../terraform/base64";
 import { inline } from "../../terraform/render/text-values";
 import { priorOf, type Baseline, type StoredResource, type Value } from "../../terraform/state";
 import { existingResources } from "../adoption/baseline";
 import { laggingPools, versionedPools, versionField } from "../upgrade/versions";
 import { compareValues } from "./compare";
+import { templatesIn, withoutTemplates } from "./templates";
 
 export interface Drift {
   key: string;
@@ -42,8 +44,11 @@ export interface NotChecked {
   /** The pool's name, or none for the cluster. */
   pool?: string;
   label: string;
-  /** A file that describes it is missing, this kind of file never reports it, or Slipway does not hold its value. */
-  reason: "undescribed" | "unreported" | "variable";
+  /**
+   * A file that describes it is missing, this kind of file never reports it, Slipway does not hold its value, or the
+   * files show a launch template that Terraform could not manage as it is.
+   */
+  reason: "undescribed" | "unreported" | "variable" | "unmanaged";
 }
 
 export type DriftChoices = Record<string, "accept" | "revert">;
@@ -97,7 +102,7 @@ function undescribedIn(cloud: Cloud, imported: Design, { address, type, source }
       : [];
   const pool = imported.pools.find(({ name }) => name === source.pool);
   const assumed = (pool ? cloud.poolFields : cloud.fields).filter(
-    ({ path }) => path[0] !== "network" && isAssumed(imported, path, pool),
+    ({ path }) => source.main && path[0] !== "network" && isAssumed(imported, path, pool),
   );
   return {
     keys: [...(keys ?? []), ...assumed.flatMap(({ sets = [] }) => sets)],
@@ -142,12 +147,17 @@ function versionDrift(cloud: Cloud, design: Design, imported: Design, resources:
   return [{ key: "version", kind: "version", resource: cluster, ...drift } as DriftDetail, ...pools];
 }
 
-const show = (value: unknown) => (value === undefined ? "not set" : inline(value as Value));
+function show(path: Path, value: unknown): string {
+  if (value === undefined) return "not set";
+  const isEncoded = holdsEncodedText(argumentName(path)) && typeof value === "string";
+  return isEncoded ? "the stored user data" : inline(value as Value);
+}
 
 /** Throws InputError when the imported design is not of the baseline's cluster. */
-export function findDrift(cloud: Cloud, baseline: Baseline, imported: Design) {
+export function findDrift(cloud: Cloud, baseline: Baseline, described: Design) {
   const { design, state } = baseline;
-  refuseOtherCluster(cloud, design, imported);
+  refuseOtherCluster(cloud, design, described);
+  const imported = withoutTemplates(cloud, described);
   const mainResources = (resources: StoredResource[]) =>
     new Map(resources.filter(({ source }) => source.main).map((own) => [own.address, own]));
   const recorded = mainResources(recordedResources(cloud, baseline));
@@ -172,9 +182,24 @@ export function findDrift(cloud: Cloud, baseline: Baseline, imported: Design) {
     found.push({ key, kind, resource, pool: source.pool, label, revertible: kind === "pool-gone" });
   };
 
-  for (const resource of recorded.values()) {
+  const poolsThere = new Set([...actual.values()].map(({ source }) => source.pool));
+  const templates = templatesIn(cloud, state.resources).filter(({ source }) => poolsThere.has(source.pool));
+  const templatesThere = templates.length > 0 ? templatesIn(cloud, actualResources(cloud, described)) : [];
+  const compared = new Map([...actual, ...templatesThere.map((own) => [own.address, own] as const)]);
+
+  for (const resource of [...recorded.values(), ...templates]) {
     const { address, source, values } = resource;
-    const there = actual.get(address);
+    const there = compared.get(address);
+    const labelOf = (text: string) => (source.main ? text : `Launch template: ${text}`);
+    if (!there && !source.main) {
+      const isDescribed = !isAssumed(imported, ["diskSizeGb"], poolNamed(imported, source.pool));
+      notChecked.push({
+        pool: source.pool,
+        label: "Launch template",
+        reason: isDescribed ? "unmanaged" : "undescribed",
+      });
+      continue;
+    }
     if (!there) {
       if (!allPools || allPools.includes(source.pool ?? "")) wholePool(source.pool);
       else notePool("pool-gone", resource, "Deleted outside Slipway");
@@ -191,9 +216,9 @@ export function findDrift(cloud: Cloud, baseline: Baseline, imported: Design) {
       variablesDiffer: imported.adopted?.comparedWithBaseline === true,
       baselineIsImported: design.adopted !== undefined && source.part === "cluster",
     });
-    for (const gap of gaps) notChecked.push({ pool: source.pool, ...gap });
+    for (const gap of gaps) notChecked.push({ pool: source.pool, ...gap, label: labelOf(gap.label) });
     for (const label of hidden.map((path) => formatPath(path).replaceAll("[0]", "")))
-      notChecked.push({ pool: source.pool, label, reason: "variable" });
+      notChecked.push({ pool: source.pool, label: labelOf(label), reason: "variable" });
     for (const { path, value } of edits) {
       const isInner = path[0] === source.inner?.block;
       const pool = isInner ? source.inner?.pool : source.pool;
@@ -205,9 +230,9 @@ export function findDrift(cloud: Cloud, baseline: Baseline, imported: Design) {
         path,
         value: value as Value | undefined,
         pool,
-        label: argumentName(path),
-        was: show(valueAt(values, path)),
-        is: show(value),
+        label: labelOf(argumentName(path)),
+        was: show(path, valueAt(values, path)),
+        is: show(path, value),
         revertible: true,
       });
     }

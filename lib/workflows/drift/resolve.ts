@@ -1,5 +1,5 @@
 /** Applies the operator's choices about drift, giving a new baseline and a design that reverts the rest. */
-import { argumentName, tableKey } from "../../design/arguments";
+import { argumentName, ARGUMENTS_AT, tableKey } from "../../design/arguments";
 import { isAssumed } from "../../design/assumed";
 import { versionOf, type Design, type Pool } from "../../design/design";
 import { applyEdits, valueAt, type Edit, type Path } from "../../design/path";
@@ -7,12 +7,14 @@ import { InputError, rejectInput } from "../../design/problems";
 import { variablePaths, withVariables } from "../../engine/adoption/variables";
 import type { Cloud } from "../../engine/cloud";
 import { minorOf } from "../../kubernetes/versions";
+import { holdsEncodedText } from "../../terraform/base64";
 import type { Baseline, StoredResource, Value } from "../../terraform/state";
 import { hasOpaque } from "../../terraform/values";
 import { keepImportedValues } from "../adoption/keep-values";
 import { withRunningVersion } from "../upgrade/running-version";
 import { versionedPools } from "../upgrade/versions";
 import { autoUpgradedPools, findDrift, type DriftChoices, type DriftDetail } from "./drift";
+import { templatePlaces, templatesIn, withoutTemplates } from "./templates";
 
 /** The edits that take an argument's fields, or the argument itself, from the imported design. */
 function editsFor(
@@ -24,10 +26,12 @@ function editsFor(
   const owner: Path = pool === undefined ? [] : ["pools", pool];
   const name = argumentName(path[0] === resource.source.inner?.block ? path.slice(2) : path);
   const meets = (a: string, b: string) => a === b || a.startsWith(`${b}.`) || b.startsWith(`${a}.`);
+  const { main } = resource.source;
+  const key = main ? tableKey(name) : `${resource.type}:${tableKey(name)}`;
   const fields = (pool === undefined ? cloud.fields : cloud.poolFields).filter(({ sets = [] }) =>
-    sets.some((own) => own === tableKey(name) || own.startsWith(`${tableKey(name)}.`)),
+    sets.some((own) => (main ? own === key || own.startsWith(`${key}.`) : meets(own, key))),
   );
-  const holder = pool === undefined ? ["cluster", "arguments"] : ["arguments"];
+  const holder = ARGUMENTS_AT[pool === undefined ? "cluster" : main ? "pool" : "template"];
   const given = {
     ...(valueAt(design, [...owner, ...holder]) as object),
     ...(valueAt(imported, [...owner, ...holder]) as object),
@@ -89,13 +93,15 @@ function withPool(design: Design, imported: Design, { pool: name, resource }: Dr
 function withDriftAccepted(
   cloud: Cloud,
   baseline: Baseline,
-  imported: Design,
+  described: Design,
   all: DriftDetail[],
   taken: DriftDetail[],
   today: string,
 ): Baseline {
+  const imported = withoutTemplates(cloud, described);
   const variables = { ...imported.variables, ...baseline.design.variables };
   let { design, state }: Baseline = { ...baseline, design: { ...baseline.design, variables } };
+  const owners = new Set(templatesIn(cloud, state.resources).map(({ source }) => source.pool));
   for (const found of taken) {
     const { kind, resource, path, value, pool } = found;
     const { address } = resource;
@@ -103,15 +109,23 @@ function withDriftAccepted(
       // A field cannot hold a variable, so such a value is stored only as an imported value.
       const hasVariable =
         hasOpaque("external", value) || variablePaths(valueAt(resource.values, path) as Value).length > 0;
-      if (kind === "argument" && !hasVariable)
-        design =
-          cloud.schema.safeParse(applyEdits(design, editsFor(cloud, design, imported, found))).data ?? design;
+      // User data is the exception, since its fields can name a variable.
+      const isEncoded = holdsEncodedText(argumentName(path));
+      // No field holds the version of a template that the bundle manages.
+      const isPin = argumentName(path) === "launch_template.version" && owners.has(pool);
+      if (kind === "argument" && !isPin && (isEncoded || !hasVariable)) {
+        const edits = editsFor(cloud, design, resource.source.main ? imported : described, found);
+        design = cloud.schema.safeParse(applyEdits(design, edits)).data ?? design;
+      }
       const edited = (own: StoredResource) =>
         own.address === address ? { ...own, values: applyEdits(own.values, [{ path, value }]) } : own;
       state = { ...state, resources: state.resources.map(edited) };
     } else if (kind === "pool-gone") {
       design = { ...design, pools: design.pools.filter(({ name }) => name !== pool) };
-      state = { ...state, resources: state.resources.filter((own) => own.address !== address) };
+      // Terraform deletes the pool's launch template, unless it has not imported that yet.
+      const isGone = (own: StoredResource) =>
+        own.address === address || (own.source.pool === pool && state.unimported?.includes(own.address));
+      state = { ...state, resources: state.resources.filter((own) => !isGone(own)) };
     } else if (kind === "pool-added") {
       design = withPool(design, imported, found);
       const unimported = [...(state.unimported ?? []), address];
@@ -133,7 +147,12 @@ function withDriftAccepted(
     );
     design = withPoolVersions(cloud, design, new Map(leftBehind.map(({ name, is }) => [name, is])));
   }
-  const places = all.flatMap(({ resource, path }) => (path ? { address: resource.address, path } : []));
+  const places = [
+    ...all.flatMap(({ resource, path }) =>
+      path && resource.source.main ? { address: resource.address, path } : [],
+    ),
+    ...templatePlaces(cloud, baseline.design, { design, state }, all),
+  ];
   return {
     design: withVariables(keepImportedValues(cloud, design, state.resources, places), variables),
     state,

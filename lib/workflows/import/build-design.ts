@@ -17,6 +17,7 @@ import type {
   Note,
 } from "../../engine/import/importer";
 import { asText } from "../../engine/import/json-access";
+import { MARKED, PLACEHOLDER, UNMARKED } from "../../engine/import/placeholder";
 import { priorOf, type Baseline } from "../../terraform/state";
 import { importHashes, unconfirmedHashes } from "../adoption/import-hashes";
 import type { Place } from "../adoption/keep-values";
@@ -26,7 +27,7 @@ import { withKarpenterObjects } from "./karpenter-yaml";
 import { importedSummary, storedNotes } from "./notes";
 import { reconcile } from "./reconcile";
 import { declarationsOf, variablesOf, withheldFrom, withoutPlaceholders, type Withheld } from "./variables";
-import { MARKED, PLACEHOLDER, Secrets, UNMARKED } from "./withhold";
+import { Secrets } from "./withhold";
 
 export interface Imported {
   /** Without `adopted`, this is the draft of a new cluster. */
@@ -119,7 +120,7 @@ function withholding(
       }
     reading = read(secrets.withheld());
   }
-  const variables = variablesOf(cloud, reading.adopts, secrets);
+  const variables = variablesOf(cloud, reading, secrets);
   const stored = priorOf(baseline?.state.resources ?? []);
   // A value that the baseline already holds is no secret from Slipway, and keeping it lets drift compare it.
   const isStored = (number: number, { address, path }: Place) =>
@@ -197,6 +198,7 @@ export function importCluster(
   const adopted = {
     by: all[cluster]?.address ? "state" : "import",
     from,
+    ...(reading.templates && { templates: reading.templates }),
     ...(all[cluster]?.address && {
       others: othersInState(all, Object.values(from)),
       ...(taintedOrDeposed.length > 0 && { taintedOrDeposed }),

@@ -59,6 +59,12 @@ const FORMS: [key: RegExp, harmless: (text: string, mapKey: string) => boolean][
   [/\.sysctls$/, (text) => /^[\d\s-]+$/.test(text)],
   [/\.ssh_key\.key_data$/, (text) => /^(ssh|ecdsa)-[\w-]+ AAAA/.test(text)],
   [/(taint\.value|affinity\.values|unsafe_sysctls)$/, () => true],
+  // A launch template has these switches, IDs, addresses and prices as text.
+  [
+    /(^ebs_optimized|\.(delete_on_termination|encrypted|no_device|primary_ipv6|max_price|affinity))$/,
+    () => true,
+  ],
+  [/_interfaces\.(security_groups|\w+_(address|addresses|prefixes))$/, () => true],
 ];
 
 const formOf = memoizeText((key) => FORMS.find(([pattern]) => pattern.test(key))?.[1]);

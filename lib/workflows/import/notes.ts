@@ -27,10 +27,10 @@ export function importedSummary(cloud: Cloud, design: Design, { fields, assumed 
         subject: labelOf(field, { design, pool: held as Pool }),
         text: describeValue(field, valueAt(held, field.path)),
       }));
-  const given = (owner: string, all: object): Note[] =>
-    Object.entries(all).map(([subject, value]) => ({
+  const given = (owner: string, all: object, prefix = ""): Note[] =>
+    Object.entries(all).map(([key, value]) => ({
       owner,
-      subject,
+      subject: prefix + key,
       text: describeValue(undefined, value),
     }));
   return [
@@ -39,14 +39,17 @@ export function importedSummary(cloud: Cloud, design: Design, { fields, assumed 
     ...design.pools.flatMap((pool, i) => [
       ...from(cloud.poolFields, valueAt(fields, ["pools", i]), pool, pool.name),
       ...given(pool.name, pool.arguments),
+      ...given(pool.name, pool.launchTemplate?.arguments ?? {}, "Launch template: "),
     ]),
     ...Object.entries(design.kept ?? {}).flatMap(([address, all]) =>
-      Object.entries(all).flatMap(([subject, { real, designed }]) =>
+      Object.entries(all).flatMap(([key, { real, designed }]) =>
         real === undefined || equal(real, designed)
           ? []
           : {
               owner: ownerAt(address),
-              subject,
+              subject: address.startsWith(`${cloud.providerModel.templateType}.`)
+                ? `Launch template: ${key}`
+                : key,
               text: `Keeps its current value: ${describeValue(undefined, real)}`,
             },
       ),

@@ -7,9 +7,10 @@ import type { Json } from "../../design/json-value";
 import { applyEdits, formatPath, valueAt, type Edit, type Path } from "../../design/path";
 import { parseOrThrow } from "../../design/problems";
 import { hashOfResource } from "../../engine/adoption/imported-values";
+import { blockIdentity } from "../../engine/adoption/merge-blocks";
 import { memberAt, valuesFrom } from "../../engine/adoption/values";
 import { variableText } from "../../engine/adoption/variables";
-import { argumentsOf } from "../../engine/arguments/catalog";
+import { argumentsOf, holderOf } from "../../engine/arguments/catalog";
 import { isReferable } from "../../engine/arguments/values";
 import { ARGUMENT_RULES } from "../../engine/checks/arguments";
 import { checkContext } from "../../engine/checks/context";
@@ -41,11 +42,18 @@ interface Gap {
 const CLOUD_CHOSEN = "The cloud chose this value. Terraform leaves it unchanged.";
 
 /** Whether repeated blocks can be matched by position. In a different order, an edit would reach the wrong block. */
-function pairUp({ entry, shape }: ShapeMember & { kind: "block" }, mines: Values[], reals: Values[]) {
+function pairUp(
+  { entry, shape }: ShapeMember & { kind: "block" },
+  mines: Values[],
+  reals: Values[],
+  blockNames: string[] = [],
+) {
   if (mines.length !== reals.length || entry.block === "set") return false;
-  const names = [...shape.members].flatMap(([name, own]) => (own.entry.required ? name : []));
-  return (
-    mines.length === 1 || mines.every((mine, i) => names.every((name) => equal(mine[name], reals[i]?.[name])))
+  const required = [...shape.members].flatMap(([name, own]) => (own.entry.required ? name : []));
+  return mines.every(
+    (mine, i) =>
+      blockIdentity(blockNames, mine) === blockIdentity(blockNames, reals[i] ?? {}) &&
+      (mines.length === 1 || required.every((name) => equal(mine[name], reals[i]?.[name]))),
   );
 }
 
@@ -67,7 +75,10 @@ function gapsIn(cloud: Cloud, type: string, written: Values, real: Values, pruni
         return { path, member, value: explicit ? theirs[name] : value, unwritten: false };
       }
       const [mines, reals] = [blocksIn(mine, name), blocksIn(theirs, name)];
-      if (pairUp(member, mines, reals) && !(member.key in pruning.neverWritten))
+      if (
+        pairUp(member, mines, reals, cloud.adoption.blockNames?.[type]) &&
+        !(member.key in pruning.neverWritten)
+      )
         return mines.flatMap((block, i) => walk(member.shape, [...path, i], block, reals[i] ?? {}));
       const least = mines.map((block, i) =>
         configOf(member.shape, block, [...path, i], { ...pruning, leave() {} }),
@@ -103,17 +114,14 @@ function argumentFor(value: Value, entry: Entry | undefined): Json | undefined {
 }
 
 /** Finds which "All arguments" map in the design covers a path in a resource, and how keys are named in it. */
-function holderOf({ source }: Resource, path: Path) {
-  const inner = source.inner?.block === path[0] && path.length > 2 ? source.inner : undefined;
-  const pool = inner?.pool ?? source.pool;
+function placeOf(cloud: Cloud, resource: Resource, path: Path) {
+  const { inner, pool = "Cluster" } = resource.source;
+  if (!inner || inner.block !== path[0] || path.length <= 2)
+    return { owner: pool, held: holderOf(cloud, resource), name: argumentName };
   return {
-    owner: pool ?? "Cluster",
-    at: pool === undefined ? ["cluster", "arguments"] : ["pools", pool, "arguments"],
-    holder:
-      pool === undefined
-        ? ({ part: "cluster" } as const)
-        : ({ part: "pool", ...(inner && { block: inner.block }) } as const),
-    name: (own: Path) => argumentName(inner ? own.slice(2) : own),
+    owner: inner.pool,
+    held: { holder: { part: "pool", block: inner.block } as const, at: ["pools", inner.pool, "arguments"] },
+    name: (own: Path) => argumentName(own.slice(2)),
   };
 }
 
@@ -140,7 +148,7 @@ export function reconcile(cloud: Cloud, importer: Importer, read: Design, { adop
       const pruning: Pruning = {
         neverWritten: importer.neverWritten[type] ?? {},
         leave(path, text) {
-          const { owner, name } = holderOf(resource, path);
+          const { owner, name } = placeOf(cloud, resource, path);
           leftOut.set(`${address} ${argumentName(path)}`, { owner, subject: name(path), text });
         },
       };
@@ -160,16 +168,21 @@ export function reconcile(cloud: Cloud, importer: Importer, read: Design, { adop
     partsOf(gap).map((part) => ({ ...gap, ...part })),
   );
   const offers = found.flatMap(({ resource, path, member, value, unwritten }) => {
-    if (!unwritten || value === undefined || !resource.source.main) return [];
-    const { at, holder, name } = holderOf(resource, path);
+    const { held, name } = placeOf(cloud, resource, path);
+    if (!held || value === undefined) return [];
+    const { at, holder } = held;
+    // A launch template's fields also write defaults that no field owns, and arguments can override those.
+    const isTemplate = holder.part === "template";
+    if (!unwritten && !(isTemplate && member.kind === "attribute")) return [];
     const catalogue = argumentsOf(cloud, holder);
     const secrets =
       member.kind === "block" && !member.entry.computed
         ? [...member.shape.members].filter(([, own]) => "sensitive" in own.entry && own.entry.required)
         : [];
     const edits: Edit[] = [
-      ...argumentsIn(member, value, path).flatMap(([own, held]): Edit[] => {
-        const argument = argumentFor(held, catalogue.get(tableKey(name(own)))?.entry);
+      ...argumentsIn(member, value, path).flatMap(([own, real]): Edit[] => {
+        const { entry, owner } = catalogue.get(tableKey(name(own))) ?? {};
+        const argument = isTemplate && owner ? undefined : argumentFor(real, entry);
         if (argument !== undefined) return [{ path: [...at, name(own)], value: argument }];
         // This value becomes an imported value later, which needs the enclosing block to exist.
         return own.length > path.length ? [{ path: [...at, name(own.slice(0, -1))], value: true }] : [];

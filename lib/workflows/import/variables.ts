@@ -10,9 +10,12 @@ import { variableJson } from "../../engine/adoption/variables";
 import type { Cloud } from "../../engine/cloud";
 import type { ImportedCluster, JsonObject, Note } from "../../engine/import/importer";
 import { asText, objectsOf } from "../../engine/import/json-access";
+import { MARKED, PLACEHOLDER } from "../../engine/import/placeholder";
+import { holdsEncodedText } from "../../terraform/base64";
 import { shapeOf, type Shape } from "../../terraform/shape";
 import type { Place } from "../adoption/keep-values";
-import { MARKED, PLACEHOLDER, type Secret, type Secrets } from "./withhold";
+import { readableText } from "./encoded-text";
+import type { Secret, Secrets } from "./withhold";
 
 /** A value that is stored only if the user chooses to keep it. */
 export interface Withheld extends Note {
@@ -21,19 +24,27 @@ export interface Withheld extends Note {
   kept: boolean;
   /** It cannot be a variable, so the design holds it and must not be used until the user has chosen to keep it. */
   required?: true;
+  /** User data as text, for the user to read before they choose. It must not be stored or sent. */
+  content?: string;
+  /** The state marks that user data as sensitive. */
+  sensitive?: boolean;
+  /** No Terraform reads the variable yet, because the resource that has the value is not imported. */
+  unused?: true;
 }
 
 interface ImportVariable extends Secret, Pick<Note, "owner" | "subject"> {
   name: string;
   /** Each argument or map entry that holds the value. */
   places: Place[];
+  isBase64: boolean;
+  isUsed: boolean;
 }
 
 export const ownerAt = (address: string) =>
   address.endsWith(".this") ? "Cluster" : (address.split(".")[1] ?? "");
 
 /** Maps each withheld value's number to its variable, which is named after the first argument with that value. */
-export function variablesOf(cloud: Cloud, adopts: ImportedCluster["adopts"], secrets: Secrets) {
+export function variablesOf(cloud: Cloud, { adopts, copied }: ImportedCluster, secrets: Secrets) {
   const [variables, names] = [new Map<number, ImportVariable>(), new Set<string>()];
   function add(address: string, path: Path, json: Json, mapKey?: string) {
     const number = Number(typeof json === "string" ? PLACEHOLDER.exec(json)?.[1] : undefined);
@@ -48,7 +59,9 @@ export function variablesOf(cloud: Cloud, adopts: ImportedCluster["adopts"], sec
     let name = base;
     for (let i = 2; names.has(name); i++) name = `${base}_${i}`;
     names.add(name);
-    variables.set(number, { ...secret, name, owner, subject, places: [place] });
+    const isBase64 = holdsEncodedText(key);
+    const isUsed = address in adopts;
+    variables.set(number, { ...secret, name, owner, subject, places: [place], isBase64, isUsed });
   }
   function walk(address: string, shape: Shape, values: JsonObject, at: Path) {
     for (const [name, member] of shape.members) {
@@ -62,14 +75,16 @@ export function variablesOf(cloud: Cloud, adopts: ImportedCluster["adopts"], sec
     }
   }
   if (secrets.all.length > 0)
-    for (const [address, { type, values }] of Object.entries(adopts))
+    for (const [address, { type, values }] of Object.entries({ ...adopts, ...copied }))
       walk(address, shapeOf(cloud.providerModel.table, type), values, []);
   return variables;
 }
 
 export function declarationsOf(variables: Iterable<ImportVariable>): Design["variables"] {
-  const entries = [...variables].map(({ name, type, owner, subject }) => {
-    const text = `The value of ${subject} on ${owner === "Cluster" ? "the cluster" : owner}, as it was imported.`;
+  const entries = [...variables].map(({ name, type, owner, subject, isBase64 }) => {
+    const text = isBase64
+      ? `The user data of the launch template of ${owner}, in base64. Copy it unchanged from user_data in the old state, or from UserData in the output of aws ec2 describe-launch-template-versions.`
+      : `The value of ${subject} on ${owner === "Cluster" ? "the cluster" : owner}, as it was imported.`;
     return [name, { type, description: text.slice(0, NOTE_LENGTH) }] as const;
   });
   return Object.fromEntries(entries);
@@ -131,12 +146,17 @@ export function withoutPlaceholders(
     for (const { path, label, kind, referable } of fields) {
       const json = valueAt(reading.fields, [...at, ...path]) as Json | undefined;
       if (!holdsPlaceholder(json)) continue;
-      const variable = referable && variableFor(json, variables);
+      const holdsName = path.at(-1) === "variable";
+      const variable = (referable || holdsName) && variableFor(json, variables);
       // A pool must have a machine type.
       if (kind === "machine") edits.push({ path: [...at, ...path], value: cloud.machines[0]?.name });
       // A variable takes the place of one entry, and the form shows the others.
       const isPartial = kind === "map" || kind === "rows";
-      if (variable) edits.push({ path: [...at, ...path], value: { ref: `var.${variable.name}` } });
+      if (variable)
+        edits.push({
+          path: [...at, ...path],
+          value: holdsName ? variable.name : { ref: `var.${variable.name}` },
+        });
       else if (!isPartial || !allAreVariables(json))
         assumed.push({
           owner: pool ?? (path[0] === "network" ? "Network" : "Cluster"),
@@ -172,14 +192,18 @@ export function withheldFrom(
 ): Withheld[] {
   const optional = [...variables]
     .filter(({ name }) => keep.includes(name) || Object.hasOwn(design.variables ?? {}, name))
-    .map(({ name, owner, subject, sensitive }) => ({
+    .map(({ name, owner, subject, sensitive, isBase64, isUsed, value }): Withheld => ({
       name,
       owner,
       subject,
       text: sensitive
         ? "The state marks this value as sensitive."
-        : "This value is free-form text, which can contain a secret.",
+        : isBase64
+          ? "User data can contain a secret, such as a token or a password."
+          : "This value is free-form text, which can contain a secret.",
       kept: keep.includes(name),
+      ...(isBase64 && { content: readableText(asText(value)), sensitive }),
+      ...(!isUsed && { unused: true }),
     }));
   const text =
     "The state marks this value as sensitive, but Slipway cannot identify or check the cluster without it.";

@@ -129,7 +129,8 @@ it.each([
   ],
 ])("makes a variable of %s, and plans no change", async (_, file, written) => {
   const { design, taken, assumed, leftOut, withheld, files, reviewed } = await importing([file]);
-  expect(JSON.stringify([design, taken, assumed, leftOut, withheld, files])).not.toMatch(
+  const choices = withheld.filter(({ subject }) => subject !== "user_data");
+  expect(JSON.stringify([design, taken, assumed, leftOut, choices, files])).not.toMatch(
     /planted|[\uE000-\uE002]/i,
   );
   expect(hcl(reviewed)).toMatch(written);
@@ -262,5 +263,6 @@ it("takes only these arguments of the providers to be free-form", async () => {
     "node_config.metadata",
     "registry_hosts.server",
     "ssh_key.key_data",
+    "user_data",
   ]);
 });

@@ -9,12 +9,9 @@ import { valueAt } from "../../design/path";
 import type { Cloud } from "../../engine/cloud";
 import type { ImportedResource, JsonObject } from "../../engine/import/importer";
 import { asText } from "../../engine/import/json-access";
+import { MARKED, UNMARKED } from "../../engine/import/placeholder";
 import { resourceShape, type Shape, type ShapeMember } from "../../terraform/shape";
 import { isFreeText, isHarmless } from "./harmless-text";
-
-/** The value's number between private-use characters. The last one says whether the state marks this place. */
-export const PLACEHOLDER = /\uE000(\d+)([\uE001\uE002])/;
-export const [MARKED, UNMARKED] = ["\uE001", "\uE002"];
 
 /** A cluster cannot be identified or checked without these, so they can never be variables. */
 export const REQUIRED =
@@ -27,6 +24,8 @@ export interface Secret {
   type: NonNullable<Design["variables"]>[string]["type"];
   /** True if the state marks the value as sensitive, and false if it is only free-form text. */
   sensitive: boolean;
+  /** It never leaves the user's machine unless they choose to keep it. */
+  value: Json;
 }
 
 /** `true` where the state marks a value, and `inherited` where it marks only a block around it. */
@@ -111,7 +110,8 @@ export class Secrets {
 
   private replace(json: Json, name: string, secret: boolean, marked: boolean, keep: Set<number>): Json {
     const id = identityOf(name, json);
-    const number = this.numbers.get(id) ?? this.all.push({ type: typeOf(json), sensitive: secret }) - 1;
+    const number =
+      this.numbers.get(id) ?? this.all.push({ type: typeOf(json), sensitive: secret, value: json }) - 1;
     this.numbers.set(id, number);
     if (keep.has(number)) return json;
     const text = `\uE000${number}${marked ? MARKED : UNMARKED}`;

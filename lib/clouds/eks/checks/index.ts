@@ -13,6 +13,7 @@ import { CLUSTER_RULES } from "./cluster-arguments";
 import { fargateReplacement } from "./fargate";
 import { GROUP_UPDATE_RULES } from "./group-updates";
 import { PRINCIPAL_RULES } from "./iam-principals";
+import { templateInUse } from "./imported-template";
 import { INEFFECTIVE_SETTING_RULES } from "./ineffective-settings";
 import { KARPENTER_CONTROLLER_RULES } from "./karpenter-controller";
 import { KARPENTER_POOL_RULES } from "./karpenter-pools";
@@ -68,6 +69,7 @@ export const rules: EksRule[] = [
   ...RUNNING_CLUSTER_RULES,
   podLosses,
   unconfirmedGroup,
+  templateInUse,
   ...PREREQUISITE_RULES,
   ...LIMIT_RULES,
   ...KARPENTER_POOL_RULES,

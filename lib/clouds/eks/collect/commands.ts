@@ -160,11 +160,13 @@ export const COMMANDS = {
     permission: "ec2:DescribeLaunchTemplates",
     output: z.object({
       LaunchTemplates: z.tuple([
-        z.object({
-          LaunchTemplateName: z.string(),
-          DefaultVersionNumber: amount,
-          LatestVersionNumber: amount,
-        }),
+        withDocument(
+          z.object({
+            LaunchTemplateName: z.string(),
+            DefaultVersionNumber: amount,
+            LatestVersionNumber: amount,
+          }),
+        ),
       ]),
     }),
   },

@@ -16,11 +16,19 @@ async function templateVersion({ ask }: Session, id: string, version: string) {
   return (await ask(COMMANDS.templateVersion, { TEMPLATE: id, VERSION: version })).LaunchTemplateVersions;
 }
 
+async function describedTemplate({ ask }: Session, id: string) {
+  return (await ask(COMMANDS.template, { TEMPLATE: id })).LaunchTemplates;
+}
+
 /** What an import reads besides the cluster. Add-ons are left out, because a drift check does not compare them. */
 export async function groupDocuments(session: Session): Promise<JsonObject[]> {
   const groups = await groupsOf(session);
   const templates = groups.flatMap(({ launchTemplate: used }) =>
-    used?.version ? ifAvailable(templateVersion(session, used.id, used.version)) : [],
+    used?.version
+      ? [templateVersion(session, used.id, used.version), describedTemplate(session, used.id)].map((answer) =>
+          ifAvailable<{ document: JsonObject }[]>(answer),
+        )
+      : [],
   );
   const subnets = (await ifAvailable(session.ask(COMMANDS.subnets)))?.Subnets ?? [];
   return [
@@ -38,7 +46,7 @@ async function templateOf(
   id: string,
   versions: (string | null | undefined)[],
 ) {
-  const [template] = (await session.ask(COMMANDS.template, { TEMPLATE: id })).LaunchTemplates;
+  const [template] = await describedTemplate(session, id);
   const { LaunchTemplateName: name, LatestVersionNumber: latest, DefaultVersionNumber: byDefault } = template;
   const version = Math.min(...versions.map((own) => (own === "$Latest" ? latest : Number(own) || byDefault)));
   return { pool, name, version, latest };

@@ -16,9 +16,10 @@ import {
   type Resource,
 } from "../../../terraform/resources";
 import type { Prior } from "../../../terraform/state";
+import { blocksIn } from "../../../terraform/values";
 import { efaInterfaces } from "../efa";
-import { isCapacityBlock, nodeSecurityGroups } from "../effective-values";
-import { TEMPLATE } from "../provider-model";
+import { instanceTypes, isCapacityBlock, nodeSecurityGroups } from "../effective-values";
+import { GROUP, TEMPLATE } from "../provider-model";
 import type { EksDesign, EksPool } from "../schema";
 import { GP3, volumesOf } from "../volumes";
 import { CLUSTER_ADDRESS } from "./cluster";
@@ -27,11 +28,22 @@ import { userDataOf } from "./user-data";
 
 export const templateAddress = ({ name }: EksPool) => `${TEMPLATE}.${identifier(name)}`;
 
+/** A group that has instance types cannot give them up, and a template has room for only one. */
+export const hasTypeInTemplate = (pool: EksPool, prior: Prior) =>
+  isCapacityBlock(pool) ||
+  (pool.launchTemplate.mode === "new" &&
+    pool.instanceType?.inTemplate === true &&
+    instanceTypes(pool).length === 1 &&
+    !prior(`${GROUP}.${identifier(pool.name)}`)?.instance_types);
+
 /** The provider keeps the IOPS and the throughput that a volume had when they are left out, so those are reset. */
-function blockDevices(pool: EksPool, prior: Prior): Body[] {
-  const before = prior(templateAddress(pool));
+function blockDevices(design: EksDesign, pool: EksPool, prior: Prior): Body[] {
+  const before = blocksIn(prior(templateAddress(pool)), "block_device_mappings");
+  // An imported list keeps its own order.
+  const isImported = design.kept?.[templateAddress(pool)]?.block_device_mappings;
   return volumesOf(pool).map((volume, i) => {
-    const had = (name: string) => valueAt(before, ["block_device_mappings", i, "ebs", 0, name]);
+    const old = isImported ? before.find(({ device_name: name }) => name === volume.device) : before[i];
+    const had = (name: string) => valueAt(old, ["ebs", 0, name]);
     const isGp3 = volume.type === "gp3";
     return {
       device_name: volume.device,
@@ -115,12 +127,12 @@ export function compileTemplate(design: EksDesign, pool: EksPool, prior: Prior) 
       region: design.cluster.region,
       name_prefix: namePrefix(design, pool),
       image_id: only(pool.amiType === "CUSTOM", idExpression(pool.customAmi?.id)),
-      instance_type: only(isCapacityBlock(pool), pool.machineType),
+      instance_type: only(hasTypeInTemplate(pool, prior), pool.machineType),
       key_name: key ? ref(key, "key_name") : idExpression(pool.ssh?.keyName),
       // EC2 refuses a template that has security groups both here and on an interface.
       vpc_security_group_ids: only(!interfaces, groups),
       user_data: userDataOf(design, pool),
-      block_device_mappings: blockDevices(pool, prior),
+      block_device_mappings: blockDevices(design, pool, prior),
       network_interfaces: interfaces,
       placement: only(placementName, { group_name: placementName }),
       capacity_reservation_specification: reservation(pool),

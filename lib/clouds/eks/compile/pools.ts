@@ -15,7 +15,7 @@ import { instanceTypes, isCapacityBlock, nameStem, nodeCounts, writtenVersion } 
 import { GROUP } from "../provider-model";
 import type { EksDesign, EksPool } from "../schema";
 import { tagsOf } from "./child-resource";
-import { compileTemplate } from "./launch-template";
+import { compileTemplate, hasTypeInTemplate } from "./launch-template";
 
 function updateConfig({ updates: { maxUnavailable, strategy } }: EksPool): Body {
   const amount = parseInt(maxUnavailable);
@@ -56,7 +56,7 @@ export function compilePool(
       version: writtenVersion(design, pool),
       ami_type: pool.amiType,
       capacity_type: isCapacityBlock(pool) ? "CAPACITY_BLOCK" : pool.spot ? "SPOT" : "ON_DEMAND",
-      instance_types: only(!isCapacityBlock(pool), instanceTypes(pool)),
+      instance_types: only(!hasTypeInTemplate(pool, prior), instanceTypes(pool)),
       disk_size: only(mode === "none", pool.diskSizeGb),
       force_update_version: only(pool.updates.force, true),
       subnet_ids: subnets,

@@ -162,6 +162,7 @@ const CASES: ImpactCase[] = [
   [{ "pools[1].machineType": "m7i.4xlarge" }, "rolling"],
   [{ "pools[1].otherTypes": ["m6i.2xlarge"] }, "rolling"],
   [{ "pools[1].spot": true }, "rolling"],
+  [{ "pools[1].instanceType.inTemplate": false }, "rolling", { "pools[1].instanceType.inTemplate": true }],
   [{ "pools[1].size.mode": "autoscale" }, "none", fixed],
   [fixed, "drained"],
   [{ "pools[1].size.count": 5 }, "new-nodes", fixed],

@@ -1,10 +1,11 @@
-/** The EKS API's objects, under the names that the provider gives their fields. */
-import type { Json } from "../../../design/json-value";
+/** The EKS and EC2 APIs' objects, under the names that the provider gives their fields. */
+import { isObject, type Json } from "../../../design/json-value";
+import { memoize } from "../../../design/memoize";
 import type { JsonObject } from "../../../engine/import/importer";
-import { compact, objectsAt, objectsOf, snakeCase, textsAt } from "../../../engine/import/json-access";
-import { entriesOf } from "../../../terraform/provider-table";
+import { asText, compact, objectsAt, objectsOf, textOf, textsAt } from "../../../engine/import/json-access";
+import { entriesOf, type AttributeEntry, type Entry } from "../../../terraform/provider-table";
 import { ADDON } from "../compile/addons";
-import { CLUSTER, GROUP, providerModel } from "../provider-model";
+import { CLUSTER, GROUP, providerModel, TEMPLATE } from "../provider-model";
 
 /** A field that is not listed has its own name in snake case, where the provider has such an argument. */
 interface Mapping {
@@ -45,25 +46,58 @@ export const ADDON_MAPPING: Mapping = {
   status: [...STATUS, "publisher", "owner", "marketplaceInformation"],
 };
 
+/** For a version's `LaunchTemplateData`. */
+export const TEMPLATE_MAPPING: Mapping = {
+  type: TEMPLATE,
+  renamed: {
+    SecurityGroupIds: "vpc_security_group_ids",
+    SecurityGroups: "security_group_names",
+    LicenseSpecifications: "license_specification",
+    "NetworkInterfaces.Groups": "security_groups",
+    "NetworkInterfaces.PrivateIpAddresses": "ipv4_addresses",
+    "NetworkInterfaces.SecondaryPrivateIpAddressCount": "ipv4_address_count",
+  },
+  status: ["MetadataOptions.State"],
+};
+
 const isEmpty = (json: Json): boolean =>
   typeof json === "object" && json !== null ? Object.values(json).every(isEmpty) : !json && json !== 0;
+
+/** EC2 has objects where the provider has a map of tags or a list of addresses, and booleans where it has text. */
+function attributeOf(value: Json, { type }: AttributeEntry): Json {
+  if (type === "string") return typeof value === "boolean" ? String(value) : value;
+  if (!Array.isArray(value)) return value;
+  if (type[0] === "map") return tagsOf(value);
+  return value.map((item) => (isObject(item) ? (Object.values(item).find(textOf) ?? null) : item));
+}
+
+export const tagsOf = (list: Json | undefined) =>
+  Object.fromEntries(objectsOf(list).map(({ Key, Value }) => [asText(Key), textOf(Value) ?? ""]));
+
+const comparable = (name: string) => name.replaceAll("_", "").toLowerCase();
+
+/** A resource type's keys, by their form without case or underscores. */
+const keysOf = memoize(
+  (entries: Record<string, Entry>) => new Map(Object.keys(entries).map((key) => [comparable(key), key])),
+);
 
 /** Converts an API object to provider attributes, and lists the fields that have no attribute. */
 export function attributesOf({ type, renamed, status }: Mapping, object: JsonObject) {
   const entries = entriesOf(providerModel.table, type);
   const unmapped = new Set<string>();
-  function convert(from: JsonObject, field: string, key: string): JsonObject {
+  function convert(from: JsonObject, field: string, block: string): JsonObject {
     const values: JsonObject = {};
     for (const [own, value] of Object.entries(from)) {
       const path = field + own;
       if (status.includes(path) || value === null) continue;
-      const name = Object.hasOwn(renamed, path) ? (renamed[path] as string) : snakeCase(own);
-      const entry = Object.hasOwn(entries, key + name) ? entries[key + name] : undefined;
-      if (entry)
-        values[name] =
+      const wanted = Object.hasOwn(renamed, path) ? (renamed[path] as string) : own;
+      const key = keysOf(entries).get(comparable(block + wanted));
+      const entry = key && !wanted.includes(".") ? entries[key] : undefined;
+      if (key && entry)
+        values[key.slice(block.length)] =
           "block" in entry
-            ? objectsOf(value).map((block) => convert(block, `${path}.`, `${key}${name}.`))
-            : value;
+            ? objectsOf(value).map((inner) => convert(inner, `${path}.`, `${key}.`))
+            : attributeOf(value, entry);
       else if (!isEmpty(value)) unmapped.add(path);
     }
     return values;
@@ -73,25 +107,6 @@ export function attributesOf({ type, renamed, status }: Mapping, object: JsonObj
 
 export const enabledLogs = (logging: Json | undefined) =>
   objectsAt(logging, "clusterLogging").flatMap((setup) => (setup.enabled ? textsAt(setup, "types") : []));
-
-/** Reads only what a node group's fields need. User data is never read, because it often holds secrets. */
-export function templateOf(version: JsonObject): JsonObject {
-  const [data = {}] = objectsAt(version, "LaunchTemplateData");
-  return compact({
-    id: version.LaunchTemplateId,
-    name: version.LaunchTemplateName,
-    latest_version: version.VersionNumber,
-    instance_type: data.InstanceType,
-    image_id: data.ImageId,
-    vpc_security_group_ids: data.SecurityGroupIds,
-    network_interfaces: objectsAt(data, "NetworkInterfaces").map(({ Groups }) => ({
-      security_groups: Groups,
-    })),
-    block_device_mappings: objectsAt(data, "BlockDeviceMappings").map((disk) => ({
-      ebs: objectsAt(disk, "Ebs").map(({ VolumeSize }) => ({ volume_size: VolumeSize })),
-    })),
-  });
-}
 
 export const subnetOf = (subnet: JsonObject): JsonObject =>
   compact({

@@ -11,6 +11,12 @@ export interface ImportContext {
   /** The cluster's tags. */
   tags: Record<string, string>;
   notes: Notes;
+  /** By address, the arguments that the bundle ignores until the design sets them. */
+  undescribed: Record<string, string[]>;
+  /** The adopted launch templates, by address. */
+  templates: Record<string, { id: string; version: string }>;
+  /** By the address that each would have in the bundle, the launch templates that are read but not adopted. */
+  copied: Record<string, ImportedResource>;
   /** Adopts a resource with these values. The entries of `kept` become imported values, which no field writes. */
   adopt(address: string, resource: ImportedResource, values: JsonObject, kept?: JsonObject): void;
 }

@@ -5,6 +5,7 @@ import type { Coverage, ImportedResource, Importer, JsonObject, Note } from "../
 import {
   asText,
   compact,
+  objectAt,
   objectOf,
   objectsAt,
   textAt,
@@ -23,7 +24,8 @@ import {
   enabledLogs,
   GROUP_MAPPING,
   subnetOf,
-  templateOf,
+  tagsOf,
+  TEMPLATE_MAPPING,
 } from "./api";
 import { SUBNET } from "./context";
 import { designNames } from "./pools";
@@ -37,6 +39,7 @@ const ANSWERS = {
   fargateProfile: "fargateProfileName",
   accessEntry: "accessEntryArn",
   LaunchTemplateVersions: "LaunchTemplateData",
+  LaunchTemplates: "LatestVersionNumber",
   Subnets: "SubnetId",
 };
 const LISTS = ["clusters", "nodegroups", "addons", "fargateProfileNames", "accessEntries"];
@@ -79,6 +82,21 @@ function coverageOf(documents: JsonObject[], groups: JsonObject[]): Coverage {
         .map((name) => [`${GROUP}.${identifier(shortName(name))}`, []]),
     ),
   };
+}
+
+/** One version of a launch template. Only `template` tells which version is the latest, and has the tags. */
+function templateOf(version: JsonObject, template: JsonObject | undefined): ImportedResource {
+  const { values, unmapped } = attributesOf(TEMPLATE_MAPPING, objectAt(version, "LaunchTemplateData"));
+  const own = compact({
+    id: version.LaunchTemplateId,
+    name: version.LaunchTemplateName,
+    description: version.VersionDescription,
+    version: version.VersionNumber,
+    latest_version: template?.LatestVersionNumber,
+    tags: template && tagsOf(template.Tags),
+    unmapped,
+  });
+  return { type: TEMPLATE, values: { ...values, ...own } };
 }
 
 export const describe: Importer["describe"] = (documents) => {
@@ -187,8 +205,11 @@ export const describe: Importer["describe"] = (documents) => {
           text: `The files list only the name of this ${noun === "addon" ? "add-on" : "node group"}, so it is not imported. Add the output of: aws eks describe-${noun} --cluster-name ${lone} --${noun}-name ${name}`,
         });
 
+  const templates = new Map(
+    all("LaunchTemplates", "LaunchTemplateId").map((own) => [own.LaunchTemplateId, own]),
+  );
   for (const version of all("LaunchTemplateVersions", "LaunchTemplateId", "VersionNumber"))
-    resources.push({ type: TEMPLATE, values: templateOf(version) });
+    resources.push(templateOf(version, templates.get(version.LaunchTemplateId)));
   for (const subnet of all("Subnets", "SubnetId")) resources.push({ type: SUBNET, values: subnetOf(subnet) });
   return { resources, leftOut };
 };

@@ -39,7 +39,9 @@ const hcl = (reviewed: ReturnType<typeof review>) => Object.values(terraformFile
 describe("a described cluster", () => {
   it("has the same design as its state", () => {
     const design = forImport(eks, fromState.design);
-    expect(fromApi.design).toEqual({
+    // Only the state shows that the group runs its template's latest version.
+    const pin = 'kept["aws_eks_node_group.web"]["launch_template.version"]';
+    expect(edited(fromApi.design, { [pin]: undefined })).toEqual({
       ...design,
       adopted: { ...fromApi.design.adopted, outside: design.adopted?.outside },
     });
@@ -60,6 +62,7 @@ describe("a described cluster", () => {
     const reviewed = reviewOf(fromApi.design, fromApi.design, true);
     expect(actions(reviewed)).toEqual([]);
     expect(reviewed.plan.imports.map(({ id }) => id).sort()).toEqual([
+      "lt-0d4d4d4d4d4d4d4d4",
       "shop",
       "shop:aws-ebs-csi-driver",
       "shop:eks-pod-identity-agent",
@@ -70,6 +73,7 @@ describe("a described cluster", () => {
     ]);
     expect(reviewed.findings.filter(({ severity }) => severity !== "note").map(({ rule }) => rule)).toEqual([
       "eks.open-endpoint",
+      "eks.node-metadata",
     ]);
     expect(hcl(reviewed)).not.toMatch(/node_group_name_prefix|release_version|aws_iam_role/);
   });
@@ -140,7 +144,6 @@ describe("a state", () => {
         "Fargate profile tools",
         "Access entry arn:aws:iam::111122223333:role/ops",
         "Self-managed node group shop-legacy",
-        "Launch template",
       ]),
     );
   });
@@ -192,8 +195,11 @@ describe("after adoption", () => {
     expect(after({ "cluster.tags.stage": "live" }).plan.counts).toEqual({ add: 0, change: 7, destroy: 0 });
   });
 
-  it("an instance type beside the launch template's is an error", () => {
-    expect(after({ "pools[1].machineType": "m7g.2xlarge" }).findings).toContainEqual(
+  it("an instance type beside that of a template outside the bundle is an error", async () => {
+    const newer = { LaunchTemplateId: "lt-0d4d4d4d4d4d4d4d4", LatestVersionNumber: 4 };
+    const { design: before } = await imported([...described, newer]);
+    const { findings } = reviewOf(before, edited(before, { "pools[1].machineType": "m7g.2xlarge" }));
+    expect(findings).toContainEqual(
       expect.objectContaining({
         rule: "eks.instance-type",
         severity: "error",
@@ -220,7 +226,8 @@ it.each([
   ["state", state, fromState],
 ])("no secret in a %s reaches the design, the notes or the bundle", (_, documents, result) => {
   expect(JSON.stringify(documents)).toContain("PLANTED");
-  expect(JSON.stringify(result) + hcl(reviewOf(result.design))).not.toContain("PLANTED");
+  const withheld = result.withheld.map(({ content: _preview, ...rest }) => rest);
+  expect(JSON.stringify({ ...result, withheld }) + hcl(reviewOf(result.design))).not.toContain("PLANTED");
 });
 
 it("groups that share a prefix keep their whole names", () => {

@@ -1,6 +1,6 @@
 import type { Importer } from "../../../engine/import/importer";
 import { planRules } from "../checks/plan-rules";
-import { GROUP } from "../provider-model";
+import { GROUP, TEMPLATE } from "../provider-model";
 import { isDescription } from "./describe";
 import { draft, isClusterConfig } from "./eksctl";
 import { describedCluster, describeWithFiles, filesOf, withFiles } from "./eksctl/running";
@@ -17,14 +17,18 @@ const TEXT_IN = "--region REGION --output text";
 const each = (noun: string, list: string, query: string, flag: string) =>
   `for n in $(aws eks list-${list} --cluster-name CLUSTER --query '${query}' ${TEXT_IN}); do aws eks describe-${noun} --cluster-name CLUSTER --${flag} "$n" ${JSON_IN}; done >> cluster.json`;
 
+/** A group with no launch template prints None. */
+const TEMPLATES = `for n in $(aws eks list-nodegroups --cluster-name CLUSTER --query 'nodegroups' ${TEXT_IN}); do aws eks describe-nodegroup --cluster-name CLUSTER --nodegroup-name "$n" --query 'nodegroup.launchTemplate.[id,version]' ${TEXT_IN}; done | grep '^lt-' | while read -r id v; do aws ec2 describe-launch-templates --launch-template-ids "$id" ${JSON_IN}; aws ec2 describe-launch-template-versions --launch-template-id "$id" --versions "$v" ${JSON_IN}; done >> cluster.json`;
+
 export const importer: Importer = {
   commands: [
     {
-      title: "EKS: the cluster, its node groups and its add-ons (run in bash or zsh)",
+      title: "EKS: the cluster, its node groups, their launch templates and its add-ons (run in bash or zsh)",
       lines: [
         `aws eks describe-cluster --name CLUSTER ${JSON_IN} > cluster.json`,
         `aws eks list-nodegroups --cluster-name CLUSTER ${JSON_IN} >> cluster.json`,
         each("nodegroup", "nodegroups", "nodegroups", "nodegroup-name"),
+        TEMPLATES,
         each("addon", "addons", "addons", "addon-name"),
         each(
           "pod-identity-association",
@@ -35,11 +39,9 @@ export const importer: Importer = {
       ],
     },
     {
-      title:
-        "EKS (optional): subnets, launch templates, and the names of Fargate profiles and access entries",
+      title: "EKS (optional): subnets, and the names of Fargate profiles and access entries",
       lines: [
         `aws ec2 describe-subnets --filters Name=vpc-id,Values=VPC_ID ${JSON_IN} >> cluster.json`,
-        `aws ec2 describe-launch-template-versions --launch-template-id TEMPLATE_ID --versions VERSION ${JSON_IN} >> cluster.json`,
         `aws eks list-fargate-profiles --cluster-name CLUSTER ${JSON_IN} >> cluster.json`,
         `aws eks list-access-entries --cluster-name CLUSTER ${JSON_IN} >> cluster.json`,
       ],
@@ -63,6 +65,8 @@ export const importer: Importer = {
   karpenter: readKarpenterYaml,
   planRules,
   neverWritten: {
+    // The group follows the latest version, so the default version decides nothing.
+    [TEMPLATE]: { name: "", default_version: "" },
     [GROUP]: {
       // These two are kept by `read`, since they conflict with what the design's fields write.
       node_group_name: "",

@@ -1,3 +1,4 @@
+import { pickBy } from "../../../design/collections";
 import { inPool, type Edit } from "../../../design/path";
 import type {
   JsonObject,
@@ -5,11 +6,12 @@ import type {
   PlannedResource,
   PlanReader,
 } from "../../../engine/import/importer";
-import { asText, at, numberAt, objectsAt, textAt, textsAt } from "../../../engine/import/json-access";
+import { asText, at, compact, objectsAt, textsAt } from "../../../engine/import/json-access";
 import { hasUnknownMark, knownText, standIn, UNKNOWN_MARK } from "../../../engine/import/unknown-mark";
 import { TEMPLATE } from "../provider-model";
 import { SUBNET } from "./context";
 import { findTemplates } from "./find-templates";
+import { diskFields, volumesIn } from "./node-settings";
 
 /** Before aws 6, only an ARN or the provider block gives the region. */
 function placeOf({ cluster, pools, provider }: PlannedCluster) {
@@ -72,12 +74,17 @@ function prepare(planned: PlannedCluster): PlannedCluster {
   };
 }
 
-/** The size of a template's disks, less Bottlerocket's system disk, which the estimate adds. Only gp3 has a price. */
-function diskSizeOf(group: JsonObject, template: JsonObject | undefined): number | undefined {
-  const disks = objectsAt(template, "block_device_mappings").flatMap((own) => objectsAt(own, "ebs"));
-  if (disks.length === 0 || disks.some(({ volume_type: type }) => type !== "gp3")) return undefined;
-  const total = disks.reduce((sum, disk) => sum + (numberAt(disk, "volume_size") || NaN), 0);
-  return total - (textAt(group, "ami_type")?.startsWith("BOTTLEROCKET") ? 4 : 0) || undefined;
+/** The fields that price a template's volumes. Undefined unless the plan gives the size and type of each. */
+function pricedDisks(group: JsonObject, template: JsonObject = {}) {
+  const volumes = volumesIn(template).map(({ device, ebs }) => ({
+    device_name: knownText(device),
+    ebs: pickBy(ebs, (value) => !hasUnknownMark(value)),
+  }));
+  const isPriced = ({ device_name: device, ebs }: (typeof volumes)[number]) =>
+    device && ebs.volume_size && ebs.volume_type && (ebs.iops || !asText(ebs.volume_type).startsWith("io"));
+  if (volumes.length === 0 || !volumes.every(isPriced)) return undefined;
+  // An unknown AMI type is read like a custom AMI, whose root volume can have either name.
+  return diskFields(compact({ block_device_mappings: volumes }), knownText(group.ami_type) ?? "CUSTOM");
 }
 
 function poolEdits({ pools, others }: PlannedCluster): Edit[] {
@@ -90,8 +97,9 @@ function poolEdits({ pools, others }: PlannedCluster): Edit[] {
   return pools.flatMap(({ values, pool: name = "" }) => {
     const edits: Edit[] = [];
     if (objectsAt(values, "launch_template").length > 0) {
-      const size = diskSizeOf(values, templates.get(name));
-      edits.push({ path: inPool({ name }, "diskSizeGb"), value: size ?? UNKNOWN_MARK });
+      const { diskSizeGb, disks } = pricedDisks(values, templates.get(name)) ?? {};
+      edits.push({ path: inPool({ name }, "diskSizeGb"), value: diskSizeGb ?? UNKNOWN_MARK });
+      if (disks) edits.push({ path: inPool({ name }, "disks"), value: compact(disks) });
     } else if (!values.disk_size || hasUnknownMark(values.disk_size))
       edits.push({ path: inPool({ name }, "diskSizeGb"), value: UNKNOWN_MARK });
     if (textsAt(values, "subnet_ids").some((id) => publicSubnets.includes(id)))

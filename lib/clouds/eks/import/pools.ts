@@ -17,7 +17,9 @@ import { nameStem } from "../effective-values";
 import { imageFor } from "../images";
 import { GROUP } from "../provider-model";
 import type { ImportContext } from "./context";
-import { findTemplates } from "./find-templates";
+import { runningVersion } from "./find-templates";
+import { readTemplate } from "./launch-template";
+import type { NodeNetwork } from "./node-settings";
 
 /** The suffix that Terraform adds to a name prefix: a timestamp and a counter. */
 const SUFFIX = /\d{18}[\da-f]{8}$/;
@@ -39,23 +41,6 @@ export function designNames(groups: { name: string; prefix?: string | undefined 
 const usable = ({ id, ...used }: JsonObject): JsonObject =>
   compact({ ...used, id: only(textOf(id)?.startsWith("lt-") || !textAt(used, "name"), id) });
 
-function templateOf(used: JsonObject, all: ImportedResource[]): JsonObject | undefined {
-  const version = textAt(used, "version") ?? "";
-  const key = textAt(used, "id") ? "id" : "name";
-  // A state holds only the latest version, which says nothing sure of an earlier one.
-  return findTemplates(all, key, used[key]).find(
-    ({ values }) => version === "$Latest" || version === asText(values.latest_version),
-  )?.values;
-}
-
-/** Bottlerocket's system disk is the smaller of its two. */
-function diskOf(template: JsonObject | undefined): number | undefined {
-  const sizes = objectsAt(template, "block_device_mappings").map(
-    (disk) => numberAt(disk, "ebs.volume_size") ?? 0,
-  );
-  return Math.max(0, ...sizes) || undefined;
-}
-
 function updatesOf(values: JsonObject) {
   const config = objectAt(values, "update_config");
   const share = numberAt(config, "max_unavailable_percentage");
@@ -66,7 +51,7 @@ function updatesOf(values: JsonObject) {
   };
 }
 
-interface Shared {
+interface Shared extends NodeNetwork {
   role: string | undefined;
   version: string | undefined;
   subnetIds: string[];
@@ -74,20 +59,16 @@ interface Shared {
 
 function readGroup(name: string, group: ImportedResource, shared: Shared, context: ImportContext) {
   const { node_group_name_prefix: _, ...values } = group.values;
-  const { assume, leave } = context.notes.about(name);
+  const { assume } = context.notes.about(name);
   if (!textAt(values, "node_group_name"))
     assume(
       "Name",
       "The file has only the node group's name prefix, so an import block cannot identify the group. Move the group from your existing Terraform state instead.",
     );
   const [used] = objectsAt(values, "launch_template").map(usable);
-  const template = used && templateOf(used, context.all);
+  const running = used && runningVersion(used, context.all);
+  const template = running?.values;
   const templateName = textAt(used, "id") ?? textAt(used, "name");
-  if (used)
-    leave(
-      "Launch template",
-      `The node group keeps using version ${asText(used.version)} of ${templateName}. The launch template is not imported. Keep managing it outside Slipway.`,
-    );
 
   const [first, ...otherTypes] = textsAt(values, "instance_types");
   const named = first ?? textAt(template, "instance_type");
@@ -113,6 +94,10 @@ function readGroup(name: string, group: ImportedResource, shared: Shared, contex
       "The file does not include the AMI type, so Slipway shows Amazon Linux 2023.",
       "amiType",
     );
+  const amiType = image ?? imageFor("AL2023", machineType);
+  const nodes = used
+    ? readTemplate({ name, group, used, running, amiType }, shared, context)
+    : { launchTemplate: { mode: "none" }, diskSizeGb: numberAt(values, "disk_size") || undefined };
 
   const scaling = objectAt(values, "scaling_config");
   const [min, max, desired] = ["min", "max", "desired"].map((key) => numberAt(scaling, `${key}_size`));
@@ -150,11 +135,8 @@ function readGroup(name: string, group: ImportedResource, shared: Shared, contex
     spot: values.capacity_type === "SPOT",
     size: min === max ? { mode: "fixed", count: min } : { mode: "autoscale", min, max },
     subnetIds: only(subnetIds.join() !== shared.subnetIds.join(), subnetIds),
-    amiType: image ?? imageFor("AL2023", machineType),
-    launchTemplate: used
-      ? { mode: "existing", id: textAt(used, "id") ?? template?.id, version: used.version }
-      : { mode: "none" },
-    diskSizeGb: used ? diskOf(template) : numberAt(values, "disk_size") || undefined,
+    amiType,
+    ...nodes,
     labels: textMapAt(values, "labels"),
     taints: taints.map((taint) => ({ key: taint.key, value: textAt(taint, "value"), effect: taint.effect })),
     version: only(version !== shared.version, version),

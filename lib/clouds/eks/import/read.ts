@@ -86,6 +86,9 @@ export function read(
     knownPools,
     tags: textMapAt(values, "tags"),
     notes,
+    undescribed: {},
+    templates: {},
+    copied: {},
     adopt(address, resource, own, keep = {}) {
       adopts[address] = { ...resource, values: { ...own, region } };
       if (Object.keys(keep).length > 0) kept[address] = mapValues(keep, (real) => ({ real }));
@@ -110,7 +113,8 @@ export function read(
     groups.map((group) => group.values),
     context,
   );
-  const { pools, ...nodes } = readGroups(groups, { version, subnetIds: network.subnetIds }, context);
+  const clusterGroup = textAt(values, "vpc_config.cluster_security_group_id") ?? "";
+  const { pools, ...nodes } = readGroups(groups, { ...network, version, clusterGroup }, context);
 
   const designed = clusterFields(values, groups, assume);
   if (groups.length === 0 && !found.address && !found.allPools)
@@ -133,5 +137,7 @@ export function read(
     pools,
     kept,
   };
-  return { fields: compact(fields), adopts, assumed, leftOut };
+  const { undescribed, copied } = context;
+  const templates = only(Object.keys(context.templates).length > 0, context.templates);
+  return { fields: compact(fields), adopts, copied, templates, undescribed, assumed, leftOut };
 }

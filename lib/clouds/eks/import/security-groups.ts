@@ -3,20 +3,22 @@ import { listOf } from "../../../design/words";
 import type { JsonObject } from "../../../engine/import/importer";
 import { asText, objectsAt, textAt, textMapAt, textsAt } from "../../../engine/import/json-access";
 import type { ImportContext } from "./context";
-import { findTemplates } from "./find-templates";
+import { runningVersion, versionsOf } from "./find-templates";
+
+export function securityGroupsIn(template: JsonObject): string[] {
+  const onInterfaces = objectsAt(template, "network_interfaces").flatMap((own) =>
+    textsAt(own, "security_groups"),
+  );
+  return [...new Set([...textsAt(template, "vpc_security_group_ids"), ...onInterfaces])].sort();
+}
 
 /** The security groups in a group's launch template. Returns undefined if the files lack the template. */
 function securityGroupsOf(group: JsonObject, { all }: ImportContext): string[] | undefined {
   const [used] = objectsAt(group, "launch_template");
   if (!used) return [];
-  const key = textAt(used, "id") ? "id" : "name";
-  const versions = findTemplates(all, key, used[key]);
   // A state holds only the latest version.
-  const template =
-    versions.find(({ values }) => asText(values.latest_version) === used.version) ?? versions[0];
-  if (!template) return undefined;
-  const onInterface = textsAt(template.values, "network_interfaces.security_groups");
-  return [...textsAt(template.values, "vpc_security_group_ids"), ...onInterface].toSorted();
+  const template = runningVersion(used, all) ?? versionsOf(used, all)[0];
+  return template && securityGroupsIn(template.values);
 }
 
 /** The security groups that all node groups share, or else the most common custom list. */

@@ -26,6 +26,16 @@ const ownIf = (applies: (pool: NodeScope["pool"]) => boolean, ...sets: string[])
   ...own(...sets),
   when: (scope: NodeScope) => hasOwnTemplate(scope) && applies(scope.pool),
 });
+
+/** Only an import turns this on, because an existing group cannot give up its own instance types. */
+export const instanceType = optionalSection({
+  inTemplate: field.toggle(false, {
+    label: "Set the instance type in the launch template",
+    help: "The node group was imported this way. Turning this off, or adding an instance type, replaces the group.",
+    ...ownIf((pool) => pool.instanceType?.inTemplate === true, "instance_type"),
+  }),
+});
+
 const ebs = (name: string) => `block_device_mappings.ebs.${name}`;
 const diskTakes = (takes: (type: string) => boolean, name: string) =>
   ownIf(({ disks }) => takes(disks?.type ?? "gp3"), ebs(name));

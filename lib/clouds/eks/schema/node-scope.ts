@@ -17,6 +17,7 @@ export interface NodeScope {
     amiType: string;
     role?: unknown;
     launchTemplate: { mode: string };
+    instanceType?: { inTemplate: boolean } | undefined;
     customAmi?: { family: AmiFamily } | undefined;
     userData?: { mode: string } | undefined;
     disks?: { type: string } | undefined;

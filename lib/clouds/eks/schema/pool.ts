@@ -15,6 +15,7 @@ import {
   capacityReservation,
   disks,
   efa,
+  instanceType,
   placementGroup,
   rolePolicies,
   securityGroups,
@@ -105,7 +106,7 @@ export const pool = z.strictObject({
     follow: (type, { pool }) => [
       { path: inPool(pool, "amiType"), value: imageFor(pool.amiType, String(type).toLowerCase()) },
     ],
-    sets: ["instance_types"],
+    sets: ["instance_types", inTemplate("instance_type")],
   }),
   otherTypes: field.list(lowerWord(100), {
     label: "Additional instance types",
@@ -113,6 +114,7 @@ export const pool = z.strictObject({
     suggest: () => TYPES,
     sets: ["instance_types"],
   }),
+  instanceType,
   spot: field.toggle(false, {
     label: "Spot Instances",
     help: "Much cheaper than On-Demand, but EC2 can interrupt a node with two minutes' notice.",
