@@ -241,6 +241,7 @@ export function findDrift(cloud: Cloud, baseline: Baseline, described: Design) {
     if (!recorded.has(resource.address)) notePool("pool-added", resource, "Created outside Slipway");
   for (const [address, keys] of Object.entries(undescribed))
     if (keys.length === 0 && !recorded.has(address)) wholePool(address.split(".")[1]);
+  if (design.karpenterPools) notChecked.push({ label: "Karpenter pools", reason: "unreported" });
   return { found, notChecked };
 }
 

@@ -9,6 +9,7 @@ import { readKarpenterYaml } from "./karpenter-yaml";
 import { planReader } from "./planned";
 import { planLinks } from "./plan-links";
 import { read } from "./read";
+import { withUnseenNodes } from "./unseen-nodes";
 
 const JSON_IN = "--region REGION --output json";
 const TEXT_IN = "--region REGION --output text";
@@ -56,7 +57,8 @@ export const importer: Importer = {
   describe: describeWithFiles,
   read(cluster, all, knownPools) {
     const files = filesOf(cluster, all);
-    return withKarpenter(withFiles(read(cluster, all, knownPools), files), cluster, all, files);
+    const reading = withFiles(read(cluster, all, knownPools), files);
+    return withUnseenNodes(withKarpenter(reading, cluster, all, files));
   },
   planLinks,
   planReader,

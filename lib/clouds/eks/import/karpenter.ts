@@ -108,7 +108,7 @@ export function withKarpenter(
   const { assume, assumed } = createNotes("Cluster", [...reading.assumed]);
   assume(
     "Karpenter",
-    "The files show that Karpenter runs on this cluster. Its installation and AWS resources stay with whatever manages them now. Slipway describes its nodes only if you import the output of: kubectl get nodepools,ec2nodeclasses -o yaml",
+    "The files show that Karpenter runs on this cluster. Its installation and AWS resources stay with whatever manages them now. Slipway describes only the NodePools that you import, such as from: kubectl get nodepools,ec2nodeclasses -o yaml",
     { choice: "cluster.karpenter.enabled" },
   );
   const value = compact({ ...RUNNING, ...Object.fromEntries(valid) });

@@ -39,7 +39,7 @@ it("makes one baseline of a file and its cluster's description, with nothing to 
   expect(blocking(shop.reviewed.findings)).toEqual([]);
   const { plan } = reviewOf({}, adoptedBaseline(cloud, shop.design, true));
   expect(plan.imports.map(({ id }) => id).sort()).toEqual(["shop", "shop:db", "shop:jobs"]);
-  expect(shop.design.adopted.unseenNodes).toEqual([expect.stringContaining("legacy")]);
+  expect(shop.design.adopted.unseenNodes).toEqual([expect.stringContaining("self-managed")]);
   expect(shop.leftOut).toContainEqual(expect.objectContaining({ owner: "vpc-cni", subject: "Add-on" }));
 });
 

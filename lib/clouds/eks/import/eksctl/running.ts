@@ -2,7 +2,7 @@
 import { uniqueBy } from "../../../../design/collections";
 import { applyEdits, valueAt, type Edit } from "../../../../design/path";
 import { rejectInput } from "../../../../design/problems";
-import { listOf, plural } from "../../../../design/words";
+import { plural } from "../../../../design/words";
 import type {
   ImportedCluster,
   ImportedResource,
@@ -213,13 +213,11 @@ export function withFiles(reading: ImportedCluster, files: JsonObject[]): Import
       `Self-managed node group ${own}`,
       "Slipway supports only managed node groups. Keep managing it with eksctl.",
     );
-  const unseen = `The cluster has self-managed node groups (${listOf(selfManaged.slice(0, 5))}). Their nodes are not included in the capacity, the cost or the workload impact.`;
   return {
     ...reading,
     fields: applyEdits(fields, edits),
     assumed: notes.assumed,
     leftOut: notes.leftOut,
     unconfirmed,
-    unseenNodes: [...(reading.unseenNodes ?? []), ...(selfManaged.length > 0 ? [unseen] : [])],
   };
 }
