@@ -98,7 +98,7 @@ it.each([
 });
 
 describe("estimate", () => {
-  const M7I = [row("family", "In", "m7i"), row("size", "In", "large", "xlarge")];
+  const M7I = [row("family", "In", "m7i"), row("size", "In", "xlarge", "2xlarge")];
   // An m7i.xlarge, with the default 20 GiB of gp3.
   const NODE = 0.2016 * 730 + 1.6;
   const ownOf = (pool, machines?) => {

@@ -42,14 +42,15 @@ interface Fill {
 }
 
 const vcpusOf = ({ machine, nodes }: Fill) => machine.vcpus * nodes;
-const perVcpu = ({ machine, usd }: Fill) => Number((usd / machine.vcpus).toPrecision(3));
+/** Rounded, since the sizes of a family differ only by how their list prices were rounded. */
+const perVcpu = ({ machine, usd }: Fill) => Math.round((usd / machine.vcpus) * 10_000);
 
-/** The cheapest type per vCPU, of those that come close to the limits. */
+/** The cheapest type per vCPU, of those that come close to the limits. Of equals, the smallest gives the most nodes. */
 function cheapest(fills: Fill[]): Fill {
   const most = Math.max(...fills.map(vcpusOf));
   return fills
     .filter((fill) => vcpusOf(fill) >= 0.9 * most)
-    .sort((a, b) => perVcpu(a) - perVcpu(b) || vcpusOf(b) - vcpusOf(a) || a.nodes - b.nodes)[0] as Fill;
+    .sort((a, b) => perVcpu(a) - perVcpu(b) || vcpusOf(b) - vcpusOf(a) || b.nodes - a.nodes)[0] as Fill;
 }
 
 /**

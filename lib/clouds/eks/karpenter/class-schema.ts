@@ -27,6 +27,7 @@ const terms = <T extends z.ZodRawShape>(shape: T, needs: string[], alone: string
         ];
       }),
     )
+    .min(1)
     .max(30);
 
 const id = (prefix: string) =>
@@ -155,8 +156,8 @@ const fields = object({
     { alias, id: id("ami"), name: text, owner: text, ssmParameter: text },
     ["alias", "id", "name", "ssmParameter", "tags"],
     ["alias", "id"],
-  ).min(1),
-  subnetSelectorTerms: terms({ id: id("subnet") }, ["id", "tags"], ["id"]).min(1),
+  ),
+  subnetSelectorTerms: terms({ id: id("subnet") }, ["id", "tags"], ["id"]),
   securityGroupSelectorTerms: terms({ id: id("sg"), name: text }, ["id", "name", "tags"], ["id", "name"]).min(
     1,
   ),
