@@ -86,10 +86,14 @@ const DOCUMENT_BADGES: Partial<Record<DocumentChange["action"], BadgeSpec>> = {
   create: ACTIONS.create,
 };
 
+const LEAVES_BUNDLE: BadgeSpec = { ...ACTIONS.forget, label: "Remove from bundle" };
+
 /** Pairs each changed document with its badge, with the most destructive action first. */
 export const documentsWithBadges = (documents: DocumentChange[] = []) =>
   Object.entries(DOCUMENT_BADGES).flatMap(([action, badge]) =>
-    documents.filter((change) => change.action === action).map((change) => ({ change, badge })),
+    documents
+      .filter((change) => change.action === action)
+      .map((change) => ({ change, badge: change.forgotten ? LEAVES_BUNDLE : badge })),
   );
 
 /** A change of its node class updates a Karpenter pool too. */

@@ -3,7 +3,6 @@ import { dequal as equal } from "dequal";
 import { ownValue } from "../design/collections";
 import { isObject, type Json } from "../design/json-value";
 import { valueAt, type Path } from "../design/path";
-import type { Action, ResourceChange } from "./plan/plan";
 
 export const DOCUMENT_FILES = ["karpenter_values.yaml", "node_pools.yaml"] as const;
 export type DocumentFile = (typeof DOCUMENT_FILES)[number];
@@ -34,7 +33,7 @@ export interface YamlDocument {
 
 export interface DocumentChange extends Pick<YamlDocument, "address" | "file" | "pools"> {
   /** `replace` deletes the object and creates it again: with its cluster, or for a field that cannot be edited. */
-  action: Action;
+  action: "no-op" | "create" | "update" | "replace" | "delete";
   /** A deleted node class that a pool still names. It leaves the bundle, and stays in the cluster. */
   forgotten?: true;
   before?: YamlDocument;
@@ -59,17 +58,6 @@ export const withOnlyChanges = (
     if (change.action === "no-op" || keep(change)) return change;
     return change.before ? { ...change, action: "no-op", after: change.before, changedPaths: [] } : [];
   });
-
-/** For code that words a resource's change, and can word a document's in the same way. It has no values. */
-export function asResourceChange(change: DocumentChange): ResourceChange {
-  const { address, action, changedPaths, forgotten } = change;
-  const type = kindOf(change);
-  return {
-    ...{ address, type, name: nameOf(change), action: forgotten ? "no-op" : action, changedPaths, forgotten },
-    source: type === "NodePool" ? { part: "pool", pool: address, main: true } : { part: "cluster" },
-    ...{ causes: [], doubts: [], kept: [], createFirst: false, fromRelease: false },
-  };
-}
 
 /** Spread into a plan or a state, which has no such key while there are no documents. */
 export const documentsIfAny = <T>(documents: T[] | undefined) => (documents?.length ? { documents } : {});
@@ -105,7 +93,7 @@ const fixedParts = (document: YamlDocument) => [
 export function documentChanges(
   stored: YamlDocument[] = [],
   written: YamlDocument[] = [],
-  cluster?: Action,
+  cluster?: DocumentChange["action"],
 ): DocumentChange[] {
   const old = new Map(cluster === "create" ? [] : stored.map((document) => [document.address, document]));
   const changes = written.map((after): DocumentChange => {

@@ -32,7 +32,7 @@ it("reviews, verifies and partly applies a change of the YAML alone", async () =
       resource_changes,
     }),
   );
-  await run("pull", change.id, "--out", folder);
+  expect((await run("pull", change.id, "--out", folder)).output).toMatch(/^Wrote the approved bundle/);
   expect(await run("verify", planFile, folder)).toEqual({
     code: 0,
     output: expect.stringContaining("Verified"),

@@ -1,7 +1,6 @@
 import { groupBy } from "../../design/collections";
 import { isNodePoolAddress } from "../../design/karpenter-pool";
-import { asResourceChange } from "../../terraform/documents";
-import type { Plan, ResourceChange } from "../../terraform/plan/plan";
+import { asResourceChange, type Plan, type ResourceChange } from "../../terraform/plan/plan";
 import { isHarmless, worstFirst, type Impact, type Level } from "./rule";
 
 export interface PoolImpact {

@@ -1,5 +1,5 @@
 import type { Path } from "../../design/path";
-import type { DocumentChange } from "../documents";
+import { kindOf, nameOf, type DocumentChange } from "../documents";
 import type { Source } from "../resources";
 import type { Value, Values } from "../state";
 
@@ -118,6 +118,17 @@ export interface Plan {
   stateMove?: StateMove;
   /** The cluster's new `prevent_destroy`, if it changes. Terraform plans no action for a lifecycle setting. */
   preventDestroy?: boolean;
+}
+
+/** For code that words a resource's change, and can word a document's in the same way. It has no values. */
+export function asResourceChange(change: DocumentChange): ResourceChange {
+  const { address, action, changedPaths, forgotten } = change;
+  const type = kindOf(change);
+  return {
+    ...{ address, type, name: nameOf(change), action: forgotten ? "no-op" : action, changedPaths, forgotten },
+    source: type === "NodePool" ? { part: "pool", pool: address, main: true } : { part: "cluster" },
+    ...{ causes: [], doubts: [], kept: [], createFirst: false, fromRelease: false },
+  };
 }
 
 /** Identifies a change in its plan. An address does not, because a deposed object shares it with the live one. */

@@ -6,9 +6,15 @@ import { karpenterPoolImpacts, poolImpacts } from "../../engine/impact/pool-impa
 import { LEVEL_LABELS, worstFirst, type Impact, type Level } from "../../engine/impact/rule";
 import type { Review } from "../../engine/review";
 import { holdsEncodedText } from "../../terraform/base64";
-import { asResourceChange, type DocumentChange } from "../../terraform/documents";
+import type { DocumentChange } from "../../terraform/documents";
 import { pathsOverlap } from "../../terraform/plan/unsent";
-import { forcingPaths, type Cause, type Plan, type ResourceChange } from "../../terraform/plan/plan";
+import {
+  asResourceChange,
+  forcingPaths,
+  type Cause,
+  type Plan,
+  type ResourceChange,
+} from "../../terraform/plan/plan";
 import { inline } from "../../terraform/render/text-values";
 import { argumentAt } from "../../terraform/values";
 
