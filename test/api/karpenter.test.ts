@@ -19,7 +19,8 @@ it("reviews, verifies and partly applies a change of the YAML alone", async () =
   expect(change.headline.text).toMatch(/^Deletes NodePool\/general, which drains and removes its nodes\./);
   const { losses } = await api.get(`/changes/${change.id}/approval`);
   expect(losses.map(({ name }) => name)).toContain("NodePool/general");
-  await approver.approve(change);
+  // A destructive change needs two approvals.
+  for (const reviewer of [approver, await api.invite("approver", "Second")]) await reviewer.approve(change);
 
   const [folder, planFile] = [path.join(scratch, "out"), path.join(scratch, "plan.json")];
   const { resource_changes } = await api.get(`/changes/${change.id}/plan`);
