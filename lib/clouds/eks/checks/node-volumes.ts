@@ -2,6 +2,7 @@ import { valueAt, type Path } from "../../../design/path";
 import { duplicateIndexes, fixTo, quoted } from "../../../engine/checks/hits";
 import type { Hit } from "../../../engine/checks/rule";
 import type { ResourceChange } from "../../../terraform/plan/plan";
+import { blocksIn } from "../../../terraform/values";
 import { templateAddress } from "../compile/launch-template";
 import { isWindows } from "../effective-values";
 import type { EksPool } from "../schema";
@@ -95,7 +96,10 @@ const volumes: EksRule = {
       changes ??= new Map(plan.changes.filter(({ deposed }) => !deposed).map((own) => [own.address, own]));
       const change = changes.get(templateAddress(pool));
       const all = change?.action === "update" ? volumesOf(pool) : [];
-      for (const [i, { type, device }] of all.entries()) {
+      const written = blocksIn(change?.after, "block_device_mappings");
+      for (const { type, device } of all) {
+        // An imported template keeps its own order of volumes.
+        const i = written.findIndex(({ device_name: name }) => name === device);
         const old = (name: string) => valueAt(change?.before, ["block_device_mappings", i, "ebs", 0, name]);
         if (type === "gp3" || old("volume_type") !== "gp3" || !old("throughput")) continue;
         yield {

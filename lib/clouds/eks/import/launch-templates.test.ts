@@ -93,6 +93,7 @@ describe("a launch template that one group runs the latest version of", () => {
       `update aws_eks_node_group.${name}`,
       `update aws_launch_template.${name}`,
     ]);
+    expect(reviewed.findings.filter(({ severity }) => severity === "error")).toEqual([]);
     expect(changeOf(reviewed, name).changedPaths.map((own) => own.join("."))).toEqual([path]);
     expect(actions(reviewOf(reviewed.design, baselineFrom(reviewed)))).toEqual([]);
   });
