@@ -12,8 +12,9 @@ interface Props {
   onChange(keep: string[]): void;
 }
 
-function Outcome({ value: { name, required, unused }, kept }: { value: Withheld; kept: boolean }) {
+function Outcome({ value: { name, required, unused, otherwise }, kept }: { value: Withheld; kept: boolean }) {
   if (kept) return "The value will be stored.";
+  if (otherwise) return otherwise;
   if (required)
     return <span className="text-bad">To import this cluster, you must select Keep for this value.</span>;
   return (

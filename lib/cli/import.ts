@@ -22,20 +22,22 @@ function refuseChoices(place: string, withheld: Withheld[], keep: string[]): voi
     );
 }
 
-function choiceText({ name, content, unused }: Withheld, preview = false): string {
-  const variable = unused
-    ? `If you give the node group a new launch template, Terraform needs the value as the variable ${name}. To store it in the design instead, add --keep ${name}.`
-    : `Pass the value to Terraform as the variable ${name}, or store it in the design with --keep ${name}.`;
+function choiceText({ name, content, unused, otherwise }: Withheld, preview = false): string {
+  const variable = otherwise
+    ? `${otherwise} To import it, add --keep ${name}.`
+    : unused
+      ? `If you give the node group a new launch template, Terraform needs the value as the variable ${name}. To store it in the design instead, add --keep ${name}.`
+      : `Pass the value to Terraform as the variable ${name}, or store it in the design with --keep ${name}.`;
   return content === undefined || preview ? variable : `${variable} To read it first, add --preview.`;
 }
 
 /** Printed only on request, because a pipeline's log must not get the secrets in it. */
 function previewText(withheld: Withheld[]): string {
-  const shown = withheld.flatMap(({ name, owner, kept, content }) =>
+  const shown = withheld.flatMap(({ name, owner, kept, content, otherwise }) =>
     content === undefined
       ? []
       : [
-          `User data of ${owner} (${kept ? "kept" : `variable ${name}`}):`,
+          `User data of ${owner} (${kept ? "kept" : otherwise ? "not stored" : `variable ${name}`}):`,
           ...content.split("\n").map((line) => `  | ${line.replaceAll("\t", "    ")}`.trimEnd()),
         ],
   );
@@ -79,7 +81,7 @@ export async function importFiles(
     printableLines([
       ...lines("assumed", assumed),
       ...lines("not imported", leftOut),
-      ...lines("variable", variables),
+      ...variables.flatMap((value) => lines(value.otherwise ? "not imported" : "variable", [value])),
       ...ignored.map((text) => `warning: ${text}`),
       summary,
     ]),

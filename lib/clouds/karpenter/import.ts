@@ -83,7 +83,7 @@ export const karpenterImporter =
           subject: "User data",
           text: "User data from a cluster can contain a secret.",
           otherwise:
-            "YAML has no variables, so the pools refer to this node class and the bundle does not write it.",
+            "YAML has no variables, so the node class is not imported, and its pools only refer to it.",
           content: userData,
           kept,
         });

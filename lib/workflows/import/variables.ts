@@ -30,6 +30,8 @@ export interface Withheld extends Note {
   sensitive?: boolean;
   /** No Terraform reads the variable yet, because the resource that has the value is not imported. */
   unused?: true;
+  /** For a value that cannot be a variable: what happens unless the user keeps it. */
+  otherwise?: string;
 }
 
 interface ImportVariable extends Secret, Pick<Note, "owner" | "subject"> {
