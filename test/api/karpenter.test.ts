@@ -17,7 +17,7 @@ it("reviews, verifies and partly applies a change of the YAML alone", async () =
   const design = withKarpenter({ karpenterPools: [{ ...GENERAL, name: "spot" }] });
   const change = await api.submit(await api.draft(first, { design }));
   expect(change.headline.text).toMatch(/^Deletes NodePool\/general, which drains and removes its nodes\./);
-  const { losses } = await api.get(`/changes/${change.id}/approval`);
+  const { losses, digest } = await api.get(`/changes/${change.id}/approval`);
   expect(losses.map(({ name }) => name)).toContain("NodePool/general");
   // A destructive change needs two approvals.
   for (const reviewer of [approver, await api.invite("approver", "Second")]) await reviewer.approve(change);
@@ -44,7 +44,7 @@ it("reviews, verifies and partly applies a change of the YAML alone", async () =
   );
 
   const outcomes = { "EC2NodeClass/spot": "done", "NodePool/spot": "done" };
-  const { body } = await api.send("POST", `/changes/${change.id}/apply`, { outcomes });
+  const body = await api.post(`/changes/${change.id}/apply`, { digest, outcomes });
   expect(body.headline.text).toMatch(/^The apply failed after 2 of 4 actions\. Adds NodePool\/spot/);
   expect(await api.get(`/changes/${body.remainderId}/plan?format=text`)).toContain(
     "YAML: 0 to add, 0 to change, 2 to destroy.",
