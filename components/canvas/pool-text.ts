@@ -4,18 +4,17 @@ import { capitalize, plural } from "@/lib/design/words";
 import type { KarpenterPoolModel } from "@/lib/engine/model";
 import type { ScenePool } from "./scene";
 
-/** A pool's capacity type unless it is only on-demand, and its accelerator if every node has one. */
+/** A pool's capacity type unless it is only on-demand, and a managed pool's accelerator. */
 export function traitsOf(pool: ScenePool): { capacity?: string; accelerator?: string } {
   if (pool.list === "pools")
     return {
       capacity: pool.spot ? "Spot" : undefined,
       accelerator: pool.accelerator && acceleratorText(pool.accelerator),
     };
-  const { capacityTypes, machines } = pool;
+  const { capacityTypes } = pool;
   const isOnDemand = capacityTypes.every((type) => type === "on-demand");
   return {
     capacity: isOnDemand ? undefined : capitalize(capacityTypes.join(" or ")),
-    accelerator: machines.length > 0 && machines.every(({ accelerator }) => accelerator) ? "GPU" : undefined,
   };
 }
 

@@ -138,7 +138,9 @@ export function ChangeBody({ cloud, change, designer }: { cloud: Cloud; change: 
           {!ownTerraform && <ImportNotes {...importNotes(review.design, review.baseline)} />}
           {!outcomes && (
             <>
-              {!ownTerraform && <TerraformDiff change={change} />}
+              {!ownTerraform && (
+                <TerraformDiff change={change} title={review.plan.documents && "Terraform and YAML diff"} />
+              )}
               <CardSection title="Cost and capacity">
                 <EstimateSummary review={review} goToField={goToField} />
               </CardSection>

@@ -3,6 +3,7 @@ import {
   Boxes,
   ChevronDown,
   Cpu,
+  FileUp,
   Gpu,
   MemoryStick,
   Microchip,
@@ -10,14 +11,18 @@ import {
   Zap,
   type LucideIcon,
 } from "lucide-react";
+import { useState } from "react";
 import { Button } from "@/components/ui/button";
-import { Menu, MenuItem } from "@/components/ui/menu";
+import { lazyView } from "@/components/ui/lazy-view";
+import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { Tooltip } from "@/components/ui/tooltip";
 import type { Preset } from "@/lib/engine/cloud";
 import type { KarpenterPreset } from "@/lib/engine/cloud-parts";
 import { useEditor } from "./context";
 import { addPools } from "./state/pools";
 import { toastProblems } from "./toast-problems";
+
+const YamlDialog = lazyView(async () => (await import("./yaml-dialog")).YamlDialog);
 
 const ICONS: Record<Preset["id"], LucideIcon> = {
   general: Server,
@@ -31,6 +36,7 @@ const ICONS: Record<Preset["id"], LucideIcon> = {
 
 function KarpenterMenu({ presets }: { presets: KarpenterPreset[] }) {
   const editor = useEditor();
+  const [importing, setImporting] = useState(false);
   const add = (preset: KarpenterPreset) =>
     toastProblems(editor, addPools(editor, "karpenterPools", [preset.pool(editor.state.design)]));
   return (
@@ -53,7 +59,16 @@ function KarpenterMenu({ presets }: { presets: KarpenterPreset[] }) {
             {preset.title}
           </MenuItem>
         ))}
+        <MenuSeparator />
+        <MenuItem
+          icon={FileUp}
+          hint="Paste or upload NodePools and their node classes."
+          onSelect={() => setImporting(true)}
+        >
+          From YAML
+        </MenuItem>
       </Menu>
+      {importing && <YamlDialog onClose={() => setImporting(false)} />}
     </>
   );
 }

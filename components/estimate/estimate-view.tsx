@@ -36,6 +36,9 @@ const measuresOf = ({ capacity }: Estimate) =>
 
 const expectedNodesPath = (pool: string) => ["pools", pool, "size", "expected"];
 
+const poolNounIn = ({ poolNoun }: Review["cloud"], { pools }: Estimate) =>
+  pools.some(({ name }) => isNodePoolAddress(name)) ? "pool" : poolNoun;
+
 function ExpectedNodesHint({ review: { cloud, estimate }, goToField }: Props) {
   const [pool] = estimate.poolsWithoutExpectedNodes ?? [];
   if (pool === undefined) return null;
@@ -78,8 +81,8 @@ export function EstimateSummary(props: Props) {
         <span className="text-warn">
           {leftOutSentence(estimate.cost)} {uncountedSentence(estimate)}
         </span>{" "}
-        {assumedSentences(estimate)} In a range, the low figure is for all {cloud.poolNoun}s at minimum size,
-        and the high figure is for maximum size. Prices are list prices in US dollars as of{" "}
+        {assumedSentences(estimate)} In a range, the low figure is for all {poolNounIn(cloud, estimate)}s at
+        minimum size, and the high figure is for maximum size. Prices are list prices in US dollars as of{" "}
         {cloud.estimator.asOf}, without network traffic or discounts.
       </p>
     </div>
@@ -110,11 +113,7 @@ function Pools({ review: { cloud, estimate, facts }, goToField }: Props) {
           <table aria-label="Capacity by pool" className="data-table tabular-nums">
             <thead>
               <tr>
-                <th>
-                  {estimate.pools.some(({ name }) => isNodePoolAddress(name))
-                    ? "Pool"
-                    : capitalize(cloud.poolNoun)}
-                </th>
+                <th>{capitalize(poolNounIn(cloud, estimate))}</th>
                 {measures.map(({ key, label }) => (
                   <th key={key} className="text-right">
                     {label}

@@ -167,7 +167,7 @@ function ValueControl({
           {...(row && {
             role: "group",
             "aria-label": labelProps["aria-label"],
-            className: "flex flex-wrap gap-x-3 text-xs",
+            className: "flex flex-wrap gap-x-3",
           })}
         >
           <Checkboxes {...common} value={value as string[]} options={field.options} partial={partial} />

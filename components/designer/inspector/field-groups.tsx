@@ -96,7 +96,7 @@ export function FieldGroups() {
       <div className="border-b px-4 pb-3">
         <SearchBox label="Find a setting" value={query} onChange={setQuery} />
       </div>
-      <div className="relative min-h-0 flex-1 scroll-py-24 overflow-y-auto pb-12">
+      <div className="relative min-h-0 flex-1 scroll-pt-24 scroll-pb-48 overflow-y-auto pb-12">
         {groups.length === 0 && (
           <Empty icon={SearchX} title="No matching setting on this tab">
             Try the other tabs. Some settings appear only after you turn on a related setting.
