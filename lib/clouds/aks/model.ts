@@ -17,7 +17,7 @@ import {
   writtenVersion,
 } from "./effective-values";
 import { karpenterPoolModels } from "./karpenter/pools";
-import { hasUndescribedNodes } from "./karpenter/undescribed";
+import { hasUnseenNodes } from "./karpenter/unseen-nodes";
 import { isArm, machineNamed } from "./machines";
 import { zonesIn } from "./regions";
 import type { AksDesign, AksPool } from "./schema";
@@ -122,7 +122,7 @@ export function clusterModel(design: AksDesign): ClusterModel {
     pools,
     ...(design.karpenterPools && { karpenterPools: karpenterPoolModels(design) }),
     managedNodes: only(
-      hasUndescribedNodes(design),
+      hasUnseenNodes(design),
       "Node auto-provisioning creates nodes that the design does not describe.",
     ),
     takesPools: true,

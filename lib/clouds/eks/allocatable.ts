@@ -1,12 +1,11 @@
 /** What is left of a node for pods, after the kubelet's reservations and its hard eviction thresholds. */
 import { EVICTION_GIB, reservedCpus, type Allocatable } from "../../engine/estimate/estimator";
 import type { Machine } from "../../engine/model";
+import { GIB } from "../../kubernetes/snapshot/quantity";
 import { defaultMaxPods, maxPodsOf } from "./effective-values";
 import { amountOf, kubeletOf } from "./kubelet";
 import type { EksPool } from "./schema";
 import { familyOf } from "./schema/node-scope";
-
-const GIB = 2 ** 30;
 
 function gibOf(pool: EksPool, key: string, name: string, capacityGib: number): number | undefined {
   const bytes = amountOf(pool, key, name, capacityGib * GIB);

@@ -7,7 +7,7 @@ import { subrange } from "../../design/ranges";
 import { parseSettings } from "../../design/settings-text";
 import { present } from "../../terraform/resources";
 import { POD_IDENTITY_AGENT } from "./addons";
-import { hasWindowsNodePool, ownKarpenter } from "./karpenter-settings";
+import { hasWindowsNodePool, ownKarpenter } from "./karpenter/settings";
 import { explicitMaxPods } from "./kubelet";
 import { machineNamed } from "./machines";
 import { zonesIn } from "./regions";

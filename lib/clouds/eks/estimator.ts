@@ -6,7 +6,7 @@ import { isPastStandard } from "../../kubernetes/releases";
 import { only, present } from "../../terraform/resources";
 import { allocatableOf } from "./allocatable";
 import { isCapacityBlock, isWindows, vpcZones } from "./effective-values";
-import { undescribedManagers } from "./karpenter/undescribed";
+import { unseenManagers } from "./karpenter/unseen-nodes";
 import { machineNamed } from "./machines";
 import table from "./prices.json";
 import { RELEASES } from "./releases";
@@ -98,7 +98,7 @@ export const estimator: Estimator<EksDesign> = {
         caveat: elsewhere(design),
       }),
       only(cluster.fargateProfiles.length > 0, { kind: "Machines", caveat: "Fargate pods" }),
-      ...undescribedManagers(design).map((manager): Charge => ({
+      ...unseenManagers(design).map((manager): Charge => ({
         kind: "Machines",
         caveat: `${manager} nodes${design.karpenterPools ? " outside the design's pools" : ""}`,
       })),

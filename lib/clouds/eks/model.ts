@@ -18,7 +18,7 @@ import {
   writtenVersion,
 } from "./effective-values";
 import { karpenterPoolModels } from "./karpenter/pools";
-import { undescribedManagers } from "./karpenter/undescribed";
+import { unseenManagers } from "./karpenter/unseen-nodes";
 import { isArm, machineNamed } from "./machines";
 import type { EksDesign, EksPool } from "./schema";
 import { familyOf } from "./schema/node-scope";
@@ -106,7 +106,7 @@ export function clusterModel(design: EksDesign): ClusterModel {
     managedNodes:
       present([
         only(namespaces.length > 0, `Fargate runs matching pods in these namespaces: ${listOf(namespaces)}.`),
-        ...undescribedManagers(design).map(
+        ...unseenManagers(design).map(
           (manager) => `${manager} creates nodes that the design does not describe.`,
         ),
       ]).join(" ") || undefined,

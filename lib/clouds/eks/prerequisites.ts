@@ -12,8 +12,8 @@ import {
   podIdentities,
 } from "./effective-values";
 import { arnOf, identity } from "./identity";
-import { karpenterController, nodeClasses } from "./karpenter-prerequisites";
-import { ownKarpenter } from "./karpenter-settings";
+import { karpenterController, nodeClasses } from "./karpenter/prerequisites";
+import { ownKarpenter } from "./karpenter/settings";
 import { GROUP } from "./provider-model";
 import { NO_CONTROL_PLANE, zonePrefix } from "./regions";
 import type { EksDesign } from "./schema";

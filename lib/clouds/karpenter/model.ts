@@ -4,23 +4,15 @@ import { nodePoolAddress, type Requirement } from "../../design/karpenter-pool";
 import { memoize } from "../../design/memoize";
 import { valueAt } from "../../design/path";
 import type { KarpenterPoolModel, Machine } from "../../engine/model";
-import { CAPACITY_TYPE, NODE_POOL, REGION } from "../../kubernetes/labels";
-import { QUANTITY, thousandthsOf } from "../../kubernetes/snapshot/quantity";
+import { ARCH, CAPACITY_TYPE, NODE_POOL, OS, REGION } from "../../kubernetes/labels";
+import { amountOf, GIB, NVIDIA_GPU } from "../../kubernetes/snapshot/quantity";
 import { only, present } from "../../terraform/resources";
 import { oneOfValues, poolSpec, requirementsOf } from "./documents";
 import type { KarpenterCloud, Labels, PoolOf, Provider, Spec } from "./provider";
-import { allowedValues, ARCH, labelRequirements, matchingMachines, OS, requirementsOn } from "./requirements";
-
-export const GIB = 1024 ** 3;
-
-/** The number that a Kubernetes quantity stands for, or undefined for any other value. */
-export const amountOf = (value: unknown) =>
-  (typeof value === "string" || typeof value === "number") && QUANTITY.test(String(value))
-    ? thousandthsOf(String(value)) / 1000
-    : undefined;
+import { allowedValues, labelRequirements, matchingMachines, requirementsOn } from "./requirements";
 
 function limitsOf({ limits }: Spec): KarpenterPoolModel["limits"] {
-  const [cpus, memory, gpus, nodes] = ["cpu", "memory", "nvidia.com/gpu", "nodes"].map((key) =>
+  const [cpus, memory, gpus, nodes] = ["cpu", "memory", NVIDIA_GPU, "nodes"].map((key) =>
     amountOf(isObject(limits) ? limits[key] : undefined),
   );
   return { cpus, memoryGib: memory && memory / GIB, gpus, nodes };

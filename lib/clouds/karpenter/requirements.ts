@@ -2,11 +2,8 @@
 import { ownValue } from "../../design/collections";
 import type { Requirement } from "../../design/karpenter-pool";
 import type { Machine } from "../../engine/model";
-import { INSTANCE_TYPE, REGION, ZONE } from "../../kubernetes/labels";
+import { ARCH, INSTANCE_TYPE, OS, REGION, ZONE } from "../../kubernetes/labels";
 import type { Labels, Provider } from "./provider";
-
-export const ARCH = "kubernetes.io/arch";
-export const OS = "kubernetes.io/os";
 
 /** Karpenter reads these older keys as the current ones. */
 const RENAMED = new Map([

@@ -6,12 +6,12 @@ import { TAINT_EFFECTS } from "../../design/pool-fields";
 import type { NodePool, Offer } from "../../kubernetes/drain/scenario";
 import { CAPACITY_TYPE, INSTANCE_TYPE, ZONE } from "../../kubernetes/labels";
 import type { Node, Resources } from "../../kubernetes/snapshot/objects";
+import { GIB, NVIDIA_GPU } from "../../kubernetes/snapshot/quantity";
 import type { Cloud } from "../cloud";
 import type { KarpenterPoolModel, Machine } from "../model";
 import type { RunningCluster } from "./live-cloud";
-import { estimatedSize, GIB } from "./operation-nodes";
+import { estimatedSize } from "./operation-nodes";
 
-const GPU = "nvidia.com/gpu";
 const DISK = "ephemeral-storage";
 /** Kubernetes and Karpenter put more labels on a node than an offer shows. */
 const SYSTEM_LABEL = /(^|\.)(kubernetes\.io|k8s\.io|k8s\.aws|karpenter\.sh)\//;
@@ -43,7 +43,7 @@ const nvidiaGpus = ({ accelerator }: Machine) =>
 const capacityOf = (machine: Machine): Resources => ({
   cpu: machine.vcpus * 1000,
   memory: machine.memoryGib * GIB,
-  [GPU]: nvidiaGpus(machine),
+  [NVIDIA_GPU]: nvidiaGpus(machine),
   nodes: 1,
 });
 
@@ -75,7 +75,7 @@ function offersOf(side: KarpenterSide, running: RunningCluster, nodes: Node[]): 
     const { allocatable: size, memoryError } = estimatedSize(machine, estimate);
     const allocatable = {
       ...size,
-      [GPU]: nvidiaGpus(machine),
+      [NVIDIA_GPU]: nvidiaGpus(machine),
       ...(disks[0] && { [DISK]: Math.min(...disks) }),
     };
     const labels = { ...cloud.karpenter?.labelsOf(design, pool, machine), ...own };
@@ -101,7 +101,7 @@ export function roomBeside({ cloud, model }: KarpenterSide, nodes: Node[]): Reso
   const limits = {
     cpu: cpus && cpus * 1000,
     memory: memoryGib && memoryGib * GIB,
-    [GPU]: gpus,
+    [NVIDIA_GPU]: gpus,
     nodes: count,
   };
   return Object.fromEntries(

@@ -2,17 +2,16 @@
 import { dequal as equal } from "dequal";
 import { isNotInPlan } from "../../design/assumed";
 import { TAINT_EFFECTS } from "../../design/pool-fields";
-import { HOSTNAME, INSTANCE_TYPE, REGION, ZONE } from "../../kubernetes/labels";
+import { ARCH, HOSTNAME, INSTANCE_TYPE, OS, REGION, ZONE } from "../../kubernetes/labels";
 import type { NewNode } from "../../kubernetes/drain/scenario";
 import type { Node, Resources } from "../../kubernetes/snapshot/objects";
+import { GIB } from "../../kubernetes/snapshot/quantity";
 import type { Cloud } from "../cloud";
 import type { Allocatable } from "../estimate/estimator";
 import type { Machine } from "../model";
 import type { LiveCloud } from "./live-cloud";
 import type { PoolEvent, PoolSide } from "./operation-policy";
 
-export const GIB = 2 ** 30;
-export const ARCH = "kubernetes.io/arch";
 const DEFAULT_MAX_PODS = 110;
 /**
  * The kubelet never sees some of a machine's memory, which the clouds' formulas leave out. The upper share is what
@@ -60,7 +59,7 @@ export function nodeSpec(cloud: Cloud, { drains }: LiveCloud, side: PoolSide, ol
   const isKnown = machine && allocatable && !isNotInPlan(design, ["machineType"], pool);
   const size = isKnown ? estimatedSize(machine, allocatable) : undefined;
   const labels = {
-    "kubernetes.io/os": "linux",
+    [OS]: "linux",
     [INSTANCE_TYPE]: isKnown ? model.machine : undefined,
     [ARCH]: isKnown ? (machine.arch === "arm" ? "arm64" : "amd64") : undefined,
     ...traits.labels,

@@ -3,12 +3,11 @@ import { isNotInPlan } from "../../design/assumed";
 import { countsOf, sortedBy, sumOf } from "../../design/collections";
 import { listOf } from "../../design/words";
 import type { NewNode, Scenario, SpareCapacity } from "../../kubernetes/drain/scenario";
-import { ZONE } from "../../kubernetes/labels";
+import { ARCH, ZONE } from "../../kubernetes/labels";
 import type { Node } from "../../kubernetes/snapshot/objects";
 import type { Cloud } from "../cloud";
 import type { PoolDrain, RunningCluster } from "./live-cloud";
 import {
-  ARCH,
   changesZones,
   configured,
   edited,

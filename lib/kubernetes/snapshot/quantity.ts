@@ -10,3 +10,14 @@ export function thousandthsOf(quantity: string): number {
   const scaled = Number(`${digits}e${3 + (EXPONENTS[decimal] ?? Number(exponent ?? 0))}`);
   return Math.ceil(binary ? scaled * 1024 ** ("KMGTPE".indexOf(binary) + 1) : scaled);
 }
+
+export const GIB = 2 ** 30;
+
+/** The number that a Kubernetes quantity stands for, or undefined for any other value. */
+export const amountOf = (value: unknown) =>
+  (typeof value === "string" || typeof value === "number") && QUANTITY.test(String(value))
+    ? thousandthsOf(String(value)) / 1000
+    : undefined;
+
+/** The resource that NVIDIA's device plugin adds to a node. */
+export const NVIDIA_GPU = "nvidia.com/gpu";

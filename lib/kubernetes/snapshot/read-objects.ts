@@ -1,5 +1,5 @@
 /** Reduces nodes, budgets and volumes to what the snapshot keeps. */
-import { CAPACITY_TYPE, HOSTNAME, INSTANCE_TYPE, NODE_POOL, REGION, ZONE } from "../labels";
+import { ARCH, CAPACITY_TYPE, HOSTNAME, INSTANCE_TYPE, NODE_POOL, OS, REGION, ZONE } from "../labels";
 import type { ApiBudget, ApiNode, ApiVolume } from "./api-objects";
 import type { Budget, Node, Selector, Volume } from "./objects";
 import { flag, isReady, unlessEmpty } from "./read-pod";
@@ -11,8 +11,8 @@ export const WELL_KNOWN_LABELS = [
   ZONE,
   REGION,
   HOSTNAME,
-  "kubernetes.io/os",
-  "kubernetes.io/arch",
+  OS,
+  ARCH,
   INSTANCE_TYPE,
   NODE_POOL,
   CAPACITY_TYPE,

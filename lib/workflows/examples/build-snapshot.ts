@@ -7,6 +7,7 @@ import { TAINT_EFFECTS } from "../../design/pool-fields";
 import { HOSTNAME, INSTANCE_TYPE, REGION, ZONE } from "../../kubernetes/labels";
 import type { CloudFacts } from "../../kubernetes/snapshot/cloud-facts";
 import type { Budget, Node, PodSpec, Selector } from "../../kubernetes/snapshot/objects";
+import { GIB } from "../../kubernetes/snapshot/quantity";
 import type { Snapshot } from "../../kubernetes/snapshot/snapshot";
 
 export interface ExampleWorkload extends Partial<Omit<PodSpec, "workload" | "requests" | "images">> {
@@ -37,8 +38,6 @@ export interface ExampleRunning {
   workloads: ExampleWorkload[];
   cloud: CloudFacts;
 }
-
-const GIB = 2 ** 30;
 
 export const matching = (key: string, value: string): Selector => [{ key, operator: "In", values: [value] }];
 

@@ -1,5 +1,5 @@
 /** Adds NodePools and node classes to a design that already exists. */
-import { karpenterDocumentsIn } from "../../clouds/karpenter/import-objects";
+import { karpenterDocumentsIn } from "../../clouds/karpenter/import/objects";
 import { CLOUDS, type CloudId } from "../../clouds/registry";
 import type { Design } from "../../design/design";
 import { parseOrThrow, rejectInput } from "../../design/problems";

@@ -1,4 +1,4 @@
-import { driftedAtOnce } from "../../clouds/karpenter/drift-pace";
+import { driftedAtOnce } from "../../clouds/karpenter/drift/pace";
 import { sumOf } from "../../design/collections";
 import { capitalize } from "../../design/words";
 import type { Finding } from "../../engine/checks/rule";

@@ -6,7 +6,7 @@ import { objectRules } from "../../karpenter/checks/objects";
 import { between, object, textLike, textMap, withRules } from "../../karpenter/checks/spec-schema";
 import { patchOf, poolsOf } from "../../karpenter/documents";
 import { aksKarpenter } from "../karpenter/pools";
-import { hasAutoProvisioning } from "../karpenter/undescribed";
+import { hasAutoProvisioning } from "../karpenter/unseen-nodes";
 import { SOURCES } from "../sources";
 import { PROVISIONING } from "./cluster-arguments";
 import type { AksRule } from "./types";

@@ -1,6 +1,6 @@
 /** Reads the node classes of node auto-provisioning. */
 import { karpenterImporter } from "../../karpenter/import";
-import { textMap } from "../../karpenter/import-pool";
+import { textMap } from "../../karpenter/import/pool";
 import { aksKarpenter } from "../karpenter/pools";
 import type { AksDesign } from "../schema";
 import { karpenterPool } from "../schema/karpenter-pool";

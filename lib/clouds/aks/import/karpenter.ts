@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../../engine/import/importer";
 import type { NodeController } from "../../../engine/import/plan-links";
-import { isManifestOf } from "../../karpenter/import-manifests";
+import { isManifestOf } from "../../karpenter/import/manifests";
 
 /** A root can also have the NodePools of another cloud, and those name another kind of class. */
 const definesNodes = (type: string, values: JsonObject) =>

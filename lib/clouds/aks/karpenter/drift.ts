@@ -2,7 +2,7 @@
 import type { DocumentContext } from "../../../engine/impact/rule";
 import { shortVersion } from "../../../kubernetes/versions";
 import { driftImpacts } from "../../karpenter/drift";
-import { drifts, hashed, inSpec, type NodeClassKind } from "../../karpenter/drift-rule";
+import { drifts, hashed, inSpec, type NodeClassKind } from "../../karpenter/drift/rule";
 import { SOURCES } from "../sources";
 import { AUTO_PROVISIONING } from "./provider";
 

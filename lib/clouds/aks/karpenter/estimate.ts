@@ -1,6 +1,6 @@
 import type { NodeEstimate } from "../../../engine/estimate/estimator";
+import { amountOf } from "../../../kubernetes/snapshot/quantity";
 import { classSpec } from "../../karpenter/documents";
-import { amountOf } from "../../karpenter/model";
 import { estimator } from "../estimator";
 import { machineNamed } from "../machines";
 import { poolSchema, type AksDesign, type AksKarpenterPool } from "../schema";

@@ -1,7 +1,7 @@
 import { fieldsOf } from "../../../design/fields";
 import type { KarpenterFormat } from "../../../engine/cloud-parts";
 import { only } from "../../../terraform/resources";
-import { driftedAtOnce } from "../../karpenter/drift-pace";
+import { driftedAtOnce } from "../../karpenter/drift/pace";
 import { nodeLabels } from "../../karpenter/model";
 import type { AksDesign, AksKarpenterPool } from "../schema";
 import { karpenterPool } from "../schema/karpenter-pool";
@@ -9,7 +9,7 @@ import { karpenterNode } from "./estimate";
 import { aksKarpenter } from "./pools";
 import { presets } from "./presets";
 import { AUTO_PROVISIONING } from "./provider";
-import { hasAutoProvisioning } from "./undescribed";
+import { hasAutoProvisioning } from "./unseen-nodes";
 
 export const karpenter: KarpenterFormat<AksDesign> = {
   poolSchema: karpenterPool,

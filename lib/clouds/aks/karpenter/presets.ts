@@ -1,5 +1,5 @@
 import type { KarpenterPreset } from "../../../engine/cloud-parts";
-import { ARCH } from "../../karpenter/requirements";
+import { ARCH } from "../../../kubernetes/labels";
 import type { AksDesign } from "../schema";
 import { karpenterPool } from "../schema/karpenter-pool";
 

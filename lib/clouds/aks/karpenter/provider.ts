@@ -1,8 +1,8 @@
 import { memoize } from "../../../design/memoize";
 import type { Machine } from "../../../engine/model";
-import { INSTANCE_TYPE } from "../../../kubernetes/labels";
+import { ARCH, INSTANCE_TYPE } from "../../../kubernetes/labels";
 import type { Provider } from "../../karpenter/provider";
-import { ARCH, commonLabels } from "../../karpenter/requirements";
+import { commonLabels } from "../../karpenter/requirements";
 import { MACHINES } from "../machines";
 
 const sku = (name: string) => `karpenter.azure.com/sku-${name}`;

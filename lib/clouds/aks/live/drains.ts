@@ -1,9 +1,9 @@
-import { GIB } from "../../../engine/live/operation-nodes";
 import type { DrainMethod, DrainPolicy, Removal } from "../../../engine/live/operation-policy";
-import { ZONE } from "../../../kubernetes/labels";
+import { OS, ZONE } from "../../../kubernetes/labels";
+import { GIB, NVIDIA_GPU } from "../../../kubernetes/snapshot/quantity";
 import { only } from "../../../terraform/resources";
 import { isSystem, isWindows, surgeOf } from "../effective-values";
-import { hasAutoProvisioning } from "../karpenter/undescribed";
+import { hasAutoProvisioning } from "../karpenter/unseen-nodes";
 import { machineNamed } from "../machines";
 import { CLUSTER } from "../provider-model";
 import type { AksDesign } from "../schema";
@@ -72,7 +72,7 @@ export const drains: DrainPolicy<AksDesign> = {
     const gpu = machineNamed(pool.machineType)?.accelerator;
     return {
       labels: {
-        "kubernetes.io/os": isWindows(pool) ? "windows" : "linux",
+        [OS]: isWindows(pool) ? "windows" : "linux",
         "kubernetes.azure.com/mode": isSystem(design, pool) ? "system" : "user",
         "kubernetes.azure.com/os-sku": pool.os,
         "kubernetes.azure.com/accelerator": only(gpu, "nvidia"),
@@ -83,7 +83,7 @@ export const drains: DrainPolicy<AksDesign> = {
       },
       allocatable: {
         "ephemeral-storage": Math.round(0.9 * pool.diskSizeGb * GIB),
-        ...(gpu && { "nvidia.com/gpu": gpu.count }),
+        ...(gpu && { [NVIDIA_GPU]: gpu.count }),
       },
     };
   },

@@ -3,7 +3,7 @@ import { dequal as equal } from "dequal";
 import { inCluster, poolNamed } from "../../../design/path";
 import { fixTo, hitForPools } from "../../../engine/checks/hits";
 import { minorOf } from "../../../kubernetes/versions";
-import { DISCOVERY_TAG as DISCOVERY, launchesNodes, ownKarpenter } from "../karpenter-settings";
+import { DISCOVERY_TAG as DISCOVERY, launchesNodes, ownKarpenter } from "../karpenter/settings";
 import { hasOwnAmi } from "../schema/node-scope";
 import { SOURCES } from "../sources";
 import type { EksRule } from "./types";

@@ -6,17 +6,18 @@ import { fixTo, quoted, valueHit } from "../../../engine/checks/hits";
 import { KARPENTER } from "../../../kubernetes/controller-releases";
 import { compareVersions, minorOf } from "../../../kubernetes/versions";
 import { only } from "../../../terraform/resources";
+import { KARPENTER_SOURCES } from "../../karpenter/sources";
 import { ownNodeRoles, policyOf, serviceAccountOf } from "../compile/karpenter";
 import { helmSetting } from "../compile/karpenter-values";
 import { accessEntries, podIdentities } from "../effective-values";
-import { hasKarpenter, karpenterVersion, ownKarpenter, queueName } from "../karpenter-settings";
+import { hasKarpenter, karpenterVersion, ownKarpenter, queueName } from "../karpenter/settings";
 import {
   isNewerThanKnown,
   isTooOldFor,
   karpenterFor,
   LAST_KNOWN_MINOR,
   supportedMinors,
-} from "../karpenter-versions";
+} from "../karpenter/versions";
 import { SOURCES } from "../sources";
 import { karpenterPlacement } from "./karpenter-placement";
 import type { EksRule } from "./types";
@@ -45,7 +46,7 @@ const version: EksRule = {
       yield {
         path,
         fix,
-        source: SOURCES.karpenterUpgrade,
+        source: KARPENTER_SOURCES.upgrading,
         message: `Karpenter ${release} is older than 1.0. The bundle's YAML uses the karpenter.sh/v1 API, so it needs Karpenter 1.0 or later.`,
       };
     else if (isNewerThanKnown(release))
@@ -80,7 +81,7 @@ const version: EksRule = {
         path,
         "1.8.8",
         "Karpenter 1.8.4 can fail to schedule pods that have topology spread constraints. Use a later patch release.",
-        { severity: "warning", source: SOURCES.karpenterUpgrade },
+        { severity: "warning", source: KARPENTER_SOURCES.upgrading },
       );
   },
 };
@@ -133,7 +134,7 @@ const values: EksRule = {
   id: "eks.karpenter-values",
   severity: "error",
   title: "Karpenter's Helm values must be valid, and must agree with the bundle's AWS resources",
-  source: SOURCES.karpenterSettings,
+  source: KARPENTER_SOURCES.settings,
   designOnly: true,
   *check({ design }) {
     const text = ownKarpenter(design)?.configuration;

@@ -7,7 +7,7 @@ import { fixTo } from "../../../engine/checks/hits";
 import { only } from "../../../terraform/resources";
 import { helmSetting } from "../compile/karpenter-values";
 import { nodeCounts } from "../effective-values";
-import { hasAutoMode, hasKarpenter, ownKarpenter } from "../karpenter-settings";
+import { hasAutoMode, hasKarpenter, ownKarpenter } from "../karpenter/settings";
 import { machineNamed } from "../machines";
 import { SYSTEM_GROUP } from "../presets";
 import { poolSchema, type EksDesign, type EksPool } from "../schema";

@@ -4,14 +4,14 @@ import { listOf } from "../../../design/words";
 import { fixTo } from "../../../engine/checks/hits";
 import { compareVersions, shortVersion } from "../../../kubernetes/versions";
 import { only } from "../../../terraform/resources";
-import { SOURCES } from "../../karpenter/checks/sources";
 import { classSpec, poolsByClass, poolsOf, poolSpec } from "../../karpenter/documents";
-import { karpenterVersion } from "../karpenter-settings";
-import { LATEST_KARPENTER } from "../karpenter-versions";
+import { KARPENTER_SOURCES } from "../../karpenter/sources";
 import { FLOATING_AMI } from "../karpenter/node-class";
 import { aliasOf, amiFamilyOf, eksKarpenter } from "../karpenter/pools";
 import { pinnedAmi } from "../karpenter/presets";
 import { inAutoMode } from "../karpenter/providers";
+import { karpenterVersion } from "../karpenter/settings";
+import { LATEST_KARPENTER } from "../karpenter/versions";
 import { RELEASES } from "../releases";
 import type { EksDesign } from "../schema";
 import type { EksRule } from "./types";
@@ -48,7 +48,7 @@ export const karpenterAmi: EksRule = {
   id: "eks.karpenter-ami",
   severity: "warning",
   title: "A node class's AMI must exist for the cluster's version, and should be pinned in production",
-  source: SOURCES.amis,
+  source: KARPENTER_SOURCES.amis,
   *check({ design }) {
     const version = shortVersion(design.cluster.version);
     for (const pools of poolsByClass(eksKarpenter, design).values()) {
@@ -119,7 +119,7 @@ export const karpenterFeatures: EksRule = {
   id: "eks.karpenter-feature",
   severity: "error",
   title: "A Karpenter pool must use only what the cluster's Karpenter version has",
-  source: SOURCES.upgrading,
+  source: KARPENTER_SOURCES.upgrading,
   *check({ design }) {
     const { path: versionPath, version } = karpenterVersion(design);
     for (const pool of poolsOf(design).filter((one) => !inAutoMode(one))) {

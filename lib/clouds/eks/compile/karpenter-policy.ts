@@ -5,7 +5,7 @@
 import { valueAt } from "../../../design/path";
 import { listItems } from "../../../engine/impact/conditions";
 import { present } from "../../../terraform/resources";
-import { queueName } from "../karpenter-settings";
+import { queueName } from "../karpenter/settings";
 import { partitionOf } from "../regions";
 import type { EksDesign } from "../schema";
 import { classSpecs, hasZonalShift, helmSetting } from "./karpenter-values";

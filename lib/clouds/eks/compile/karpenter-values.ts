@@ -8,8 +8,8 @@ import type { YamlDocument } from "../../../terraform/documents";
 import { only, present } from "../../../terraform/resources";
 import { classSpec, compact, patchOf, poolsOf } from "../../karpenter/documents";
 import { knownSubnetsIn } from "../effective-values";
-import { ownKarpenter, queueName } from "../karpenter-settings";
 import { eksKarpenter } from "../karpenter/pools";
+import { ownKarpenter, queueName } from "../karpenter/settings";
 import type { EksDesign } from "../schema";
 
 const CHART = "oci://public.ecr.aws/karpenter/karpenter";

@@ -18,7 +18,7 @@ import {
   ownKarpenter,
   queueName,
   roleName,
-} from "../karpenter-settings";
+} from "../karpenter/settings";
 import type { EksDesign } from "../schema";
 import { ASSOCIATION, nodeEntry } from "./access";
 import { childResource, tagsOf } from "./child-resource";

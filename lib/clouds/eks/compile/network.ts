@@ -10,7 +10,7 @@ import {
   type Resource,
 } from "../../../terraform/resources";
 import { poolSubnetIds, poolZones, privateRange, publicRange, vpcZones } from "../effective-values";
-import { DISCOVERY_TAG, launchesNodes } from "../karpenter-settings";
+import { DISCOVERY_TAG, launchesNodes } from "../karpenter/settings";
 import { isZoneId } from "../regions";
 import type { EksDesign, EksPool } from "../schema";
 import { tagsOf } from "./child-resource";

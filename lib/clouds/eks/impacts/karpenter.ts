@@ -1,15 +1,16 @@
 /** The AWS resources that Karpenter and Auto Mode depend on. */
 import { dequal as equal } from "dequal";
 import { isObject } from "../../../design/json-value";
-import { isJson } from "../../../design/yaml-loader";
 import { parseSettings } from "../../../design/settings-text";
+import { isJson } from "../../../design/yaml-loader";
 import { keepsItems } from "../../../engine/impact/conditions";
 import { harmlessCreation, rulesFor, type Condition, type ImpactRule } from "../../../engine/impact/rule";
 import type { Value } from "../../../terraform/state";
 import { isMap } from "../../../terraform/values";
+import { KARPENTER_SOURCES } from "../../karpenter/sources";
 import { AUTO_MODE_ACCESS, GRANT } from "../compile/access";
 import { QUEUE, ROLE_POLICY, RULE, TAG, TARGET } from "../compile/karpenter";
-import { DISCOVERY_TAG } from "../karpenter-settings";
+import { DISCOVERY_TAG } from "../karpenter/settings";
 import { SOURCES } from "../sources";
 import { TAGS } from "./tags";
 
@@ -41,21 +42,21 @@ const DISCOVERY: ImpactRule[] = [
     when: (edit) => discoveryIn(edit.was) !== undefined && discoveryIn(edit.was) !== discoveryIn(edit.now),
     level: "unknown",
     reason: `Node classes that select subnets by the old ${DISCOVERY_TAG} tag no longer find this subnet. Karpenter replaces their nodes in it, and launches no nodes if no subnet matches.`,
-    source: SOURCES.karpenterDisruption,
+    source: KARPENTER_SOURCES.disruption,
   },
   ...rulesFor(
     [TAG],
     [
       harmlessCreation(
         "Node classes can select the cluster security group by this tag.",
-        SOURCES.karpenterSetup,
+        KARPENTER_SOURCES.setup,
       ),
       {
         actions: ["update", "replace", "delete"],
         level: "unknown",
         reason:
           "Node classes that select security groups by the old tag no longer find this group. Karpenter replaces their nodes, and launches no nodes if no security group matches.",
-        source: SOURCES.karpenterDisruption,
+        source: KARPENTER_SOURCES.disruption,
       },
     ],
   ),
@@ -67,14 +68,14 @@ const INTERRUPTIONS = rulesFor(
     TAGS,
     harmlessCreation(
       "This resource tells Karpenter when EC2 is about to interrupt a node. Running nodes are not affected.",
-      SOURCES.karpenterDisruption,
+      KARPENTER_SOURCES.disruption,
     ),
     {
       actions: ["update", "replace", "delete"],
       level: "unknown",
       reason:
         "Nodes keep running, but Karpenter may not be told of Spot interruptions and EC2 maintenance. EC2 then stops those nodes without a drain.",
-      source: SOURCES.karpenterDisruption,
+      source: KARPENTER_SOURCES.disruption,
     },
   ],
 );

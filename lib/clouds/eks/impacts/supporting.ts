@@ -1,5 +1,6 @@
 import { oldValueIs } from "../../../engine/impact/conditions";
 import { harmlessCreation, rulesFor, type ImpactRule, type RuleBody } from "../../../engine/impact/rule";
+import { KARPENTER_SOURCES } from "../../karpenter/sources";
 import { CORE_ADDONS } from "../addons";
 import { ASSOCIATION } from "../compile/access";
 import { ADDON } from "../compile/addons";
@@ -257,7 +258,7 @@ const KARPENTER: ImpactRule = {
   level: "unknown",
   reason:
     "Karpenter drains the nodes of a deleted NodePool, and replaces nodes that no longer match an edited NodePool or EC2NodeClass. Check which nodes use this Karpenter resource.",
-  source: SOURCES.karpenterDisruption,
+  source: KARPENTER_SOURCES.disruption,
 };
 
 export const SUPPORTING_IMPACTS = [

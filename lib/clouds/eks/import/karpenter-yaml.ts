@@ -5,9 +5,9 @@ import { at, compact, itemsOf, objectAt, textAt } from "../../../engine/import/j
 import { present } from "../../../terraform/resources";
 import { poolsOf } from "../../karpenter/documents";
 import { karpenterImporter } from "../../karpenter/import";
-import { textMap, type ClassField } from "../../karpenter/import-pool";
+import { textMap, type ClassField } from "../../karpenter/import/pool";
 import { eksKarpenter } from "../karpenter/pools";
-import { builtInPools } from "../karpenter/undescribed";
+import { builtInPools } from "../karpenter/unseen-nodes";
 import type { EksDesign } from "../schema";
 import { karpenter } from "../schema/karpenter";
 import { karpenterPool } from "../schema/karpenter-pool";

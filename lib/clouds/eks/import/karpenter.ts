@@ -6,9 +6,9 @@ import { createNotes } from "../../../engine/import/notes";
 import type { NodeController } from "../../../engine/import/plan-links";
 import { releaseIn } from "../../../kubernetes/controllers";
 import { only, present } from "../../../terraform/resources";
-import { isManifestOf, MANIFEST_ARGUMENTS } from "../../karpenter/import-manifests";
+import { isManifestOf, MANIFEST_ARGUMENTS } from "../../karpenter/import/manifests";
 import { ASSOCIATION, ENTRY } from "../compile/access";
-import { DISCOVERY_TAG } from "../karpenter-settings";
+import { DISCOVERY_TAG } from "../karpenter/settings";
 import { CLUSTER } from "../provider-model";
 import { karpenter } from "../schema/karpenter";
 

@@ -1,7 +1,7 @@
 /** What the API server accepts as an EC2NodeClass's `spec`, as of the newest Karpenter release in the catalog. */
 import * as z from "zod";
+import { amountOf, GIB } from "../../../kubernetes/snapshot/quantity";
 import { between, object, quantity, textLike, textMap, withRules } from "../../karpenter/checks/spec-schema";
-import { amountOf, GIB } from "../../karpenter/model";
 
 const text = z.string();
 const toggle = z.enum(["enabled", "disabled"]);

@@ -5,13 +5,11 @@ import {
   drifts,
   editEffects,
   forNewNodes,
-  KARPENTER_DOCS,
   type DriftRule,
   type Effect,
   type Outcome,
-} from "../../karpenter/drift-rule";
-
-const UPGRADE_GUIDE = `${KARPENTER_DOCS}/upgrading/upgrade-guide/`;
+} from "../../karpenter/drift/rule";
+import { KARPENTER_SOURCES } from "../../karpenter/sources";
 
 /** This release added the cluster's CA to the hash of a node class. */
 const REHASHED = "1.12.0";
@@ -86,5 +84,5 @@ export function controllerEffects(change: DocumentChange): Effect[] {
       reason: `Helm uninstalls Karpenter's controller${after ? ", and installs it in the new namespace" : ""}. Any nodes that it still has keep running, but are not replaced or removed without it.`,
     });
   if (before && after) outcomes.push(...editEffects(RULES, change));
-  return outcomes.map((outcome) => ({ arguments: [], source: UPGRADE_GUIDE, ...outcome }));
+  return outcomes.map((outcome) => ({ arguments: [], source: KARPENTER_SOURCES.upgrading, ...outcome }));
 }

@@ -7,19 +7,18 @@ import {
   forNewNodes,
   hashed,
   inSpec,
-  KARPENTER_DOCS,
   selectorRule,
   type NodeClassKind,
   type Outcome,
-} from "../../karpenter/drift-rule";
+} from "../../karpenter/drift/rule";
 import type { Spec } from "../../karpenter/provider";
+import { KARPENTER_SOURCES } from "../../karpenter/sources";
 import { SOURCES } from "../sources";
 import { controllerEffects } from "./drift-controller";
 import { aliasOf, amiFamilyOf } from "./pools";
 import * as providers from "./providers";
 
 const KARPENTER = providers.KARPENTER.manager;
-const AMI_SOURCE = `${KARPENTER_DOCS}/tasks/managing-amis/`;
 
 const METADATA_DEFAULTS = {
   httpEndpoint: "enabled",
@@ -53,7 +52,7 @@ function amiUpgrade(now: string, nodeClass?: YamlDocument): Outcome {
 const EC2_NODE_CLASS: NodeClassKind = {
   manager: KARPENTER,
   defaults: providers.KARPENTER.defaults,
-  upgrade: (_, now, nodeClass) => ({ ...amiUpgrade(now, nodeClass), source: AMI_SOURCE }),
+  upgrade: (_, now, nodeClass) => ({ ...amiUpgrade(now, nodeClass), source: KARPENTER_SOURCES.amis }),
   rules: [
     {
       paths: inSpec(

@@ -9,9 +9,9 @@ import {
   type Charge,
   type NodeEstimate,
 } from "../../../engine/estimate/estimator";
+import { amountOf, GIB } from "../../../kubernetes/snapshot/quantity";
 import { only, present } from "../../../terraform/resources";
 import { classSpec } from "../../karpenter/documents";
-import { amountOf, GIB } from "../../karpenter/model";
 import type { Spec } from "../../karpenter/provider";
 import { elsewhere, estimator, quotaOf, REFERENCE } from "../estimator";
 import { machineNamed, type Instance } from "../machines";

@@ -1,14 +1,14 @@
 import { fieldsOf } from "../../../design/fields";
 import type { KarpenterFormat } from "../../../engine/cloud-parts";
-import { driftedAtOnce } from "../../karpenter/drift-pace";
+import { driftedAtOnce } from "../../karpenter/drift/pace";
 import { nodeLabels } from "../../karpenter/model";
-import { hasAutoMode, hasKarpenter } from "../karpenter-settings";
 import type { EksDesign, EksKarpenterPool } from "../schema";
 import { karpenterPool } from "../schema/karpenter-pool";
 import { karpenterNode } from "./estimate";
 import { eksKarpenter } from "./pools";
 import { presets } from "./presets";
 import { AUTO_MODE, KARPENTER, providerOf } from "./providers";
+import { hasAutoMode, hasKarpenter } from "./settings";
 
 export const karpenter: KarpenterFormat<EksDesign> = {
   poolSchema: karpenterPool,

@@ -3,8 +3,8 @@ import type { Json } from "../../../design/json-value";
 import { only } from "../../../terraform/resources";
 import { compact } from "../../karpenter/documents";
 import type { Labels, Spec } from "../../karpenter/provider";
-import { karpenterNames } from "../karpenter-settings";
 import type { EksDesign, EksKarpenterPool } from "../schema";
+import { karpenterNames } from "./settings";
 
 type NodeClass = EksKarpenterPool["nodeClass"];
 

@@ -7,12 +7,12 @@ import { poolModel } from "../../karpenter/model";
 import type { KarpenterCloud, Spec } from "../../karpenter/provider";
 import { clusterZones } from "../effective-values";
 import { estimator, REFERENCE } from "../estimator";
-import { karpenterNames } from "../karpenter-settings";
 import { isZoneId, zonePrefix } from "../regions";
 import type { EksDesign } from "../schema";
 import { hasNewVpc } from "../schema/scope";
 import { nodeClassSpec } from "./node-class";
 import { providerOf, ZONE_ID } from "./providers";
+import { karpenterNames } from "./settings";
 
 const zoneKey = (zone: string) => (isZoneId(zone) ? ZONE_ID : ZONE);
 

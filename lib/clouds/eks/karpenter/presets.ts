@@ -1,10 +1,10 @@
 import type { KarpenterPreset } from "../../../engine/cloud-parts";
-import { ARCH } from "../../karpenter/requirements";
-import { hasAutoMode, hasKarpenter } from "../karpenter-settings";
+import { ARCH } from "../../../kubernetes/labels";
 import type { EksDesign } from "../schema";
 import { karpenterPool } from "../schema/karpenter-pool";
 import { providerOf } from "./providers";
-import { builtInPools } from "./undescribed";
+import { hasAutoMode, hasKarpenter } from "./settings";
+import { builtInPools } from "./unseen-nodes";
 
 /** The newest release of the EKS-optimized AMIs that the catalog knows, and the versions that it was built for. */
 const AMI_RELEASE = { alias: "al2023@v20260724", versions: ["1.31", "1.32", "1.33", "1.34", "1.35", "1.36"] };

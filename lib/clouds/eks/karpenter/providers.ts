@@ -1,9 +1,9 @@
 /** Karpenter and Auto Mode give an instance type the same labels, each under its own domain. */
 import { memoize } from "../../../design/memoize";
 import type { Machine } from "../../../engine/model";
-import { INSTANCE_TYPE } from "../../../kubernetes/labels";
+import { ARCH, INSTANCE_TYPE } from "../../../kubernetes/labels";
 import type { Labels, Provider } from "../../karpenter/provider";
-import { ARCH, commonLabels } from "../../karpenter/requirements";
+import { commonLabels } from "../../karpenter/requirements";
 import { MACHINES } from "../machines";
 
 export const ZONE_ID = "topology.k8s.aws/zone-id";

@@ -1,14 +1,15 @@
 import { memoize } from "../../../design/memoize";
-import { GIB } from "../../../engine/live/operation-nodes";
 import type { DrainMethod, DrainPolicy, Removal } from "../../../engine/live/operation-policy";
 import { runsImage } from "../../../engine/live/operation-scenario";
+import { OS } from "../../../kubernetes/labels";
+import { GIB, NVIDIA_GPU } from "../../../kubernetes/snapshot/quantity";
 import type { Snapshot } from "../../../kubernetes/snapshot/snapshot";
 import { only } from "../../../terraform/resources";
 import { argumentAt } from "../../../terraform/values";
 import { allocatableStorageGib } from "../allocatable";
 import { isWindows, updatedAtOnce } from "../effective-values";
-import { hasAutoMode } from "../karpenter-settings";
-import { builtInPools } from "../karpenter/undescribed";
+import { hasAutoMode } from "../karpenter/settings";
+import { builtInPools } from "../karpenter/unseen-nodes";
 import { explicitMaxPods } from "../kubelet";
 import { hasNeuron, hasNvidia, machineNamed } from "../machines";
 import type { EksDesign } from "../schema";
@@ -50,13 +51,13 @@ export const drains: DrainPolicy<EksDesign> = {
     const count = machineNamed(machineType)?.accelerator?.count;
     return {
       labels: {
-        "kubernetes.io/os": isWindows(pool) ? "windows" : "linux",
+        [OS]: isWindows(pool) ? "windows" : "linux",
         "eks.amazonaws.com/capacityType": pool.spot ? "SPOT" : "ON_DEMAND",
       },
       allocatable: {
         "ephemeral-storage": Math.round(allocatableStorageGib(pool) * GIB),
         ...(pods && { pods }),
-        ...(count && hasNvidia(machineType) && { "nvidia.com/gpu": count }),
+        ...(count && hasNvidia(machineType) && { [NVIDIA_GPU]: count }),
         ...(count && hasNeuron(machineType) && { "aws.amazon.com/neuron": count }),
       },
     };

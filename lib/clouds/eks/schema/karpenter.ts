@@ -1,6 +1,6 @@
 import { optional, optionalSection } from "../../../design/fields";
 import { kubernetesVersion, pattern } from "../../../design/scalars";
-import { karpenterOptions, LATEST_KARPENTER } from "../karpenter-versions";
+import { karpenterOptions, LATEST_KARPENTER } from "../karpenter/versions";
 import { field, type FieldScope } from "./scope";
 
 const release = () => kubernetesVersion(/^\d{1,3}\.\d{1,3}\.\d{1,3}$/, "a Karpenter version such as 1.14.1");

@@ -1,5 +1,6 @@
-import { GIB } from "../../../engine/live/operation-nodes";
 import type { DrainMethod, DrainPolicy, Removal } from "../../../engine/live/operation-policy";
+import { ARCH } from "../../../kubernetes/labels";
+import { GIB, NVIDIA_GPU } from "../../../kubernetes/snapshot/quantity";
 import { argumentAt } from "../../../terraform/values";
 import { only, present } from "../../../terraform/resources";
 import { gpuOf, isAutopilot, poolsOf } from "../effective-values";
@@ -69,13 +70,13 @@ export const drains: DrainPolicy<GkeDesign> = {
       },
       taints: present([
         // GKE taints GPU nodes only if the cluster has other nodes for the remaining pods.
-        only(gpu && poolsOf(design).some((other) => !gpuOf(other)), taint("nvidia.com/gpu", "present")),
+        only(gpu && poolsOf(design).some((other) => !gpuOf(other)), taint(NVIDIA_GPU, "present")),
         only(chips, taint("google.com/tpu", "present")),
-        only(machineNamed(pool.machineType)?.arch === "arm", taint("kubernetes.io/arch", "arm64")),
+        only(machineNamed(pool.machineType)?.arch === "arm", taint(ARCH, "arm64")),
       ]),
       allocatable: {
         "ephemeral-storage": Math.round(ephemeralGib(pool.diskSizeGb) * GIB),
-        ...(gpu && { "nvidia.com/gpu": gpu.count * clients }),
+        ...(gpu && { [NVIDIA_GPU]: gpu.count * clients }),
         ...(chips && { "google.com/tpu": chips }),
       },
     };

@@ -8,22 +8,20 @@ import { fixTo, hitForPools } from "../../../engine/checks/hits";
 import type { CheckContext, Hit, Rule } from "../../../engine/checks/rule";
 import { nodesWithin } from "../../../engine/estimate/karpenter-mix";
 import type { KarpenterPoolModel } from "../../../engine/model";
-import { REGION } from "../../../kubernetes/labels";
+import { ARCH, OS, REGION } from "../../../kubernetes/labels";
 import { poolsOf } from "../documents";
 import { constraintsOf } from "../model";
 import type { KarpenterCloud, PoolOf, Provider } from "../provider";
 import {
   allowedValues,
-  ARCH,
   catalogValues,
   currentKey,
   matchingMachines,
   meets,
-  OS,
   requirementText,
 } from "../requirements";
+import { KARPENTER_SOURCES } from "../sources";
 import { coversAllTime } from "./cron";
-import { SOURCES } from "./sources";
 
 /** Each Karpenter pool with its model. */
 export const modeledPools = <D extends Design>({ cloud, design }: CheckContext<D>) =>
@@ -190,7 +188,7 @@ export const launchingRules = <D extends Design>(cloud: KarpenterCloud<D>): Rule
     id: "karpenter-requirements",
     severity: "error",
     title: "A Karpenter pool's requirements must match a machine type, a capacity type and a zone",
-    source: SOURCES.scheduling,
+    source: KARPENTER_SOURCES.scheduling,
     *check(context) {
       for (const [pool, model] of modeledPools(context)) {
         yield* matchHits(cloud, context.design, pool, model);
@@ -202,7 +200,7 @@ export const launchingRules = <D extends Design>(cloud: KarpenterCloud<D>): Rule
     id: "karpenter-limits",
     severity: "warning",
     title: "A Karpenter pool should have limits, and they should leave room for a node",
-    source: SOURCES.nodePools,
+    source: KARPENTER_SOURCES.nodePools,
     *check(context) {
       const unlimited: KarpenterPool[] = [];
       for (const [pool, model] of modeledPools(context)) {
@@ -233,7 +231,7 @@ export const launchingRules = <D extends Design>(cloud: KarpenterCloud<D>): Rule
     id: "karpenter-budget",
     severity: "warning",
     title: "A Karpenter pool's disruption budgets should let drifted nodes be replaced at some time",
-    source: SOURCES.disruption,
+    source: KARPENTER_SOURCES.disruption,
     check: ({ design }) => poolsOf(design).flatMap((pool) => [...budgetHits(pool)]),
   },
 ];

@@ -22,7 +22,7 @@ import type { CheckContext, Hit, Rule } from "../../../engine/checks/rule";
 import { only } from "../../../terraform/resources";
 import { classSpec, patchOf, poolsByClass, poolsOf, poolSpec } from "../documents";
 import type { KarpenterCloud, PoolOf, Spec } from "../provider";
-import { SOURCES } from "./sources";
+import { KARPENTER_SOURCES } from "../sources";
 import { metadataSchema, nodePoolSchema } from "./spec-schema";
 
 /** A pool's name and its node class's name become label values on every node. */
@@ -134,7 +134,7 @@ export const objectRules = <D extends Design>(cloud: KarpenterCloud<D>, crds: Cr
     id: "karpenter-node-pool",
     severity: "error",
     title: "A Karpenter pool must be a valid NodePool",
-    source: SOURCES.nodePools,
+    source: KARPENTER_SOURCES.nodePools,
     *check(context) {
       const { design, surviving } = context;
       for (const pool of poolsOf(design)) {
@@ -161,7 +161,7 @@ export const objectRules = <D extends Design>(cloud: KarpenterCloud<D>, crds: Cr
     id: "karpenter-node-class",
     severity: "error",
     title: "A node class must be valid, and the same in every pool that shares it",
-    source: SOURCES.nodeClasses,
+    source: KARPENTER_SOURCES.nodeClasses,
     *check(context) {
       const { design } = context;
       for (const pools of poolsByClass(cloud, design).values()) {

@@ -2,7 +2,7 @@ import { listOf } from "../../../../design/words";
 import { listIfAny, only } from "../../../../terraform/resources";
 import { CORE_ADDONS, POD_IDENTITY_AGENT } from "../../addons";
 import { AUTO_MODE_SWITCHES } from "../../checks/cluster-arguments";
-import { LATEST_KARPENTER } from "../../karpenter-versions";
+import { LATEST_KARPENTER } from "../../karpenter/versions";
 import type { Assume, ConfigNode } from "./config-node";
 import { eksctlDefault } from "./reasons";
 

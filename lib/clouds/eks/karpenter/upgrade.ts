@@ -1,18 +1,18 @@
 /** Karpenter's part in an upgrade: the controller goes first, and the nodes follow the control plane. */
-import { nodePoolAddress } from "../../design/karpenter-pool";
-import { applyEdits, inCluster, inKarpenterPool, type Edit } from "../../design/path";
-import { capitalize, listOf } from "../../design/words";
-import type { Advice, UpgradePolicy } from "../../engine/upgrade/policy";
-import { NODE_POOL } from "../../kubernetes/labels";
-import { only, present } from "../../terraform/resources";
-import { classSpec, poolsOf } from "../karpenter/documents";
-import { predates } from "./checks/karpenter-releases";
-import { hasKarpenter, karpenterVersion, launchesNodes, ownKarpenter } from "./karpenter-settings";
-import { isTooOldFor, karpenterFor } from "./karpenter-versions";
-import { aliasOf, eksKarpenter } from "./karpenter/pools";
-import { pinnedAmi } from "./karpenter/presets";
-import type { EksDesign } from "./schema";
-import { SOURCES } from "./sources";
+import { nodePoolAddress } from "../../../design/karpenter-pool";
+import { applyEdits, inCluster, inKarpenterPool, type Edit } from "../../../design/path";
+import { capitalize, listOf } from "../../../design/words";
+import type { Advice, UpgradePolicy } from "../../../engine/upgrade/policy";
+import { NODE_POOL } from "../../../kubernetes/labels";
+import { only, present } from "../../../terraform/resources";
+import { classSpec, poolsOf } from "../../karpenter/documents";
+import { KARPENTER_SOURCES } from "../../karpenter/sources";
+import { predates } from "../checks/karpenter-releases";
+import type { EksDesign } from "../schema";
+import { aliasOf, eksKarpenter } from "./pools";
+import { pinnedAmi } from "./presets";
+import { hasKarpenter, karpenterVersion, launchesNodes, ownKarpenter } from "./settings";
+import { isTooOldFor, karpenterFor } from "./versions";
 
 /** Karpenter cannot launch a node once its pinned release has no AMI for the control plane, so the pin moves first. */
 function newerPins(design: EksDesign, next: string) {
@@ -35,7 +35,7 @@ export const controller: UpgradePolicy<EksDesign>["controller"] = {
       titles.push(`upgrade Karpenter to ${version}`);
       notes.push(
         `Karpenter ${own.version} does not support Kubernetes ${next}, so it is upgraded before the control plane.`,
-        `Read the notes for each release after ${own.version} in Karpenter's upgrade guide: ${SOURCES.karpenterUpgrade}`,
+        `Read the notes for each release after ${own.version} in Karpenter's upgrade guide: ${KARPENTER_SOURCES.upgrading}`,
       );
     }
     const pins = newerPins(design, next);

@@ -1,13 +1,13 @@
 /** Requirements are not in a NodePool's hash. A node drifts only if its labels stop meeting them. */
 import * as z from "zod";
-import { ownValue, sumOf } from "../../design/collections";
-import type { Requirement } from "../../design/karpenter-pool";
-import { listOf, plural } from "../../design/words";
-import type { RunningPool } from "../../engine/live/facts";
-import type { KarpenterPoolModel } from "../../engine/model";
-import { CAPACITY_TYPE } from "../../kubernetes/labels";
-import { driftsSome, forNewNodes, type Edit, type Outcome } from "./drift-rule";
-import { ARCH, currentKey, meets } from "./requirements";
+import { ownValue, sumOf } from "../../../design/collections";
+import type { Requirement } from "../../../design/karpenter-pool";
+import { listOf, plural } from "../../../design/words";
+import type { RunningPool } from "../../../engine/live/facts";
+import type { KarpenterPoolModel } from "../../../engine/model";
+import { ARCH, CAPACITY_TYPE } from "../../../kubernetes/labels";
+import { currentKey, meets } from "../requirements";
+import { driftsSome, forNewNodes, type Edit, type Outcome } from "./rule";
 
 /** A pool's free-form settings can put anything in a NodePool's requirements. */
 const requirementsSchema = z.array(

@@ -1,5 +1,5 @@
-import type { JsonObject } from "../../engine/import/importer";
-import { textAt } from "../../engine/import/json-access";
+import type { JsonObject } from "../../../engine/import/importer";
+import { textAt } from "../../../engine/import/json-access";
 
 /** The arguments that hold a manifest's API version, in the providers that apply manifests. */
 export const MANIFEST_ARGUMENTS = new Map([

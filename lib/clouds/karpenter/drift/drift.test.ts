@@ -1,19 +1,19 @@
 import { describe, expect, test } from "vitest";
-import * as onAks from "../../../test/fixtures/aks";
-import { edited, production, reviewOf } from "../../../test/fixtures/eks";
-import * as onGke from "../../../test/fixtures/gke";
+import * as onAks from "../../../../test/fixtures/aks";
+import { edited, production, reviewOf } from "../../../../test/fixtures/eks";
+import * as onGke from "../../../../test/fixtures/gke";
 import {
   GENERAL,
   REQUIREMENTS,
   withAutoProvisioning,
   withKarpenter,
-} from "../../../test/fixtures/karpenter-plans";
-import { mapValues } from "../../design/collections";
-import { headline } from "../../engine/headline";
-import { karpenterPoolImpacts, poolImpacts } from "../../engine/impact/pool-impacts";
-import { review } from "../../engine/review";
-import { destructiveActions } from "../../workflows/approval/destructive-actions";
-import { driftedAtOnce, paceText } from "./drift-pace";
+} from "../../../../test/fixtures/karpenter-plans";
+import { mapValues } from "../../../design/collections";
+import { headline } from "../../../engine/headline";
+import { karpenterPoolImpacts, poolImpacts } from "../../../engine/impact/pool-impacts";
+import { review } from "../../../engine/review";
+import { destructiveActions } from "../../../workflows/approval/destructive-actions";
+import { driftedAtOnce, paceText } from "./pace";
 
 const POOL = "NodePool/general";
 const inPool = (changes) =>

@@ -1,13 +1,13 @@
 import { only, present } from "../../../terraform/resources";
-import { hasAutoMode, hasKarpenter } from "../karpenter-settings";
 import type { EksDesign } from "../schema";
+import { hasAutoMode, hasKarpenter } from "./settings";
 
 /** Auto Mode's `system` and `general-purpose`, where they are enabled. */
 export const builtInPools = ({ cluster }: EksDesign) =>
   [cluster.arguments["compute_config.node_pools"] ?? []].flat().filter((name) => typeof name === "string");
 
 /** What creates nodes from NodePools that are not in the design. */
-export function undescribedManagers(design: EksDesign): string[] {
+export function unseenManagers(design: EksDesign): string[] {
   const lacks = (kind: string) => !design.karpenterPools?.some(({ nodeClass }) => nodeClass.kind === kind);
   return present([
     only(hasAutoMode(design) && (builtInPools(design).length > 0 || lacks("NodeClass")), "Auto Mode"),

@@ -1,19 +1,19 @@
 /** Adds the NodePools and node classes of some files to a design. */
-import { groupBy } from "../../design/collections";
-import { describeValue } from "../../design/describe-value";
-import type { Design } from "../../design/design";
-import { defaultOf, fieldsOf } from "../../design/fields";
-import { nodeClassName, nodePoolAddress } from "../../design/karpenter-pool";
-import { LIMITS, tooMany } from "../../design/limits";
-import { valueAt } from "../../design/path";
-import { rejectInput } from "../../design/problems";
-import type { ImportedPools, KarpenterImporter, Note } from "../../engine/import/importer";
-import { asText, at, textAt } from "../../engine/import/json-access";
-import { createNotes, type Notes } from "../../engine/import/notes";
-import { nodeClassAddress, poolsOf } from "./documents";
-import { readObjects, type KarpenterObject } from "./import-objects";
-import { readPool, withClass, type PoolReader } from "./import-pool";
-import type { PoolOf } from "./provider";
+import { groupBy } from "../../../design/collections";
+import { describeValue } from "../../../design/describe-value";
+import type { Design } from "../../../design/design";
+import { defaultOf, fieldsOf } from "../../../design/fields";
+import { nodeClassName, nodePoolAddress } from "../../../design/karpenter-pool";
+import { LIMITS, tooMany } from "../../../design/limits";
+import { valueAt } from "../../../design/path";
+import { rejectInput } from "../../../design/problems";
+import type { ImportedPools, KarpenterImporter, Note } from "../../../engine/import/importer";
+import { asText, at, textAt } from "../../../engine/import/json-access";
+import { createNotes, type Notes } from "../../../engine/import/notes";
+import { nodeClassAddress, poolsOf } from "../documents";
+import type { PoolOf } from "../provider";
+import { readObjects, type KarpenterObject } from "./objects";
+import { readPool, withClass, type PoolReader } from "./pool";
 
 export interface CloudReader<D extends Design> extends PoolReader<D> {
   /** The addresses of the objects that the cloud itself creates in this cluster. */

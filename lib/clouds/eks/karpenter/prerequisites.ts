@@ -1,22 +1,23 @@
 /** What Karpenter and the node classes need on resources that the bundle does not own. */
-import { isRef } from "../../design/ids";
-import { inCluster, inKarpenterPool, inNetwork, valueAt } from "../../design/path";
-import { listOf } from "../../design/words";
-import type { FormatId, Prerequisite } from "../../engine/checks/prerequisites";
-import { listItems } from "../../engine/impact/conditions";
-import { classSpec, poolsOf } from "../karpenter/documents";
-import { NODE_POLICIES } from "./compile/identity";
-import { ownNodeRoles } from "./compile/karpenter";
-import { DISCOVERY_TAG, hasKarpenter, ownKarpenter } from "./karpenter-settings";
-import { eksKarpenter } from "./karpenter/pools";
-import type { EksDesign } from "./schema";
-import { SOURCES } from "./sources";
+import { isRef } from "../../../design/ids";
+import { inCluster, inKarpenterPool, inNetwork, valueAt } from "../../../design/path";
+import { listOf } from "../../../design/words";
+import type { FormatId, Prerequisite } from "../../../engine/checks/prerequisites";
+import { listItems } from "../../../engine/impact/conditions";
+import { classSpec, poolsOf } from "../../karpenter/documents";
+import { KARPENTER_SOURCES } from "../../karpenter/sources";
+import { NODE_POLICIES } from "../compile/identity";
+import { ownNodeRoles } from "../compile/karpenter";
+import type { EksDesign } from "../schema";
+import { SOURCES } from "../sources";
+import { eksKarpenter } from "./pools";
+import { DISCOVERY_TAG, hasKarpenter, ownKarpenter } from "./settings";
 
 export function* karpenterController(design: EksDesign, show: FormatId): Iterable<Prerequisite> {
   if (!ownKarpenter(design)) return;
   yield {
     path: inCluster("karpenter", "enabled"),
-    source: SOURCES.karpenterSetup,
+    source: KARPENTER_SOURCES.setup,
     text: `To launch Spot instances, the account needs the service-linked role for EC2 Spot. If it has none, run: ${show("aws iam create-service-linked-role --aws-service-name spot.amazonaws.com")}`,
   };
   const { mode, knownSubnets } = design.network;
@@ -24,7 +25,7 @@ export function* karpenterController(design: EksDesign, show: FormatId): Iterabl
     yield {
       path: inNetwork("knownSubnets"),
       isEasyToMiss: true,
-      source: SOURCES.karpenterSetup,
+      source: KARPENTER_SOURCES.setup,
       text: `In subnets with no internet access, Karpenter needs VPC endpoints for ${listOf(["eks", "eks-auth", "sqs", "ssm", "sts"].map(show), 10)}, a copy of its image in your own registry, and either a route to IAM or an existing instance profile in each node class.`,
     };
 }
@@ -42,7 +43,7 @@ export function* nodeClasses(design: EksDesign, show: FormatId): Iterable<Prereq
     const discovers = (list: string) =>
       network.mode === "existing" &&
       listItems(spec[list]).some((term) => valueAt(term, ["tags", DISCOVERY_TAG]) === name);
-    const tagged = { path, isEasyToMiss: true, source: SOURCES.karpenterNodeClasses };
+    const tagged = { path, isEasyToMiss: true, source: KARPENTER_SOURCES.nodeClasses };
     if (discovers("subnetSelectorTerms"))
       yield {
         ...tagged,
@@ -66,7 +67,7 @@ export function* nodeClasses(design: EksDesign, show: FormatId): Iterable<Prereq
       yield {
         path,
         isEasyToMiss: true,
-        source: SOURCES.karpenterNodeClasses,
+        source: KARPENTER_SOURCES.nodeClasses,
         text: `The instance profile ${show(instanceProfile)} must hold the role ${show(ownRoles[0] ?? "")}, or another role that a node class names. The Karpenter controller may pass no other role to EC2.`,
       };
     for (const volume of listItems(spec.blockDeviceMappings)) {
@@ -75,7 +76,7 @@ export function* nodeClasses(design: EksDesign, show: FormatId): Iterable<Prereq
         yield {
           path,
           isEasyToMiss: !isOwn || key.includes("alias/"),
-          source: SOURCES.karpenterDiskKey,
+          source: KARPENTER_SOURCES.troubleshooting,
           text: `The policy of the KMS key ${show(key)} must let the Karpenter controller's role use it through EC2${isOwn && !key.includes("alias/") ? ", as the default key policy does" : ""}. Otherwise EC2 terminates each node as it starts.`,
         };
     }

@@ -1,7 +1,7 @@
 /** How fast a pool's disruption budgets let Karpenter replace its drifted nodes. */
 import * as z from "zod";
-import type { DisruptionBudget } from "../../design/karpenter-pool";
-import { listOf, plural } from "../../design/words";
+import type { DisruptionBudget } from "../../../design/karpenter-pool";
+import { listOf, plural } from "../../../design/words";
 
 /** An object in the cluster may leave out what a design always has. */
 export type Budget = Partial<DisruptionBudget>;

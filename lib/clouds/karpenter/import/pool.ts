@@ -1,12 +1,12 @@
 /** Converts a NodePool and its node class to a design's pool, from which the same objects are written again. */
 import { dequal as equal } from "dequal";
 import type * as z from "zod";
-import { mapValues } from "../../design/collections";
-import type { Design } from "../../design/design";
-import { isObject, type Json } from "../../design/json-value";
-import { applyEdits, formatPath, parsePath, valueAt } from "../../design/path";
-import { InputError, validate } from "../../design/problems";
-import type { JsonObject } from "../../engine/import/importer";
+import { mapValues } from "../../../design/collections";
+import type { Design } from "../../../design/design";
+import { isObject, type Json } from "../../../design/json-value";
+import { applyEdits, formatPath, parsePath, valueAt } from "../../../design/path";
+import { InputError, validate } from "../../../design/problems";
+import type { JsonObject } from "../../../engine/import/importer";
 import {
   at,
   compact,
@@ -16,11 +16,11 @@ import {
   omit,
   put,
   without,
-} from "../../engine/import/json-access";
-import { CAPACITY_TYPE, ZONE } from "../../kubernetes/labels";
-import { poolFieldsSpec } from "./documents";
-import type { KarpenterObject } from "./import-objects";
-import type { KarpenterCloud, PoolOf } from "./provider";
+} from "../../../engine/import/json-access";
+import { CAPACITY_TYPE, ZONE } from "../../../kubernetes/labels";
+import { poolFieldsSpec } from "../documents";
+import type { KarpenterCloud, PoolOf } from "../provider";
+import type { KarpenterObject } from "./objects";
 
 /** A field of a node class, with the key in `spec` that it writes. */
 export type ClassField = [field: string, key: string, read?: (value: Json) => Json | undefined];

@@ -7,7 +7,7 @@ export const hasAutoProvisioning = ({ cluster }: AksDesign) =>
 const DEFAULT_POOLS = ["default", "system-surge"];
 
 /** Whether node auto-provisioning creates nodes from NodePools that are not in the design. */
-export function hasUndescribedNodes(design: AksDesign): boolean {
+export function hasUnseenNodes(design: AksDesign): boolean {
   const { cluster, karpenterPools } = design;
   if (!hasAutoProvisioning(design)) return false;
   if (cluster.arguments["node_provisioning_profile.default_node_pools"] === "None") return !karpenterPools;

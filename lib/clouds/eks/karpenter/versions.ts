@@ -1,6 +1,6 @@
-import type { Option } from "../../design/fields";
-import { KARPENTER } from "../../kubernetes/controller-releases";
-import { compareVersions, isLater, minorOf } from "../../kubernetes/versions";
+import type { Option } from "../../../design/fields";
+import { KARPENTER } from "../../../kubernetes/controller-releases";
+import { compareVersions, isLater, minorOf } from "../../../kubernetes/versions";
 
 /** The last patch of each minor, newest first. */
 // prettier-ignore

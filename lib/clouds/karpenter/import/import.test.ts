@@ -1,12 +1,12 @@
 import { describe, expect, it } from "vitest";
-import { changed, documentsIn, importing, TODAY } from "../../../test/fixtures/import";
-import { shownPlan, shownResource, unchangedResource } from "../../../test/support/shown-plan";
-import { review } from "../../engine/review";
-import { editedSinceImport } from "../../workflows/adoption/import-hashes";
-import { withKarpenterYaml } from "../../workflows/import/karpenter-yaml";
-import { reviewClusterPlan } from "../../workflows/plan-review/review-cluster-plan";
-import { splitPlan } from "../../workflows/plan-review/split-plan";
-import { loadCloud } from "../registry";
+import { changed, documentsIn, importing, TODAY } from "../../../../test/fixtures/import";
+import { shownPlan, shownResource, unchangedResource } from "../../../../test/support/shown-plan";
+import { review } from "../../../engine/review";
+import { editedSinceImport } from "../../../workflows/adoption/import-hashes";
+import { withKarpenterYaml } from "../../../workflows/import/karpenter-yaml";
+import { reviewClusterPlan } from "../../../workflows/plan-review/review-cluster-plan";
+import { splitPlan } from "../../../workflows/plan-review/split-plan";
+import { loadCloud } from "../../registry";
 
 const [CLUSTER, WEB] = documentsIn("eks/described.txt");
 const [[STATE], [AKS]] = [documentsIn("eks/state.json"), documentsIn("aks/cluster.json")];

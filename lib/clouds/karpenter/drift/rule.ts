@@ -1,14 +1,11 @@
 /** What an edit of a YAML document does to a Karpenter pool's nodes. An edit that no rule covers has an unknown impact. */
 import { dequal as equal } from "dequal";
-import { groupBy, sortedBy } from "../../design/collections";
-import { isObject } from "../../design/json-value";
-import { formatPath, parsePath, startsWith, valueAt } from "../../design/path";
-import { listOf } from "../../design/words";
-import type { Impact } from "../../engine/impact/rule";
-import type { DocumentChange, YamlDocument } from "../../terraform/documents";
-
-export const KARPENTER_DOCS = "https://karpenter.sh/docs";
-export const DRIFT_SOURCE = `${KARPENTER_DOCS}/concepts/disruption/#drift`;
+import { groupBy, sortedBy } from "../../../design/collections";
+import { isObject } from "../../../design/json-value";
+import { formatPath, parsePath, startsWith, valueAt } from "../../../design/path";
+import { listOf } from "../../../design/words";
+import type { Impact } from "../../../engine/impact/rule";
+import type { DocumentChange, YamlDocument } from "../../../terraform/documents";
 
 export type Outcome = Pick<Impact, "level" | "reason" | "source" | "someNodes" | "nodes">;
 export type Effect = Outcome & Pick<Impact, "arguments">;

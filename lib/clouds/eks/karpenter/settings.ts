@@ -1,9 +1,9 @@
 /** What Karpenter's Terraform, its Helm values and the node classes must agree on. YAML can hold only literal values. */
-import { shortHash } from "../../design/hash";
-import { isRef, type Ref } from "../../design/ids";
-import type { Json } from "../../design/json-value";
-import type { EksDesign } from "./schema";
-import { hasNewVpc } from "./schema/scope";
+import { shortHash } from "../../../design/hash";
+import { isRef, type Ref } from "../../../design/ids";
+import type { Json } from "../../../design/json-value";
+import type { EksDesign } from "../schema";
+import { hasNewVpc } from "../schema/scope";
 
 export const DISCOVERY_TAG = "karpenter.sh/discovery";
 

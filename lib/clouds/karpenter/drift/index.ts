@@ -1,19 +1,12 @@
 /** How the changes of a bundle's YAML, and a new control plane version, affect the nodes of Karpenter pools. */
-import { parsePath, valueAt } from "../../design/path";
-import { runningPool } from "../../engine/live/running-model";
-import { worstFirst, type DocumentContext, type Impact } from "../../engine/impact/rule";
-import { kindOf, nodeClassOf, type DocumentChange, type YamlDocument } from "../../terraform/documents";
-import { nodePoolRules, secondsIn } from "./drift-node-pool";
-import { budgetsIn, driftedAtOnce, paceText } from "./drift-pace";
-import {
-  DRIFT_SOURCE,
-  editEffects,
-  forNewNodes,
-  METADATA,
-  type Effect,
-  type NodeClassKind,
-  type Outcome,
-} from "./drift-rule";
+import { parsePath, valueAt } from "../../../design/path";
+import { worstFirst, type DocumentContext, type Impact } from "../../../engine/impact/rule";
+import { runningPool } from "../../../engine/live/running-model";
+import { kindOf, nodeClassOf, type DocumentChange, type YamlDocument } from "../../../terraform/documents";
+import { KARPENTER_SOURCES } from "../sources";
+import { nodePoolRules, secondsIn } from "./node-pool";
+import { budgetsIn, driftedAtOnce, paceText } from "./pace";
+import { editEffects, forNewNodes, METADATA, type Effect, type NodeClassKind, type Outcome } from "./rule";
 
 export interface DriftPolicy {
   /** The cluster's argument that holds the control plane's version. */
@@ -95,7 +88,7 @@ function withPace(effects: Placed[], pool: DocumentChange, kind: NodeClassKind, 
     (a, b) => worstFirst(a, b) || Number(!!a.someNodes) - Number(!!b.someNodes),
   );
   return sorted.map(({ nodes: counted, ...effect }, i) => {
-    const impact: Impact = { source: DRIFT_SOURCE, ...effect, pool: pool.address };
+    const impact: Impact = { source: KARPENTER_SOURCES.drift, ...effect, pool: pool.address };
     if (!["rolling", "drained", "undrained"].includes(effect.level)) return impact;
     const nodes =
       counted ?? (total === undefined ? undefined : { min: effect.someNodes ? 0 : total, max: total });

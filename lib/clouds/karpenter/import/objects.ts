@@ -1,12 +1,12 @@
 /** Finds NodePools and node classes in manifests and in kubectl's output. */
 import { dequal as equal } from "dequal";
-import { mapValues, pickBy } from "../../design/collections";
-import { isObject, type Json } from "../../design/json-value";
-import { formatPath, type Path } from "../../design/path";
-import { rejectInput } from "../../design/problems";
-import type { JsonObject } from "../../engine/import/importer";
-import { asText, objectAt, objectOf, objectsAt, textAt } from "../../engine/import/json-access";
-import type { Notes } from "../../engine/import/notes";
+import { mapValues, pickBy } from "../../../design/collections";
+import { isObject, type Json } from "../../../design/json-value";
+import { formatPath, type Path } from "../../../design/path";
+import { rejectInput } from "../../../design/problems";
+import type { JsonObject } from "../../../engine/import/importer";
+import { asText, objectAt, objectOf, objectsAt, textAt } from "../../../engine/import/json-access";
+import type { Notes } from "../../../engine/import/notes";
 
 /** The API version that Slipway reads and writes, by kind. */
 const VERSIONS = new Map([

@@ -1,6 +1,6 @@
 /** The drift rules of a NodePool. Its hash covers `spec.template`, except for the requirements. */
-import { blocksDrift, budgetsIn } from "./drift-pace";
-import { requirementsOutcome, type PoolSides } from "./drift-requirements";
+import { blocksDrift, budgetsIn } from "./pace";
+import { requirementsOutcome, type PoolSides } from "./requirements";
 import {
   drifts,
   forNewNodes,
@@ -10,7 +10,7 @@ import {
   type DriftRule,
   type NodeClassKind,
   type Outcome,
-} from "./drift-rule";
+} from "./rule";
 
 const SECONDS: Record<string, number> = { h: 3600, m: 60, s: 1 };
 
