@@ -146,6 +146,8 @@ test("the README orders Terraform, Helm and kubectl", () => {
   expect(stepsOf(start)).toEqual([terraform, ...install, kubectl]);
   expect(stepsOf(start, start)).toEqual([terraform]);
   expect(stepsOf(start, withPools("spot"))).toEqual([terraform, kubectl, ...remove]);
+  const windows = edited(start, { "karpenterPools[0].nodeClass.ami": "windows2022@latest" });
+  expect(stepsOf(windows, withPools("spot"))).toEqual([...remove, terraform, kubectl]);
   expect(after({ "karpenterPools[0].replicas": 2 })).toEqual([terraform, deletePool, kubectl]);
   expect(after({ "karpenterPools[0].nodeClass.existing": true })).not.toContain(remove[1]);
   expect(after({ retired: true })).toEqual([...remove, "helm uninstall", terraform]);

@@ -37,6 +37,8 @@ export interface ClusterModel {
   karpenterPools?: KarpenterPoolModel[];
   /** A sentence about the nodes that the cloud creates outside the pools, as with Autopilot or Fargate. */
   managedNodes?: string;
+  /** Set if NodePools outside the design may have nodes: the names that are known, or `any` if they could have any name. */
+  unseenNodePools?: string[] | "any";
   /** False where the cloud runs all the nodes, so that no pool can be added. */
   takesPools: boolean;
 }

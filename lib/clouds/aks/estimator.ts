@@ -3,7 +3,7 @@ import { EVICTION_GIB, monthly, type Charge, type Estimator } from "../../engine
 import { priceList } from "../../engine/estimate/prices";
 import { only, present } from "../../terraform/resources";
 import { isWindows, maxPodsOf } from "./effective-values";
-import { hasUnseenNodes } from "./karpenter/unseen-nodes";
+import { unseenNodePools } from "./karpenter/unseen-nodes";
 import { machineNamed } from "./machines";
 import table from "./prices.json";
 import type { AksDesign, AksPool } from "./schema";
@@ -96,7 +96,7 @@ export const estimator: Estimator<AksDesign> = {
         kind: "NAT",
         usd: monthly(FEES.nat + FEES.natAddress * natAddresses({ cluster, network })),
       }),
-      only(hasUnseenNodes(design), {
+      only(unseenNodePools(design), {
         kind: "Machines",
         caveat: `auto-provisioned nodes${design.karpenterPools ? " outside the design's pools" : ""}`,
       }),

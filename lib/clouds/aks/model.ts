@@ -17,7 +17,7 @@ import {
   writtenVersion,
 } from "./effective-values";
 import { karpenterPoolModels } from "./karpenter/pools";
-import { hasUnseenNodes } from "./karpenter/unseen-nodes";
+import { unseenNodePools } from "./karpenter/unseen-nodes";
 import { isArm, machineNamed } from "./machines";
 import { zonesIn } from "./regions";
 import type { AksDesign, AksPool } from "./schema";
@@ -121,8 +121,9 @@ export function clusterModel(design: AksDesign): ClusterModel {
     zones: [...new Set([...zones, ...pools.flatMap((pool) => pool.zones)])].sort(),
     pools,
     ...(design.karpenterPools && { karpenterPools: karpenterPoolModels(design) }),
+    unseenNodePools: unseenNodePools(design),
     managedNodes: only(
-      hasUnseenNodes(design),
+      unseenNodePools(design),
       "Node auto-provisioning creates nodes that the design does not describe.",
     ),
     takesPools: true,

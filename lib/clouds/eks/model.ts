@@ -18,7 +18,7 @@ import {
   writtenVersion,
 } from "./effective-values";
 import { karpenterPoolModels } from "./karpenter/pools";
-import { unseenManagers } from "./karpenter/unseen-nodes";
+import { unseenNodePools, unseenManagers } from "./karpenter/unseen-nodes";
 import { isArm, machineNamed } from "./machines";
 import type { EksDesign, EksPool } from "./schema";
 import { familyOf } from "./schema/node-scope";
@@ -103,6 +103,7 @@ export function clusterModel(design: EksDesign): ClusterModel {
     zones: [...new Set([...clusterZones(design), ...pools.flatMap(({ zones }) => zones)])].sort(),
     pools,
     ...(design.karpenterPools && { karpenterPools: karpenterPoolModels(design) }),
+    unseenNodePools: unseenNodePools(design),
     managedNodes:
       present([
         only(namespaces.length > 0, `Fargate runs matching pods in these namespaces: ${listOf(namespaces)}.`),

@@ -35,7 +35,7 @@ export const LEVEL_LABELS: Record<Level, string> = {
 };
 
 /** The part of a `ClusterModel` that impacts need. It has the facts that the resources' arguments may not give. */
-export interface ImpactModel {
+export interface ImpactModel extends Pick<ClusterModel, "unseenNodePools"> {
   controlPlane: { version: string };
   pools: Pick<PoolModel, "name" | "zones" | "nodes" | "surge" | "spot" | "taints" | "sizeUnknown">[];
 }

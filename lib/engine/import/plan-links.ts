@@ -105,7 +105,7 @@ export interface NodeController {
   /** The name of the cluster, if a resource is the controller's, or `true` if it does not name the cluster. */
   find(type: string, values: JsonObject): string | boolean;
   /** Whether a resource tells the controller which nodes to run, so that changing it can remove some. */
-  definesNodes(type: string, values: JsonObject): boolean;
+  definesNodes(type: string, before: JsonObject, after?: JsonObject): boolean;
   /** Records the controller in the design of a cluster that has these values. */
   edits?(cluster: JsonObject): Edit[];
 }

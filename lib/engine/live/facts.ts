@@ -17,4 +17,6 @@ export interface LiveFacts extends Pick<CloudFacts, "versions" | "addons"> {
   pools?: Record<string, RunningPool>;
   /** The nodes outside the design's pools, by what runs them, such as `Karpenter` or `Fargate`. */
   otherNodes: { manager: string; nodes: number }[];
+  /** The name of each NodePool that has nodes, whether or not it is in the design. */
+  nodePools?: string[];
 }

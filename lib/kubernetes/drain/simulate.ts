@@ -57,7 +57,12 @@ function placementVerdicts({ fit, templates, evicts }: Subject): Verdict[] {
       const [adder, doubt] =
         provision?.launches === "maybe"
           ? ["a NodePool", provision.reason]
-          : [scenario.provisioner, `${scenario.provisioner} may add a node for it, which is not simulated.`];
+          : [
+              scenario.provisioner,
+              provision
+                ? `${provision.reason} ${scenario.provisioner} may add a node for it outside the design's pools, which is not simulated.`
+                : `${scenario.provisioner} may add a node for it, which is not simulated.`,
+            ];
       return {
         outcome: "not-checked",
         moves,

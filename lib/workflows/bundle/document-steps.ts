@@ -1,6 +1,7 @@
 /** The steps for the parts of a bundle that Helm and kubectl apply. */
 import { uniqueBy } from "../../design/collections";
 import type { Design } from "../../design/design";
+import { valueAt } from "../../design/path";
 import type { Review } from "../../engine/review";
 import {
   changedDocuments,
@@ -61,7 +62,8 @@ export interface DocumentStep {
 
 /**
  * The steps for before and after Terraform's apply. Karpenter needs its controller and its permissions to delete
- * nodes, so removals come first if those go away. Otherwise they come last, when the new pools can take the pods.
+ * nodes, and the nodes need their role to be drained, so removals come first if any of those goes away.
+ * Otherwise they come last, when the new pools can take the pods.
  */
 export function documentSteps(review: Review): { before?: DocumentStep; after?: DocumentStep } {
   const { cloud, design, baseline, plan, unreviewed } = review;
@@ -75,7 +77,13 @@ export function documentSteps(review: Review): { before?: DocumentStep; after?: 
   if (changes.length === 0) return {};
 
   const old = baseline?.design ?? design;
+  const deletedNames = plan.changes.flatMap(
+    ({ action, before }) => (action === "delete" && before?.name) || [],
+  );
+  const losesRole = ({ before }: DocumentChange) =>
+    deletedNames.some((name) => name === valueAt(before?.value, ["spec", "role"]));
   const goesFirst =
+    removed.some(losesRole) ||
     destroyedCluster(plan) !== undefined ||
     removed.some(({ before }) => before?.chart) ||
     cloud.karpenter?.manager(design) === undefined;

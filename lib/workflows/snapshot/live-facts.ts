@@ -5,7 +5,7 @@ import type { LiveFacts, RunningPool } from "../../engine/live/facts";
 import type { NodeReader } from "../../engine/live/live-cloud";
 import { karpenterNodes, OTHER_POOLS } from "../../engine/live/nodes";
 import type { PoolModel } from "../../engine/model";
-import { CAPACITY_TYPE, INSTANCE_TYPE } from "../../kubernetes/labels";
+import { CAPACITY_TYPE, INSTANCE_TYPE, NODE_POOL } from "../../kubernetes/labels";
 import type { Snapshot } from "../../kubernetes/snapshot/snapshot";
 import { compareVersions } from "../../kubernetes/versions";
 
@@ -54,6 +54,7 @@ export function factsOf(
   const empty = (cloud.description || managers.has(OTHER_POOLS) ? [] : pools)
     .filter(({ name, nodes, sizeUnknown }) => nodes.min === 0 && !sizeUnknown && !poolNodes.has(name))
     .map(({ name }): [string, number[]] => [name, []]);
+  const nodePools = [...new Set(nodes.flatMap(({ labels }) => labels[NODE_POOL] ?? []))];
   return {
     collectedAt,
     versions: cloud.versions,
@@ -65,5 +66,6 @@ export function factsOf(
       ]),
     }),
     otherNodes: [...managers].map(([manager, nodes]) => ({ manager, nodes })),
+    ...(nodePools.length > 0 && { nodePools }),
   };
 }

@@ -37,6 +37,14 @@ const VERSIONS: RuleBody[] = [
   },
   {
     arguments: ["kubernetes_version"],
+    when: ({ model }) => model.before.unseenNodePools !== undefined,
+    level: "unknown",
+    reason:
+      "After the control plane, AKS drains and replaces every auto-provisioned node. This cluster may have NodePools that Slipway cannot see, so it does not know how many nodes are replaced, or how fast.",
+    source: SOURCES.autoProvisioning,
+  },
+  {
+    arguments: ["kubernetes_version"],
     level: "none",
     reason:
       "AKS upgrades only the control plane, which takes about 5 to 15 minutes. If an earlier upgrade left a node pool with mixed versions, AKS also upgrades that pool.",

@@ -1,3 +1,4 @@
+import type { ClusterModel } from "../../../engine/model";
 import type { AksDesign } from "../schema";
 
 export const hasAutoProvisioning = ({ cluster }: AksDesign) =>
@@ -6,10 +7,11 @@ export const hasAutoProvisioning = ({ cluster }: AksDesign) =>
 /** The NodePools that AKS creates, unless it is told not to. A design can take them over. */
 const DEFAULT_POOLS = ["default", "system-surge"];
 
-/** Whether node auto-provisioning creates nodes from NodePools that are not in the design. */
-export function hasUnseenNodes(design: AksDesign): boolean {
+export function unseenNodePools(design: AksDesign): ClusterModel["unseenNodePools"] {
   const { cluster, karpenterPools } = design;
-  if (!hasAutoProvisioning(design)) return false;
-  if (cluster.arguments["node_provisioning_profile.default_node_pools"] === "None") return !karpenterPools;
-  return !DEFAULT_POOLS.every((name) => karpenterPools?.some((pool) => pool.name === name));
+  if (!hasAutoProvisioning(design)) return undefined;
+  if (cluster.arguments["node_provisioning_profile.default_node_pools"] === "None")
+    return karpenterPools ? undefined : [];
+  const names = DEFAULT_POOLS.filter((name) => !karpenterPools?.some((pool) => pool.name === name));
+  return names.length > 0 ? names : undefined;
 }

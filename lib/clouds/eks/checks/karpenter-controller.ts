@@ -2,11 +2,12 @@
 import { idText } from "../../../design/ids";
 import { inCluster, inKarpenterPool, type Path } from "../../../design/path";
 import { settingsProblem } from "../../../design/settings-text";
-import { fixTo, quoted, valueHit } from "../../../engine/checks/hits";
+import { fixTo, hitForPools, quoted, valueHit } from "../../../engine/checks/hits";
 import { KARPENTER } from "../../../kubernetes/controller-releases";
 import { compareVersions, minorOf } from "../../../kubernetes/versions";
 import { only } from "../../../terraform/resources";
 import { KARPENTER_SOURCES } from "../../karpenter/sources";
+import { classSpec } from "../../karpenter/documents";
 import { ownNodeRoles, policyOf, serviceAccountOf } from "../compile/karpenter";
 import { helmSetting } from "../compile/karpenter-values";
 import { accessEntries, podIdentities } from "../effective-values";
@@ -18,6 +19,7 @@ import {
   LAST_KNOWN_MINOR,
   supportedMinors,
 } from "../karpenter/versions";
+import { eksKarpenter } from "../karpenter/pools";
 import { SOURCES } from "../sources";
 import { karpenterPlacement } from "./karpenter-placement";
 import type { EksRule } from "./types";
@@ -130,6 +132,31 @@ const access: EksRule = {
   },
 };
 
+const nodeRole: EksRule = {
+  id: "eks.karpenter-node-role",
+  severity: "error",
+  title: "A change must not destroy the IAM role that a Karpenter pool's running nodes use",
+  source: SOURCES.accessEntries,
+  designOnly: true,
+  *check({ design, surviving }) {
+    if (!surviving?.karpenterPools) return;
+    const kept = ownNodeRoles(design).map(({ name }) => name);
+    for (const { name: role } of ownNodeRoles(surviving).filter(({ name }) => !kept.includes(name))) {
+      const users = surviving.karpenterPools
+        .filter((old) => classSpec(eksKarpenter, surviving, old)?.role === role)
+        .map(({ name }) => name);
+      const places = (design.karpenterPools ?? [])
+        .filter(({ name }) => users.includes(name))
+        .map((pool) => ({ name: pool.name, path: inKarpenterPool(pool, "nodeClass", "role") }));
+      yield* hitForPools(
+        places,
+        (names) =>
+          `This change destroys the IAM role ${role} and its access entry, which the running nodes of ${names} use. They would become NotReady before they could be drained. First add pools that use another role, and then delete ${names} in a later change.`,
+      );
+    }
+  },
+};
+
 const values: EksRule = {
   id: "eks.karpenter-values",
   severity: "error",
@@ -182,4 +209,4 @@ const policySize: EksRule = {
   },
 };
 
-export const KARPENTER_CONTROLLER_RULES = [karpenterPlacement, version, access, values, policySize];
+export const KARPENTER_CONTROLLER_RULES = [karpenterPlacement, version, access, nodeRole, values, policySize];

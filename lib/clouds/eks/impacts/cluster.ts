@@ -23,6 +23,14 @@ const LIFECYCLE: RuleBody[] = [
   },
   {
     arguments: ["version"],
+    when: ({ model }) => model.before.unseenNodePools !== undefined,
+    level: "unknown",
+    reason:
+      "After the control plane, Auto Mode drains and replaces all of its nodes, and Karpenter does so for each node class that selects its AMI by an alias. This cluster may have NodePools that Slipway cannot see, so it does not know which nodes are replaced, or how fast.",
+    source: SOURCES.autoModeUpgrade,
+  },
+  {
+    arguments: ["version"],
     level: "none",
     reason:
       "EKS upgrades the control plane with a rolling update of the API servers, so the API stays available and clients only need to reconnect. The upgrade cannot be stopped after it starts.",

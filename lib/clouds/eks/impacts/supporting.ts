@@ -261,6 +261,14 @@ const KARPENTER: ImpactRule = {
   source: KARPENTER_SOURCES.disruption,
 };
 
+/** Only Karpenter's own release is part of a cluster's plan. */
+const KARPENTER_RELEASE: ImpactRule = {
+  ...KARPENTER,
+  on: ["helm_release"],
+  reason:
+    "Karpenter drains and replaces its nodes if a new release or setting makes them drift, as an upgrade from before 1.12 to 1.12 or later does. Without its controller, no node is launched or replaced.",
+};
+
 export const SUPPORTING_IMPACTS = [
   ...rulesFor([ADDON, PROFILE, ...IAM, ...ENTRIES, ASSOCIATION, OIDC, KEY, LOG_GROUP], [TAGS]),
   ...ADDONS,
@@ -272,4 +280,5 @@ export const SUPPORTING_IMPACTS = [
   ...NETWORK,
   SELF_MANAGED,
   KARPENTER,
+  KARPENTER_RELEASE,
 ];

@@ -1,4 +1,5 @@
 /** Recognizes Karpenter among the resources of a state or a plan, and in an eksctl file. */
+import { dequal as equal } from "dequal";
 import { applyEdits, inCluster, valueAt } from "../../../design/path";
 import type { ImportedCluster, ImportedResource, JsonObject } from "../../../engine/import/importer";
 import { asText, at, compact, objectAt, textAt } from "../../../engine/import/json-access";
@@ -34,12 +35,18 @@ const hasAutoMode = (cluster: JsonObject) => at(cluster, "compute_config.enabled
 const isAutoModeClass = (type: string, values: JsonObject) =>
   isManifestOf(["eks.amazonaws.com"], type, values) && JSON.stringify(values).includes("NodeClass");
 
+/** A new version or setting can make every node drift. The registry's password changes in every plan, and does not. */
+const RELEASE_ARGUMENTS = ["chart", "version", "namespace", "values", "set", "set_list"];
+
 const RUNNING = { enabled: true, mode: "existing" };
 
 export const controllers: NodeController[] = [
   {
     find: findKarpenter,
-    definesNodes: (type, values) => isManifestOf(["karpenter.sh", "karpenter.k8s.aws"], type, values),
+    definesNodes: (type, before, after) =>
+      type === "helm_release"
+        ? RELEASE_ARGUMENTS.some((key) => !equal(before[key], after?.[key]))
+        : isManifestOf(["karpenter.sh", "karpenter.k8s.aws"], type, before),
     text: "The plan has Karpenter's resources or discovery tags. The nodes that Karpenter launches are not included in the node counts or the workload impact.",
     // Auto Mode has NodePools and discovery tags too.
     edits: (cluster) => (hasAutoMode(cluster) ? [] : [{ path: inCluster("karpenter"), value: RUNNING }]),

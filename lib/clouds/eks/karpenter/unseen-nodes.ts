@@ -1,3 +1,4 @@
+import type { ClusterModel } from "../../../engine/model";
 import { only, present } from "../../../terraform/resources";
 import type { EksDesign } from "../schema";
 import { hasAutoMode, hasKarpenter } from "./settings";
@@ -13,4 +14,10 @@ export function unseenManagers(design: EksDesign): string[] {
     only(hasAutoMode(design) && (builtInPools(design).length > 0 || lacks("NodeClass")), "Auto Mode"),
     only(hasKarpenter(design) && lacks("EC2NodeClass"), "Karpenter"),
   ]);
+}
+
+export function unseenNodePools(design: EksDesign): ClusterModel["unseenNodePools"] {
+  const managers = unseenManagers(design);
+  if (managers.includes("Karpenter") && design.cluster.karpenter?.mode === "existing") return "any";
+  return only(managers.length > 0, builtInPools(design));
 }

@@ -63,13 +63,14 @@ describe("an edit of a Karpenter pool", () => {
     [{ requirements: [] }, "new-nodes"],
     [{ "requirements[0].values": ["r", "m", "c"] }, "new-nodes"],
     [{ "requirements[0].values": ["m"] }, "rolling some"],
-    [{ "requirements[0].operator": "NotIn" }, "rolling some"],
+    [{ "requirements[0].operator": "NotIn" }, "rolling"],
     [{ requirements: [...REQUIREMENTS, { key: "team", operator: "Exists" }] }, "rolling some"],
     [cpu("Gte", "5"), "new-nodes", cpu("Gt", "4")],
     [cpu("Gt", "5"), "rolling some", cpu("Gt", "4")],
     [cpu("Lt", "64"), "rolling some", cpu("Gt", "4")],
     [{ capacityTypes: ["on-demand", "spot"] }, "new-nodes"],
-    [{ capacityTypes: ["spot"] }, "rolling some"],
+    [{ capacityTypes: ["spot"] }, "rolling"],
+    [{ capacityTypes: ["spot"] }, "rolling some", { capacityTypes: ["on-demand", "spot"] }],
     [{ zones: ["us-east-1a"] }, "rolling some"],
     [{ configuration: '{"template":{"spec":{"requirements":5}}}' }, "unknown"],
     [{ configuration: '{"disruption":{"budgets":"x"}}' }, "none"],
@@ -148,6 +149,37 @@ describe("an edit of a Karpenter pool", () => {
   });
 });
 
+describe("adding a pool", () => {
+  const added = (before, facts?) =>
+    worst(
+      review({
+        ...reviewOf(before, edited(before, { karpenterPools: [GENERAL] })),
+        today: "2026-09-01",
+        facts,
+      }),
+    );
+  const own = withKarpenter({ karpenterPools: [] });
+  const elsewhere = edited(own, { "cluster.karpenter.mode": "existing" });
+  const running = (...nodePools) => ({ pools: {}, otherNodes: [], nodePools });
+
+  test("is unknown if it may overwrite a running NodePool", () => {
+    expect([added(own), added(own, running("other")), added(elsewhere, running("other"))]).toEqual(
+      Array(3).fill("new-nodes"),
+    );
+    expect([added(own, running("general")), added(elsewhere)]).toEqual(["unknown", "unknown"]);
+  });
+
+  test.each([
+    ["default", "unknown"],
+    ["web", "new-nodes"],
+  ])("named %s on AKS is %s", (name, level) => {
+    const [before, after] = [[], [{ name }]].map((karpenterPools) =>
+      withAutoProvisioning({ karpenterPools }),
+    );
+    expect(onAks.reviewOf(before, after).impacts[0].level).toBe(level);
+  });
+});
+
 describe("deleting a pool", () => {
   test.each([
     [undefined, "drained"],
@@ -176,6 +208,29 @@ describe("a control plane upgrade", () => {
   ])("of a pool with %j is %s", (setting, level) => {
     const before = edited(start, inPool(setting));
     expect(worst(reviewOf(before, edited(before, { "cluster.version": "1.35" })))).toBe(level);
+  });
+
+  test("is unknown where NodePools are not in the design", () => {
+    const ofCluster = ({ impacts }) =>
+      impacts.find(({ pool, arguments: [name] }) => !pool && /^(kubernetes_)?version$/.test(name)).level;
+    const onEks = (before) => ofCluster(reviewOf(before, edited(before, { "cluster.version": "1.35" })));
+    const autoMode = production({
+      "cluster.version": "1.34",
+      'cluster.arguments["compute_config.enabled"]': true,
+    });
+    expect([start, withKarpenter({ karpenterPools: [] }), autoMode].map(onEks)).toEqual([
+      "none",
+      "unknown",
+      "unknown",
+    ]);
+    const [before, after] = ["1.34", "1.35"].map((version) =>
+      withAutoProvisioning({
+        "cluster.version": version,
+        "cluster.upgradeChannel": "none",
+        karpenterPools: [],
+      }),
+    );
+    expect(ofCluster(onAks.reviewOf(before, after))).toBe("unknown");
   });
 
   test("replaces auto-provisioned nodes on AKS, even for a patch", () => {

@@ -2,7 +2,13 @@
 import { parsePath, valueAt } from "../../../design/path";
 import { worstFirst, type DocumentContext, type Impact } from "../../../engine/impact/rule";
 import { runningPool } from "../../../engine/live/running-model";
-import { kindOf, nodeClassOf, type DocumentChange, type YamlDocument } from "../../../terraform/documents";
+import {
+  kindOf,
+  nameOf,
+  nodeClassOf,
+  type DocumentChange,
+  type YamlDocument,
+} from "../../../terraform/documents";
 import { KARPENTER_SOURCES } from "../sources";
 import { nodePoolRules, secondsIn } from "./node-pool";
 import { budgetsIn, driftedAtOnce, paceText } from "./pace";
@@ -40,6 +46,21 @@ const blockedText = (grace?: string) =>
   grace === undefined
     ? "A PodDisruptionBudget or a do-not-disrupt annotation can hold up a node indefinitely."
     : `Pods that are still on a node after ${grace} are deleted, even if a PodDisruptionBudget protects them.`;
+
+/** Unlike Terraform, kubectl does not refuse to create an object that exists. */
+function creation(pool: DocumentChange, kind: NodeClassKind, { model, facts }: DocumentContext): Outcome {
+  const name = nameOf(pool);
+  const { unseenNodePools = [] } = model.before;
+  const overwrites = (reason: string): Outcome => ({
+    level: "unknown",
+    reason: `${reason} The bundle overwrites that NodePool, and any node class of the same name as its own. If their settings differ, ${kind.manager} drains and replaces the nodes.`,
+  });
+  if (facts?.nodePools?.includes(name) || (unseenNodePools !== "any" && unseenNodePools.includes(name)))
+    return overwrites(`The cluster already has a NodePool named ${name}.`);
+  if (unseenNodePools === "any" && !facts?.pools)
+    return overwrites(`The cluster may already have a NodePool named ${name}, which a snapshot would show.`);
+  return forNewNodes(`${kind.manager} launches this pool's nodes as pods need them.`);
+}
 
 function deletion(pool: DocumentChange, kind: NodeClassKind): Outcome {
   const grace = graceOf(pool, kind);
@@ -121,10 +142,7 @@ export function driftImpacts(policy: DriftPolicy, context: DocumentContext): Imp
     const kind = policy.kinds[classKind(before ?? after)] ?? UNKNOWN_KIND;
     const running = runningPool(facts, address);
     const finish = (effects: Placed[]) => withPace(effects, pool, kind, running?.nodes);
-    if (action === "create")
-      return finish(
-        placed(pool, [forNewNodes(`${kind.manager} launches this pool's nodes as pods need them.`)]),
-      );
+    if (action === "create") return finish(placed(pool, [creation(pool, kind, context)]));
     if (action === "delete" || action === "replace") return finish(placed(pool, [deletion(pool, kind)]));
     const sides = { before: oldModels?.get(address), after: newModels?.get(address), running };
     const nodeClass = byAddress.get(nodeClassOf(after));

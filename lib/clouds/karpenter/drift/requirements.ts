@@ -7,7 +7,7 @@ import type { RunningPool } from "../../../engine/live/facts";
 import type { KarpenterPoolModel } from "../../../engine/model";
 import { ARCH, CAPACITY_TYPE } from "../../../kubernetes/labels";
 import { currentKey, meets } from "../requirements";
-import { driftsSome, forNewNodes, type Edit, type Outcome } from "./rule";
+import { drifts, driftsSome, forNewNodes, type Edit, type Outcome } from "./rule";
 
 /** A pool's free-form settings can put anything in a NodePool's requirements. */
 const requirementsSchema = z.array(
@@ -83,6 +83,19 @@ export function requirementsOutcome(edit: Edit, manager: string, pool: PoolSides
   const lost = pool.before?.machines.flatMap(({ name }) => (kept.has(name) ? [] : name)) ?? [];
   const types =
     lost.length > 0 ? ` The pool loses ${plural(lost.length, "machine type")} (${listOf(lost, 3)}).` : "";
-  const outcome = driftsSome(manager, `that no longer meet the requirements on ${listOf(narrowed)}`);
-  return { ...outcome, reason: outcome.reason + types, nodes: driftedNodes(narrowed, now, pool) };
+  const keepsNone =
+    (lost.length > 0 && lost.length === pool.before?.machines.length) ||
+    narrowed.some((key) =>
+      trialLabels([...was, ...now], key).every(
+        (label) => !allows(was, key, label) || !allows(now, key, label),
+      ),
+    );
+  const keys = listOf(narrowed);
+  const outcome = keepsNone
+    ? drifts(manager, `No running node meets the new requirements on ${keys}, so every node drifts`)
+    : {
+        ...driftsSome(manager, `that no longer meet the requirements on ${keys}`),
+        nodes: driftedNodes(narrowed, now, pool),
+      };
+  return { ...outcome, reason: outcome.reason + types };
 }

@@ -361,6 +361,11 @@ describe("nodes that the plan does not describe", () => {
       before: manifest("karpenter.k8s.aws/v1", "hidden-1"),
       after: manifest("karpenter.k8s.aws/v1", "hidden-2"),
     }),
+    updated("helm_release.karpenter", { chart: "karpenter" }, "version"),
+    shownResource("helm_release.values", {
+      before: { chart: "karpenter", values: ["a: hidden-1"] },
+      after: { chart: "karpenter", values: ["a: hidden-2"] },
+    }),
     updated("kubectl_manifest.pool", { api_version: "karpenter.sh/v1" }, "yaml_body"),
     deleted("kubectl_manifest.pool", { yaml_body: sensitive("apiVersion: karpenter.sh/v1\nkind: hidden-1") }),
   ])("gives an unknown impact to $change.actions of Karpenter's $address", async (resource) => {
@@ -374,6 +379,11 @@ describe("nodes that the plan does not describe", () => {
     ]);
     expect(split.notJudged).toEqual([workload.address]);
     expect(JSON.stringify(split)).not.toContain("hidden-");
+  });
+
+  it("does not assess a Karpenter release whose only change is the registry's password", async () => {
+    const release = updated("helm_release.karpenter", { chart: "karpenter" }, "repository_password");
+    expect((await splitPlan(shownPlan([eks("a"), release]))).notJudged).toEqual([release.address]);
   });
 
   const azapi = { type: "Microsoft.ContainerService/managedClusters@2025-01-01", name: "a" };

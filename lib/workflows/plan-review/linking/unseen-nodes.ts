@@ -46,7 +46,9 @@ export function controllersOf(links: PlanLinks, clusters: LinkedCluster[], resou
     for (const resource of resources.filter(isManaged)) {
       const before = valuesOn(resource, "before");
       const isRedefined =
-        before && isChanged(resource) && controller.definesNodes(resource.shown.type, before);
+        before &&
+        isChanged(resource) &&
+        controller.definesNodes(resource.shown.type, before, valuesOn(resource, "after"));
       const values = (isRedefined ? before : valuesOn(resource, "after")) ?? before ?? {};
       const found = controller.find(resource.shown.type, values);
       if (!found) continue;
