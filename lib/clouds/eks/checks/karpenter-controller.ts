@@ -2,7 +2,8 @@
 import { idText } from "../../../design/ids";
 import { inCluster, inKarpenterPool, type Path } from "../../../design/path";
 import { settingsProblem } from "../../../design/settings-text";
-import { fixTo, hitForPools, quoted, valueHit } from "../../../engine/checks/hits";
+import { listOf } from "../../../design/words";
+import { fixTo, quoted, valueHit } from "../../../engine/checks/hits";
 import { KARPENTER } from "../../../kubernetes/controller-releases";
 import { compareVersions, minorOf } from "../../../kubernetes/versions";
 import { only } from "../../../terraform/resources";
@@ -145,14 +146,16 @@ const nodeRole: EksRule = {
       const users = surviving.karpenterPools
         .filter((old) => classSpec(eksKarpenter, surviving, old)?.role === role)
         .map(({ name }) => name);
-      const places = (design.karpenterPools ?? [])
-        .filter(({ name }) => users.includes(name))
-        .map((pool) => ({ name: pool.name, path: inKarpenterPool(pool, "nodeClass", "role") }));
-      yield* hitForPools(
-        places,
-        (names) =>
-          `This change destroys the IAM role ${role} and its access entry, which the running nodes of ${names} use. They would become NotReady before they could be drained. First add pools that use another role, and then delete ${names} in a later change.`,
-      );
+      const pools = (design.karpenterPools ?? []).filter(({ name }) => users.includes(name));
+      if (!pools[0]) continue;
+      const names = listOf(pools.map(({ name }) => name));
+      yield {
+        path:
+          ownKarpenter(surviving) && !ownKarpenter(design)
+            ? at("mode")
+            : inKarpenterPool(pools[0], "nodeClass"),
+        message: `This change destroys the IAM role ${role} and its access entry, which the running nodes of ${names} use. They would become NotReady before they could be drained. First add pools that use another role, and then delete ${names} in a later change.`,
+      };
     }
   },
 };
