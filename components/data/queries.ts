@@ -13,8 +13,9 @@ import type { Cluster, ClusterSummary } from "@/lib/api/clusters";
 import type { ListPage } from "@/lib/api/paging";
 import type { Revision, RevisionSummary } from "@/lib/api/revisions";
 import type { Upgrade } from "@/lib/api/upgrades";
-import { loadCloud, loadCloudWithoutYaml, type CloudId } from "@/lib/clouds/registry";
+import { loadCloud, loadCloudCore, type CloudId } from "@/lib/clouds/registry";
 import { isYamlParserLoaded, loadYamlParser } from "@/lib/design/yaml-loader";
+import { withExtras, type Cloud } from "@/lib/engine/cloud";
 import { api, apiPath, queryString } from "./api";
 
 type Filters = Record<string, string | undefined>;
@@ -73,11 +74,19 @@ export const useRevision = (id: string | undefined) =>
 
 const LOADED_ONCE = { staleTime: "static", gcTime: Infinity, structuralSharing: false } as const;
 
-/** A cloud's code is fetched when a screen first needs it. A screen that passes `withoutYaml` needs `useYamlParser`. */
-export const useCloud = (id: string | undefined, { withoutYaml = false } = {}) =>
+/** A cloud's code is fetched when a screen first needs it. A screen that passes `core` needs `useYamlParser` and `extrasQuery`. */
+export const useCloud = (id: string | undefined, { core = false } = {}) =>
   useQuery({
-    queryKey: ["cloud", id, withoutYaml],
-    queryFn: id ? () => (withoutYaml ? loadCloudWithoutYaml : loadCloud)(id as CloudId) : skipToken,
+    queryKey: ["cloud", id, core],
+    queryFn: id ? () => (core ? loadCloudCore : loadCloud)(id as CloudId) : skipToken,
+    ...LOADED_ONCE,
+  });
+
+/** The cloud together with its extras. A cloud that has them already is given as it is. */
+export const extrasQuery = (cloud: Cloud) =>
+  queryOptions({
+    queryKey: ["cloud-extras", cloud.id],
+    queryFn: async () => (cloud.extras ? withExtras(cloud, await cloud.extras.load()) : cloud),
     ...LOADED_ONCE,
   });
 

@@ -20,9 +20,9 @@ import { changedDocuments } from "@/lib/terraform/documents";
 import { useDesigner, useEditor, useLatestReview } from "./context";
 import { FixButton } from "./fix-button";
 import { CheckStatus } from "./live-checks";
-import { UnusedWaivers } from "./unused-waivers";
-import { WaiveButton } from "./waive-button";
 
+const UnusedWaivers = lazyView(async () => (await import("./unused-waivers")).UnusedWaivers);
+const WaiveButton = lazyView(async () => (await import("./waive-button")).WaiveButton);
 const ImpactPanel = lazyView(async () => (await import("./impact-panel")).ImpactPanel);
 const EstimateView = lazyView(async () => (await import("@/components/estimate/estimate-view")).EstimateView);
 const RangesView = lazyView(async () => (await import("@/components/estimate/ranges-view")).RangesView);

@@ -11,14 +11,16 @@ import {
   selectionAt,
   selectionKey,
 } from "@/components/fields/selection";
+import { lazyView } from "@/components/ui/lazy-view";
 import { Segmented } from "@/components/ui/segmented";
 import { poolsIn } from "@/lib/design/edit";
 import { useDesigner } from "./context";
 import { cardSelection, poolControls, removeAndRefocus } from "./pool-controls";
-import { PoolTable } from "./pool-table";
 import { PresetButtons } from "./preset-buttons";
 import { duplicatePools } from "./state/pools";
 import { toastProblems } from "./toast-problems";
+
+const PoolTable = lazyView(async () => (await import("./pool-table")).PoolTable);
 
 const VIEWS = [
   { value: "canvas", label: "Canvas", icon: LayoutGrid },

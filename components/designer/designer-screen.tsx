@@ -25,6 +25,7 @@ import type { Unconfirmed } from "@/lib/workflows/approval/unconfirmed";
 import { BottomPanel } from "./bottom-panel";
 import { DesignerContext, memoizeLastReview, useEditor } from "./context";
 import { DesignView } from "./design-view";
+import { useReviewingCloud } from "./extras";
 import { Inspector } from "./inspector/inspector";
 import { LiveChecks } from "./live-checks";
 import { DesignerNotices } from "./notices";
@@ -150,8 +151,9 @@ function Designer({
     ),
   );
   const canLeave = useStore(saver.store, ({ status }) => isOpen(change) || status === "saved");
+  const reviewing = useReviewingCloud(editor, change.baseline, unconfirmed);
   const reviewOf = useReviewer(
-    cloud,
+    reviewing.cloud,
     change.baseline,
     { clusterId: change.clusterId, unconfirmed, facts: cluster.facts ?? undefined },
     JSON.parse(query) as FleetQuery,
@@ -173,6 +175,7 @@ function Designer({
   if (why && canLeave) return <NotEditable change={change} why={why} />;
   // The editor keeps its edits meanwhile. Typing never gets here, since `SettingsInput` loads the parser first.
   if (pendingParser) return <PendingPage title="Design" queries={[pendingParser]} />;
+  if (reviewing.pending) return <PendingPage title="Design" queries={[reviewing.pending]} />;
   return (
     <DesignerContext value={context}>
       <LiveChecks />
@@ -183,7 +186,7 @@ function Designer({
 
 export function DesignerScreen({ id }: { id: string }) {
   const change = useQuery(changeQuery(id));
-  const cloud = useCloud(change.data?.cloud, { withoutYaml: true });
+  const cloud = useCloud(change.data?.cloud, { core: true });
   const cluster = useCluster(change.data?.clusterId);
   const unconfirmed = useQuery(unconfirmedQuery(id));
   // A cached answer may be older than a download, and the plan would then leave out what it destroys.

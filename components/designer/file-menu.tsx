@@ -3,11 +3,13 @@ import { useRef, useState } from "react";
 import { toast } from "sonner";
 import { downloadDesign, ProblemList, readUpload } from "@/components/data/design-file";
 import { IconButton } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
 import { FileInput } from "@/components/ui/file-input";
+import { lazyView } from "@/components/ui/lazy-view";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { InputError } from "@/lib/design/problems";
 import { useEditor } from "./context";
+
+const Dialog = lazyView(async () => (await import("@/components/ui/dialog")).Dialog);
 
 const inputError = (path: string, message: string) => new InputError([{ path, message }]);
 

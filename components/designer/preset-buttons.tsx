@@ -19,6 +19,7 @@ import { Tooltip } from "@/components/ui/tooltip";
 import type { Preset } from "@/lib/engine/cloud";
 import type { KarpenterPreset } from "@/lib/engine/cloud-parts";
 import { useEditor } from "./context";
+import { usePrefetchExtras } from "./extras";
 import { addPools } from "./state/pools";
 import { toastProblems } from "./toast-problems";
 
@@ -36,6 +37,7 @@ const ICONS: Record<Preset["id"], LucideIcon> = {
 
 function KarpenterMenu({ presets }: { presets: KarpenterPreset[] }) {
   const editor = useEditor();
+  const prefetchExtras = usePrefetchExtras(editor.cloud);
   const [importing, setImporting] = useState(false);
   const add = (preset: KarpenterPreset) =>
     toastProblems(editor, addPools(editor, "karpenterPools", [preset.pool(editor.state.design)]));
@@ -43,7 +45,13 @@ function KarpenterMenu({ presets }: { presets: KarpenterPreset[] }) {
     <>
       <Menu
         trigger={
-          <Button small icon={Boxes} aria-label="Add a Karpenter pool">
+          <Button
+            small
+            icon={Boxes}
+            aria-label="Add a Karpenter pool"
+            onPointerEnter={prefetchExtras}
+            onFocus={prefetchExtras}
+          >
             Karpenter
             <ChevronDown className="-mr-0.5 text-faint" />
           </Button>

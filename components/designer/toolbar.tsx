@@ -5,14 +5,18 @@ import { useState, useTransition } from "react";
 import { toast } from "sonner";
 import { useStore } from "zustand";
 import { targetPath } from "@/components/fields/apply-input";
-import { ShortcutsDialog } from "@/components/shell/shortcuts-dialog";
 import { TopBar } from "@/components/shell/top-bar";
 import { Button, IconButton } from "@/components/ui/button";
+import { lazyView } from "@/components/ui/lazy-view";
 import { useEditor } from "./context";
 import { FileMenu } from "./file-menu";
 import { useShortcuts } from "./shortcuts";
 import { isInvalid } from "./state/editor";
 import type { Saver } from "./state/saver";
+
+const ShortcutsDialog = lazyView(
+  async () => (await import("@/components/shell/shortcuts-dialog")).ShortcutsDialog,
+);
 
 function SaveStatus({ saver }: { saver: Saver }) {
   const { status } = useStore(saver.store);

@@ -1,7 +1,8 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { toast } from "sonner";
 import { ProblemList } from "@/components/data/design-file";
+import { extrasQuery } from "@/components/data/queries";
 import { readFileBytes } from "@/components/data/read-file";
 import { poolSelection } from "@/components/fields/selection";
 import { NoteList } from "@/components/import/notes";
@@ -31,10 +32,12 @@ async function readTexts(files: File[]): Promise<string> {
 /** Reads NodePools and node classes into the design, as one undo step. */
 export function YamlDialog({ onClose }: { onClose(): void }) {
   const editor = useEditor();
+  const client = useQueryClient();
   const [text, setText] = useState("");
   const add = useMutation({
     async mutationFn() {
-      await loadYamlParser();
+      // Otherwise the designer would pause to load these, and close this dialog.
+      await Promise.all([loadYamlParser(), client.fetchQuery(extrasQuery(editor.cloud))]);
       const { design, pools, leftOut } = await withKarpenterYaml(editor.cloud, editor.state.design, text);
       const indexes = poolsIn(design, "karpenterPools").flatMap(({ name }, i) =>
         pools.includes(name) ? i : [],

@@ -4,11 +4,12 @@ import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { lazy, Suspense, useEffect, useState, type ReactNode } from "react";
 import { IconButton } from "@/components/ui/button";
+import { lazyView } from "@/components/ui/lazy-view";
 import { AccountMenu } from "./account-menu";
 import { Logo } from "./logo";
 import { NAV_LINKS } from "./nav-links";
-import { ShortcutsDialog } from "./shortcuts-dialog";
 
+const ShortcutsDialog = lazyView(async () => (await import("./shortcuts-dialog")).ShortcutsDialog);
 const CommandPalette = lazy(() => import("./command-palette"));
 
 export interface Crumb {

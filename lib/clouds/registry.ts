@@ -4,8 +4,6 @@ import type { Importer } from "../engine/import/importer";
 import type { LiveCloud } from "../engine/live/live-cloud";
 import type { Collector } from "../engine/live/collector";
 
-const loadEks = async (): Promise<Cloud> => (await import("./eks")).eks;
-
 /**
  * Each cloud is loaded when first needed, so a page or a command pays only for the one in use. A plan needs the clouds
  * whose `resourceTypes` it has.
@@ -36,7 +34,7 @@ export const CLOUDS = {
     title: "Amazon Elastic Kubernetes Service",
     placeFlag: "--location",
     resourceTypes: /^aws(cc)?_eks_|^aws_autoscaling_group$/,
-    load: async (): Promise<Cloud> => (await Promise.all([loadEks(), loadYamlParser()]))[0],
+    load: async (): Promise<Cloud> => (await Promise.all([import("./eks"), loadYamlParser()]))[0].eks,
     importer: async (): Promise<Importer> => (await import("./eks/import")).importer,
     live: async (): Promise<LiveCloud> => (await import("./eks/live")).live,
     collector: async (): Promise<Collector> =>
@@ -51,7 +49,8 @@ export function loadCloud(id: CloudId): Promise<Cloud> {
   return CLOUDS[id].load();
 }
 
-/** The caller must load the YAML parser before it reviews anything that contains YAML. */
-export function loadCloudWithoutYaml(id: CloudId): Promise<Cloud> {
-  return id === "eks" ? loadEks() : loadCloud(id);
+/** The caller must load the YAML parser and the cloud's `extras` before it reviews anything that needs them. */
+export async function loadCloudCore(id: CloudId): Promise<Cloud> {
+  if (id === "gke") return loadCloud(id);
+  return (await (id === "eks" ? import("./eks/core") : import("./aks/core"))).core;
 }

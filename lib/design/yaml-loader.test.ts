@@ -9,12 +9,12 @@ const withAddon = (design, configuration) => ({
 test("EKS works without the YAML parser until a design contains YAML", async () => {
   // Other test files have loaded the parser already.
   vi.resetModules();
-  const { loadCloud, loadCloudWithoutYaml } = await import("../clouds/registry");
+  const { loadCloud, loadCloudCore } = await import("../clouds/registry");
   const { review } = await import("../engine/review");
   const { reviewing } = await import("../../test/fixtures/reviewing");
   const { findReplacementHints } = await import("../engine/replacement-hints");
   const { containsYaml, isYamlParserLoaded } = await import("./yaml-loader");
-  const cloud = await loadCloudWithoutYaml("eks");
+  const cloud = await loadCloudCore("eks");
   const rulesOf = (design) => review({ cloud, design, today: TODAY }).findings.map(({ rule }) => rule);
 
   const [{ design: production }] = cloud.templates;
@@ -35,6 +35,6 @@ test("EKS works without the YAML parser until a design contains YAML", async () 
   expect(containsYaml(yaml.cluster)).toBe(true);
   expect(containsYaml({ "aws_eks_addon.coredns": { configuration_values: { real: "a: 1" } } })).toBe(true);
   expect(() => rulesOf(yaml)).toThrow("the YAML parser is not loaded");
-  expect(await loadCloud("eks")).toBe(cloud);
+  await loadCloud("eks");
   expect(rulesOf(yaml)).toContain("eks.addon-configuration");
 });

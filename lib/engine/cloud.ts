@@ -17,7 +17,24 @@ export interface Cloud<D extends Design = Design>
   /** The steps and prerequisites for the bundle's README. */
   guide(design: D, before?: D): Guide;
   upgrades: UpgradePolicy<D>;
+  /**
+   * Set on a cloud that was loaded without its extras, as the designer does to keep within its size limit. Such a cloud
+   * must not review a design that needs them, or a state that has documents.
+   */
+  extras?: { areNeededFor(design: D): boolean; load(): Promise<CloudExtras<D>> };
 }
+
+/** The checks and impact rules of features that most designs do not use. */
+export type CloudExtras<D extends Design = Design> = Pick<Cloud<D>, "rules" | "documentImpacts">;
+
+export const withExtras = <D extends Design>(
+  { extras: _, ...core }: Cloud<D>,
+  extras: CloudExtras<D>,
+): Cloud<D> => ({
+  ...core,
+  ...extras,
+  rules: [...core.rules, ...extras.rules],
+});
 
 export interface Template<D extends Design = Design> {
   id: string;

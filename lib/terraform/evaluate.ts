@@ -1,6 +1,6 @@
 import { sortedKeys } from "../design/json-value";
 import { encodedCall, encodeText, joinParts, type TextParts } from "./base64";
-import { referenceText } from "./hcl";
+import { referenceText } from "./reference-text";
 import {
   addressesOf,
   blocksOf,
@@ -28,7 +28,9 @@ export function evaluate(value: Expression, resolve: Resolve): Value {
   }
   if (value.$ === "concat") {
     const items = value.lists.flatMap((list) => evaluate(list, resolve));
-    const texts = items.map((item) => (isOpaque(item) && item.$ !== "unknown" ? item.of : JSON.stringify(item)));
+    const texts = items.map((item) =>
+      isOpaque(item) && item.$ !== "unknown" ? item.of : JSON.stringify(item),
+    );
     return items.some(isUnknown) ? UNKNOWN : { $: "external", of: `concat(${texts.join(", ")})` };
   }
   const written = value.$ === "base64" ? value.text.parts : value.parts;

@@ -1,6 +1,6 @@
-import type { Path } from "../design/path";
 import { heredocCall } from "./heredoc";
 import { literal, literalBeforeInterpolation, quote } from "./quote";
+import { referenceText, traversal } from "./reference-text";
 import {
   blocksOf,
   external,
@@ -8,10 +8,8 @@ import {
   listIfAny,
   type Body,
   type Expression,
-  type External,
   type Lifecycle,
   type Output,
-  type Reference,
   type Resource,
   type StringTemplate,
   type Variable,
@@ -33,14 +31,6 @@ const paragraphs = (groups: Lines[]) =>
 function width(text: string): number {
   if (/^[ -~]*$/.test(text)) return text.length;
   return [...new Intl.Segmenter("en").segment(text.replace(/^"|"$/g, "\t"))].length;
-}
-
-function traversal(path: Path): string {
-  return path.map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`)).join("");
-}
-
-export function referenceText(reference: Reference | External): string {
-  return reference.$ === "external" ? reference.of : reference.address + traversal(reference.path);
 }
 
 function templateText({ parts }: StringTemplate): string {

@@ -14,13 +14,13 @@ import type { Cloud } from "@/lib/engine/cloud";
 import { useDesigner } from "../context";
 import { focusInspector } from "../focus";
 import { isInvalid } from "../state/editor";
-import { AllArguments } from "./all-arguments";
 import { useOfferedArguments } from "./arguments";
 import { Disclosure } from "./disclosure";
 import { FieldEditor } from "./field-editor";
 import { baselineValueIfEdited, findingsByField, visibleFieldAt } from "./field-status";
 import { ImportedValues } from "./imported-values";
 
+const AllArguments = lazyView(async () => (await import("./all-arguments")).AllArguments);
 const MatchingTypes = lazyView(async () => (await import("./matching-types")).MatchingTypes);
 
 function fieldsFor(cloud: Cloud, { part, pools }: Selection): Field[] {

@@ -9,6 +9,7 @@ import { poolsIn } from "@/lib/design/edit";
 import { POOL_LISTS, type PoolList } from "@/lib/design/path";
 import { capitalize, listOf, plural } from "@/lib/design/words";
 import { useDesigner, useEditor } from "../context";
+import { usePrefetchExtras } from "../extras";
 import { focusCanvas } from "../focus";
 import { removeAndRefocus } from "../pool-controls";
 import { duplicatePools } from "../state/pools";
@@ -36,6 +37,7 @@ function PoolsTab({ list }: { list: PoolList }) {
 export function Inspector() {
   const editor = useEditor();
   const selection = useStore(editor.store, ({ selection }) => selection);
+  const prefetchExtras = usePrefetchExtras(editor.cloud);
   const { part, pools } = selection;
   const names = useStore(editor.store, ({ design }) =>
     listOf(
@@ -56,6 +58,7 @@ export function Inspector() {
         id="inspector"
         aria-label="Inspector"
         onKeyDown={press}
+        onFocus={prefetchExtras}
         className="flex w-88 shrink-0 flex-col border-l border-edge bg-surface 2xl:w-100"
       >
         <Tabs.List aria-label="Design sections" className="flex h-11 shrink-0 items-end border-b px-2">

@@ -1,53 +1,5 @@
-import { fieldsOf } from "../../design/fields";
-import { memoize } from "../../design/memoize";
-import type { Cloud } from "../../engine/cloud";
-import { adoption } from "./adoption";
-import { rules } from "./checks";
-import { compile } from "./compile";
-import { estimator } from "./estimator";
-import { identity, stateLocation } from "./identity";
-import { impacts } from "./impacts";
-import { karpenter } from "./karpenter";
-import { documentImpacts } from "./karpenter/drift";
-import { MACHINES } from "./machines";
-import { clusterModel } from "./model";
-import { presets, sibling } from "./presets";
-import { providerModel } from "./provider-model";
-import { networkOf, ranges } from "./ranges";
-import { guide } from "./readme-guide";
-import { RELEASES } from "./releases";
-import { poolSchema, schema, type AksDesign } from "./schema";
-import { templates } from "./templates";
-import { unsentEdits } from "./unsent-edits";
-import { upgrades } from "./upgrade-policy";
+import { withExtras } from "../../engine/cloud";
+import { core } from "./core";
+import { extras } from "./extras";
 
-export const aks: Cloud<AksDesign> = {
-  id: "aks",
-  label: "AKS",
-  poolNoun: "node pool",
-  schema,
-  poolSchema,
-  fields: fieldsOf(schema),
-  poolFields: fieldsOf(poolSchema),
-  karpenter,
-  templates,
-  presets,
-  machines: MACHINES,
-  releases: RELEASES,
-  providerModel,
-  unsentEdits,
-  rules,
-  impacts,
-  documentImpacts,
-  compile,
-  guide,
-  clusterModel: memoize(clusterModel),
-  estimator,
-  ranges,
-  networkOf,
-  identity,
-  stateLocation,
-  sibling,
-  upgrades,
-  adoption,
-};
+export const aks = withExtras(core, extras);

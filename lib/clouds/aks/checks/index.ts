@@ -11,7 +11,6 @@ import { CLUSTER_RULES } from "./cluster-arguments";
 import { DATE_RULES } from "./date-arguments";
 import { COMBINATION_RULES } from "./feature-combinations";
 import { ISTIO_RULES } from "./istio";
-import { KARPENTER_POOL_RULES } from "./karpenter-pools";
 import { LIMIT_RULES } from "./limits";
 import { MACHINE_RULES } from "./machines";
 import { MANUAL_STEP_RULES } from "./manual-steps";
@@ -54,7 +53,6 @@ export const rules: AksRule[] = [
   ...SIZE_RULES,
   ...POOL_ARGUMENT_RULES,
   ...LIMIT_RULES,
-  ...KARPENTER_POOL_RULES,
   ...RUNNING_CLUSTER_RULES,
   ...ROTATION_RULES,
   ...RESERVED_RULES,

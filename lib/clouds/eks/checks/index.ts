@@ -15,16 +15,10 @@ import { GROUP_UPDATE_RULES } from "./group-updates";
 import { PRINCIPAL_RULES } from "./iam-principals";
 import { templateInUse } from "./imported-template";
 import { INEFFECTIVE_SETTING_RULES } from "./ineffective-settings";
-import { KARPENTER_CONTROLLER_RULES } from "./karpenter-controller";
-import { KARPENTER_POOL_RULES } from "./karpenter-pools";
 import { LIMIT_RULES } from "./limits";
 import { MACHINE_RULES } from "./machines";
 import { NAME_RULES } from "./names";
 import { NETWORK_RULES } from "./network";
-import { INSTANCE_RULES } from "./node-instances";
-import { KUBELET_RULES } from "./node-kubelet";
-import { USER_DATA_RULES } from "./node-user-data";
-import { VOLUME_RULES } from "./node-volumes";
 import { podLosses } from "./pod-losses";
 import { POOL_RULES } from "./pools";
 import { PREREQUISITE_RULES } from "./prerequisites";
@@ -53,7 +47,6 @@ export const rules: EksRule[] = [
   ...ADDON_ROLE_RULES,
   ...VPC_CNI_RULES,
   ...INEFFECTIVE_SETTING_RULES,
-  ...KARPENTER_CONTROLLER_RULES,
   fargateReplacement,
   ...CLUSTER_RULES,
   poolSizeRule(SOURCES.scaling),
@@ -61,10 +54,6 @@ export const rules: EksRule[] = [
   ...MACHINE_RULES,
   ...POOL_RULES,
   prohibitedTemplateArgument,
-  ...USER_DATA_RULES,
-  ...KUBELET_RULES,
-  ...VOLUME_RULES,
-  ...INSTANCE_RULES,
   ...GROUP_UPDATE_RULES,
   ...RUNNING_CLUSTER_RULES,
   podLosses,
@@ -72,6 +61,5 @@ export const rules: EksRule[] = [
   templateInUse,
   ...PREREQUISITE_RULES,
   ...LIMIT_RULES,
-  ...KARPENTER_POOL_RULES,
   ...RECOMMENDATION_RULES,
 ];

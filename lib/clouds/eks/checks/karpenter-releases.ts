@@ -6,13 +6,13 @@ import { compareVersions, shortVersion } from "../../../kubernetes/versions";
 import { only } from "../../../terraform/resources";
 import { classSpec, poolsByClass, poolsOf, poolSpec } from "../../karpenter/documents";
 import { KARPENTER_SOURCES } from "../../karpenter/sources";
+import { predates, releaseDateOf } from "../karpenter/ami-dates";
 import { FLOATING_AMI } from "../karpenter/node-class";
 import { aliasOf, amiFamilyOf, eksKarpenter } from "../karpenter/pools";
 import { pinnedAmi } from "../karpenter/presets";
 import { inAutoMode } from "../karpenter/providers";
 import { karpenterVersion } from "../karpenter/settings";
 import { LATEST_KARPENTER } from "../karpenter/versions";
-import { RELEASES } from "../releases";
 import type { EksDesign } from "../schema";
 import type { EksRule } from "./types";
 
@@ -31,17 +31,6 @@ function isProduction({ name, cluster }: EksDesign): boolean {
     has(/^(prod|prd|production)$/) ||
     !has(/^(dev|development|test|testing|stage|staging|stg|qa|uat|sandbox|demo)$/)
   );
-}
-
-/** The first AMIs for a Kubernetes version are built a few days before EKS offers it. */
-const BUILT_AHEAD_MS = 30 * 24 * 3600 * 1000;
-
-const releaseDateOf = (version: string) => RELEASES.find(({ minor }) => minor === version)?.released ?? "";
-
-/** Whether an alias pins a release that was built before there were AMIs for this minor. */
-export function predates(alias: string, minor: string): boolean {
-  const built = Date.parse(alias.replace(/^al2(023)?@v(\d{4})(\d\d)(\d\d)$|.*/, "$2-$3-$4"));
-  return built < Date.parse(releaseDateOf(minor)) - BUILT_AHEAD_MS;
 }
 
 export const karpenterAmi: EksRule = {

@@ -1,0 +1,22 @@
+import type { CloudExtras } from "../../engine/cloud";
+import { KARPENTER_CONTROLLER_RULES } from "./checks/karpenter-controller";
+import { KARPENTER_POOL_RULES } from "./checks/karpenter-pools";
+import { INSTANCE_RULES } from "./checks/node-instances";
+import { KUBELET_RULES } from "./checks/node-kubelet";
+import { USER_DATA_RULES } from "./checks/node-user-data";
+import { VOLUME_RULES } from "./checks/node-volumes";
+import { documentImpacts } from "./karpenter/drift";
+import type { EksDesign } from "./schema";
+
+/** These rules must find nothing in a design for which `areNeededFor` in core.ts is false. */
+export const extras: CloudExtras<EksDesign> = {
+  rules: [
+    ...KARPENTER_CONTROLLER_RULES,
+    ...KARPENTER_POOL_RULES,
+    ...INSTANCE_RULES,
+    ...KUBELET_RULES,
+    ...USER_DATA_RULES,
+    ...VOLUME_RULES,
+  ],
+  documentImpacts,
+};

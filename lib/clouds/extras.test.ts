@@ -1,0 +1,22 @@
+import { expect, test } from "vitest";
+import { addPool } from "../design/edit";
+import { review } from "../engine/review";
+import { loadCloud, loadCloudCore } from "./registry";
+
+test.each(["aks", "eks"])(
+  "the %s extras add nothing to a design that is said not to need them",
+  async (id) => {
+    const [cloud, core] = await Promise.all([loadCloud(id), loadCloudCore(id)]);
+    const findingsOf = (own, design) => review({ cloud: own, design, today: "2026-12-31" }).findings;
+    const plain = cloud.templates.map(({ design }) => design).filter((own) => !core.extras.areNeededFor(own));
+    expect(plain).not.toEqual([]);
+    for (const start of plain) {
+      const design = cloud.presets.reduce((own, { pool }) => addPool(own, pool(own)), start);
+      expect(core.extras.areNeededFor(design)).toBe(false);
+      expect(findingsOf(core, design)).toEqual(findingsOf(cloud, design));
+      const withPool = addPool(design, cloud.karpenter.presets[0].pool(design), "karpenterPools");
+      expect(core.extras.areNeededFor(withPool)).toBe(true);
+      expect(findingsOf(core, withPool)).not.toEqual(findingsOf(cloud, withPool));
+    }
+  },
+);
