@@ -27,6 +27,8 @@ test("EKS works without the YAML parser until a design contains YAML", async () 
     const unchanged = reviewing(cloud).reviewOf(design, design);
     expect(containsYaml([design, unchanged.baseline])).toBe(false);
     for (const field of cloud.fields) findReplacementHints(unchanged, field);
+    if (design === production)
+      for (const field of cloud.poolFields) findReplacementHints(unchanged, field, design.pools[0].name);
   }
   expect(rulesOf(withAddon(production, '{"a": 1,}'))).toContain("eks.addon-configuration");
   expect(isYamlParserLoaded()).toBe(false);

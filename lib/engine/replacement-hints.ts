@@ -21,11 +21,12 @@ export interface ReplacementHints {
 
 const WORST_FIRST: ReplacementScope[] = ["cluster", "pool", "network"];
 
-/** A made-up value for such a field would be read as YAML, whose parser the designer may not have loaded. */
+/** Any text but JSON in such a field would be read as YAML, whose parser the designer may not have loaded. */
 const isCode = (field: Field) => field.kind === "text" && field.multiline === "code";
 
 /** Values to try in a field. The caller drops those that are invalid or equal to the current value. */
 function trialValues(field: Field, current: unknown, suggested: string[]): unknown[] {
+  if (isCode(field)) return ['{"a": "a"}'];
   switch (field.kind) {
     case "toggle":
       return [!current];
