@@ -1,6 +1,5 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
-import type { ReactNode } from "react";
 import { Badge, type BadgeSpec } from "@/components/ui/badge";
 import type { Impact } from "@/lib/engine/impact/rule";
 import { impactBadge } from "./badges";
