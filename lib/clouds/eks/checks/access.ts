@@ -10,6 +10,7 @@ import { isKnownRegion, partitionOf } from "../regions";
 import type { EksDesign, EksPool } from "../schema";
 import { SOURCES } from "../sources";
 import type { EksRule } from "./types";
+import { UNKNOWN_ROLE } from "./unconfirmed-groups";
 
 const MAX_RANGES = 40;
 const FOR_DOCUMENTATION = ["192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24"];
@@ -195,7 +196,8 @@ const sharedRole: EksRule = {
   source: SOURCES.accessEntries,
   *check({ design, plannedPools }) {
     const linux = design.pools.filter((pool) => !isWindows(pool));
-    const taken = new Set(present(linux.map((pool) => existingNodeRole(design, pool))));
+    const roles = present(linux.map((pool) => existingNodeRole(design, pool)));
+    const taken = new Set(roles.filter((role) => !role.endsWith(UNKNOWN_ROLE)));
     for (const [pool, at] of plannedPools)
       if (isWindows(pool) && taken.has(existingNodeRole(design, pool) ?? ""))
         yield {

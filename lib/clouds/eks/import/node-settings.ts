@@ -34,7 +34,8 @@ function volumeOf(ebs: JsonObject | undefined, amiType: string) {
     type,
     iops: only(takesIops(type), numberAt(ebs, "iops") || undefined),
     throughput: only(takesThroughput(type), numberAt(ebs, "throughput") || undefined),
-    encrypted: ebs?.encrypted === "true",
+    // In an account that encrypts by default, a template can name a key without asking for encryption.
+    encrypted: ebs?.encrypted === "true" || Boolean(textAt(ebs, "kms_key_id")),
     key: textAt(ebs, "kms_key_id"),
     snapshotId: textAt(ebs, "snapshot_id"),
   };
@@ -61,7 +62,8 @@ export function diskFields(template: JsonObject, amiType: string) {
   return {
     diskSizeGb: numberAt(main?.ebs, "volume_size") || amiSize,
     diskKey: key,
-    disks: { ...disk, device: only(family === "OTHER" && main?.device !== SCSI_DEVICE, main?.device), extra },
+    // A custom AMI's root device stays the same when its family is corrected.
+    disks: { ...disk, device: only(family === "OTHER", main?.device), extra },
   };
 }
 

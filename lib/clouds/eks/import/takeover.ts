@@ -16,6 +16,7 @@ import { only, present } from "../../../terraform/resources";
 import { CLUSTER, GROUP } from "../provider-model";
 import type { ImportContext } from "./context";
 import { versionOf, versionsOf } from "./find-templates";
+import { volumesIn } from "./node-settings";
 import { withAllTags } from "./normalize";
 
 /** Where node groups, instances and Auto Scaling groups name a launch template. */
@@ -87,6 +88,12 @@ export function whyNotTakenOver(
   }
   if (isInOtherModule(template, group, all))
     return `it is in ${moduleOf(template)}, together with resources that are not part of the cluster`;
+  const key = volumesIn(template.values)
+    .map(({ ebs }) => textAt(ebs, "kms_key_id"))
+    .find((own) => own && !own.startsWith("arn:"));
+  // The keys in a state are ARNs, or placeholders for sensitive ones.
+  if (key && !template.address)
+    return `it names the KMS key ${key}, and the Terraform provider accepts only a key's ARN`;
   // The next version that Terraform writes would lose them.
   const unmapped = textsAt(template.values, "unmapped");
   return unmapped.length > 0

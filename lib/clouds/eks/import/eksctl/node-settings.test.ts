@@ -61,11 +61,15 @@ it("keeps each command from affecting the next, and reads a NodeConfig into fiel
     overrideBootstrapCommand: [
       "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec:",
       "  instance: { localStorage: { strategy: RAID0 } }",
-      "  kubelet: { config: { kubeReserved: { cpu: 200m }, podPidsLimit: 500 } }",
+      "  kubelet: { config: { kubeReserved: { cpu: 200m }, systemReserved: { cpu: 1 }, podPidsLimit: 500 } }",
     ].join("\n"),
   });
   expect(pool.userData.commands).toBe("(\ncd /tmp && exit 0\n)\necho ${HOME}");
-  expect(pool.kubelet).toMatchObject({ maxPods: 20, kubeReserved: { cpu: "200m" } });
+  expect(pool.kubelet).toMatchObject({
+    maxPods: 20,
+    kubeReserved: { cpu: "200m" },
+    systemReserved: { cpu: "1" },
+  });
   expect([pool.kubelet.configuration, pool.userData.configuration].map((text) => JSON.parse(text))).toEqual([
     { podPidsLimit: 500 },
     { instance: { localStorage: { strategy: "RAID0" } } },

@@ -43,6 +43,21 @@ it("makes one baseline of a file and its cluster's description, with nothing to 
   expect(shop.leftOut).toContainEqual(expect.objectContaining({ owner: "vpc-cni", subject: "Add-on" }));
 });
 
+it("copies a group's SSH key, and does not take two unknown roles to be the same role", async () => {
+  const groups = [
+    { name: "a", ssh: { publicKeyName: "ops" } },
+    { name: "b", amiFamily: "WindowsServer2022CoreContainer" },
+  ];
+  const { design, reviewed } = await importing([{ ...FILE, managedNodeGroups: groups }, CLUSTER]);
+  expect(design.pools[0].ssh.keyName).toBe("ops");
+  expect(
+    reviewed.findings
+      .filter(({ rule }) => /windows-role|unused-field/.test(rule))
+      .map(({ path }) => path)
+      .join(),
+  ).not.toContain("pools");
+});
+
 it("ignores every argument that only the file gave", () => {
   for (const name of ["db", "jobs"]) {
     const { body } = shop.reviewed.module.resources.find(({ address }) => address.endsWith(`group.${name}`));

@@ -1,5 +1,6 @@
 /** Reads eksctl files beside the description of their cluster. The description counts wherever it has a value. */
 import { uniqueBy } from "../../../../design/collections";
+import { isObject } from "../../../../design/json-value";
 import { applyEdits, valueAt, type Edit } from "../../../../design/path";
 import { rejectInput } from "../../../../design/problems";
 import { plural } from "../../../../design/words";
@@ -10,7 +11,15 @@ import type {
   JsonObject,
   Note,
 } from "../../../../engine/import/importer";
-import { asText, compact, objectsAt, omit, textAt, textsAt } from "../../../../engine/import/json-access";
+import {
+  asText,
+  compact,
+  objectOf,
+  objectsAt,
+  omit,
+  textAt,
+  textsAt,
+} from "../../../../engine/import/json-access";
 import { createNotes } from "../../../../engine/import/notes";
 import { minorOf } from "../../../../kubernetes/versions";
 import { identifier } from "../../../../terraform/resources";
@@ -177,6 +186,9 @@ export function withFiles(reading: ImportedCluster, files: JsonObject[]): Import
     if (size && guessed >= 0) {
       for (const field of IN_TEMPLATE)
         edits.push({ path: ["pools", own, field], value: wanted.get(own)?.[field] });
+      // A public key in a file would need a variable, which only a draft declares.
+      const ssh = objectOf(wanted.get(own)?.ssh);
+      if (!isObject(ssh.publicKey)) edits.push({ path: ["pools", own, "ssh"], value: ssh });
       notes.assumed.splice(guessed, 1);
       assume(
         "Disk size",

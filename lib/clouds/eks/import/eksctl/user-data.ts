@@ -1,5 +1,5 @@
 /** Reads a managed group's AMI, and the settings that eksctl writes into its user data. */
-import { pickBy } from "../../../../design/collections";
+import { mapValues, pickBy } from "../../../../design/collections";
 import { isObject, type Json } from "../../../../design/json-value";
 import { applyEdits } from "../../../../design/path";
 import { InputError } from "../../../../design/problems";
@@ -60,7 +60,10 @@ function split(settings: JsonObject, keyOf: (field: string, inBottlerocket: stri
     const key = keyOf(field, inBottlerocket);
     const value = at(settings, key);
     if (field === "maxPods" ? typeof value !== "number" : !isObject(value)) continue;
-    found[field] = value;
+    // YAML makes a number of `cpu: 1`.
+    found[field] = isObject(value)
+      ? mapValues(value, (own) => (typeof own === "number" ? `${own}` : own))
+      : value;
     rest = without(rest, key);
   }
   return { found, rest };
