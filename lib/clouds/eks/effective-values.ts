@@ -147,3 +147,15 @@ export function defaultMaxPods(pool: EksPool): number | undefined {
 }
 
 export const maxPodsOf = (pool: EksPool) => explicitMaxPods(pool) ?? defaultMaxPods(pool);
+
+/** Whether an import left the group's launch template where it is, and copied its settings into the group's fields. */
+export const hasTemplateCopy = ({ adopted }: EksDesign, pool: EksPool | undefined) =>
+  Boolean(adopted && pool?.launchTemplate.mode === "existing" && (pool.disks ?? pool.userData));
+
+export const IMDS_TOKENS = "metadata_options.http_tokens";
+
+/** The hop limit keeps pods away from IMDSv2 only. */
+export const allowsImdsV1 = ({ launchTemplate: { mode, arguments: given } }: EksPool) =>
+  mode === "new" &&
+  given?.[IMDS_TOKENS] === "optional" &&
+  given["metadata_options.http_endpoint"] !== "disabled";

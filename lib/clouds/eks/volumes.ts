@@ -21,7 +21,7 @@ export interface Volume {
 export const GP3 = { iops: 3000, throughput: 125 };
 
 export const SYSTEM_DEVICE = "/dev/xvda";
-const DEVICES = {
+export const DEVICES = {
   AL2023: SYSTEM_DEVICE,
   AL2: SYSTEM_DEVICE,
   BOTTLEROCKET: "/dev/xvdb",

@@ -3,6 +3,7 @@ import { dequal as equal } from "dequal";
 import { inCluster, poolNamed } from "../../../design/path";
 import { fixTo, hitForPools } from "../../../engine/checks/hits";
 import { minorOf } from "../../../kubernetes/versions";
+import { allowsImdsV1, IMDS_TOKENS } from "../effective-values";
 import { DISCOVERY_TAG as DISCOVERY, launchesNodes, ownKarpenter } from "../karpenter/settings";
 import { hasOwnAmi } from "../schema/node-scope";
 import { SOURCES } from "../sources";
@@ -126,4 +127,30 @@ const customImage: EksRule = {
   },
 };
 
-export const INEFFECTIVE_SETTING_RULES = [keyAlias, groupTags, discoveryTag, pinnedRelease, customImage];
+const imdsV1: EksRule = {
+  id: "eks.imdsv1",
+  severity: "warning",
+  title: "Pods can access instance metadata for as long as IMDSv1 is allowed",
+  source: SOURCES.podIdentity,
+  designOnly: true,
+  *check({ plannedPools }) {
+    for (const [pool, at] of plannedPools) {
+      if (pool.podsReachMetadata || !allowsImdsV1(pool)) continue;
+      const path = at("launchTemplate", "arguments", IMDS_TOKENS);
+      yield {
+        path,
+        message: `Pods on ${pool.name} can still access instance metadata (IMDS), because ${IMDS_TOKENS} is "optional" and the hop limit does not apply to IMDSv1. Remove that argument to block them.`,
+        fix: fixTo("Require IMDSv2", path),
+      };
+    }
+  },
+};
+
+export const INEFFECTIVE_SETTING_RULES = [
+  imdsV1,
+  keyAlias,
+  groupTags,
+  discoveryTag,
+  pinnedRelease,
+  customImage,
+];

@@ -7,7 +7,7 @@ import { fixTo } from "../../../engine/checks/hits";
 import { idProblems } from "../../../engine/checks/names";
 import type { Hit } from "../../../engine/checks/rule";
 import { decodeText } from "../../../terraform/base64";
-import { generatedUserData } from "../compile/user-data";
+import { generatedUserData, variableName } from "../compile/user-data";
 import { powerShellOf } from "../compile/user-data-windows";
 import { nodeSettingsOf } from "../kubelet";
 import type { EksDesign, EksPool } from "../schema";
@@ -182,6 +182,38 @@ function* generatedHits(design: EksDesign, pool: EksPool, at: At): Iterable<Hit>
   yield* sizeHits(path, pool.name, bytes + (pool.amiType === "CUSTOM" ? CLUSTER_VALUES : 0));
 }
 
+/** A custom AMI's family can be an import's guess, so correcting it is not a change of AMI. */
+const kindOf = (pool: EksPool) => (pool.amiType === "CUSTOM" ? "CUSTOM" : familyOf(pool));
+
+/** User data that Slipway does not write stays as it is when a group, or its successor, gets another kind of AMI. */
+function* carriedOverHits(before: EksDesign | undefined, pool: EksPool, at: At): Iterable<Hit> {
+  const source = (own: EksPool) =>
+    own.userData?.mode === "variable" ? variableName(own) : own.userData?.text;
+  const users = (before?.pools ?? []).filter(
+    (old) => old.userData?.mode === pool.userData?.mode && source(old) === source(pool),
+  );
+  const [old] = users;
+  if (!old || !source(pool) || users.some((own) => kindOf(own) === kindOf(pool))) return;
+  const [was, now] = [old, pool].map((own) =>
+    own.amiType === "CUSTOM" ? "a custom AMI" : AMI_FAMILIES[familyOf(own)],
+  );
+  const risk =
+    pool.amiType === "CUSTOM"
+      ? "EKS adds no user data for a custom AMI, so the nodes join the cluster only if this user data bootstraps them."
+      : old.amiType === "CUSTOM"
+        ? "EKS now bootstraps the nodes itself, and rejects user data that it cannot merge with its own."
+        : "These operating systems are configured differently, so the nodes may ignore its settings or fail to join the cluster.";
+  const what =
+    pool.userData?.mode === "variable"
+      ? `Use a new variable in place of ${source(pool)}`
+      : "Rewrite the user data";
+  yield {
+    path: at("userData", "mode"),
+    severity: "warning",
+    message: `Node group ${pool.name} will run ${now} with user data that was written for ${was}. ${risk} ${what}, or set “User data” to “Generated” and enter its settings in the fields.`,
+  };
+}
+
 /** Terraform refuses these as the name of a variable. */
 const RESERVED = ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
 
@@ -191,12 +223,16 @@ const userData: EksRule = {
   title: "User data must be in the format of the node group's AMI, and at most 16 KiB",
   source: SOURCES.launchTemplates,
   designOnly: true,
-  *check({ design, plannedPools }) {
+  *check({ design, before, plannedPools }) {
     for (const [pool, at] of plannedPools) {
       if (!hasOwnTemplate({ pool }) || !(pool.userData ?? pool.kubelet ?? pool.customAmi)) continue;
       const { mode, variable = "" } = pool.userData ?? {};
-      if (userDataIs("generated")({ pool })) yield* generatedHits(design, pool, at);
-      else if (mode !== "variable") yield* verbatimHits(pool, at);
+      if (userDataIs("generated")({ pool })) {
+        yield* generatedHits(design, pool, at);
+        continue;
+      }
+      yield* carriedOverHits(before, pool, at);
+      if (mode !== "variable") yield* verbatimHits(pool, at);
       else if (RESERVED.includes(variable))
         yield {
           path: at("userData", "variable"),

@@ -9,7 +9,7 @@ import type { EksPool } from "../schema";
 import type { VolumeType } from "../schema/node-instance";
 import { familyOf, hasOwnTemplate } from "../schema/node-scope";
 import { SOURCES } from "../sources";
-import { diskOf, extraVolumesOf, GP3, volumesOf, type Volume } from "../volumes";
+import { DEVICES, diskOf, extraVolumesOf, GP3, volumesOf, type Volume } from "../volumes";
 import type { EksRule } from "./types";
 
 const LIMITS: Record<VolumeType, { gib: [number, number]; iops?: { most: number; perGib: number } }> = {
@@ -91,6 +91,14 @@ const volumes: EksRule = {
           path: at("disks", "type"),
           message: `The nodes of ${pool.name} cannot boot from an ${pool.disks.type} volume.`,
           fix: fixTo("Use gp3", at("disks", "type"), "gp3"),
+        };
+      const [named, usual] = [pool.disks.device, DEVICES[familyOf(pool)]];
+      if (pool.amiType !== "CUSTOM" && named && named.replace("/dev/", "") !== usual.replace("/dev/", ""))
+        yield {
+          path: at("disks", "device"),
+          severity: "warning",
+          message: `The AMI of node group ${pool.name} keeps its container images on ${usual}, but the disk's size, type and encryption are set for ${named}.`,
+          fix: fixTo(`Use ${usual}`, at("disks", "device")),
         };
       // The provider refuses a throughput of 0, so nothing that the bundle can write removes the old value.
       changes ??= new Map(plan.changes.filter(({ deposed }) => !deposed).map((own) => [own.address, own]));

@@ -36,6 +36,9 @@ it.each([
   ["node security groups", { ...EXISTING, pools: [SYSTEM] }, { "network.nodeSecurityGroupIds": ["sg-a"] }, [/not in the cluster security group/]],
   ["new nodes without a label", { "pools[1].labels": { a: "b" } }, { "pools[1].labels": {}, "pools[1].spot": true }, [/removes a=b/]],
   ["a label removed from running nodes", { "pools[1].labels": { a: "b" } }, { "pools[1].labels": {} }, []],
+  ["generated user data in place of a variable", { "pools[1].userData.mode": "variable" }, { "pools[1].userData": { commands: "date" } }, [/its old user data/]],
+  ["a hop limit of 1 while IMDSv1 is allowed", { ...REACHING, "pools[1].launchTemplate.arguments": { "metadata_options.http_tokens": "optional" } }, { "pools[1].podsReachMetadata": false }, []],
+  ["a first security group of its own", { ...EXISTING, "network.nodeSecurityGroupIds": ["sg-a"], "pools[1].securityGroups.keepCluster": false }, { "pools[1].securityGroups.ids": ["sg-b"] }, [/not in the cluster security group/]],
   ["a larger disk", REACHING, { "pools[1].diskSizeGb": 200 }, []],
 ])("names what pods lose with %s", (_, setting, edit, expected) => {
   expect(messages("eks.pods-lose", setting, edit)).toEqual(expected.map((text) => expect.stringMatching(text)));

@@ -6,7 +6,15 @@ import { listOf } from "../../../design/words";
 import type { Hit, Severity } from "../../../engine/checks/rule";
 import type { ResourceChange } from "../../../terraform/plan/plan";
 import { only } from "../../../terraform/resources";
-import { isWindows, knownSubnetsIn, nodeSecurityGroups, poolSubnetIds, poolZones } from "../effective-values";
+import {
+  allowsImdsV1,
+  hasTemplateCopy,
+  isWindows,
+  knownSubnetsIn,
+  nodeSecurityGroups,
+  poolSubnetIds,
+  poolZones,
+} from "../effective-values";
 import { hasNeuron, hasNvidia, isArm } from "../machines";
 import type { EksDesign, EksPool } from "../schema";
 import { familyOf } from "../schema/node-scope";
@@ -22,15 +30,17 @@ interface NodeFeature {
   of(pool: EksPool, design: EksDesign): string[] | undefined;
   /** Where else to look for it: in the groups that take over from a removed one, or in any group at all. */
   scope?: "successors" | "cluster";
-  message(name: string, lost: string): string;
+  message(name: string, lost: string, before: EksDesign): string;
   fix?(at: (...field: Path) => Path): Fix;
 }
 
 const has = (condition: boolean) => (condition ? ["yes"] : []);
 
 /** EKS's own launch template has a hop limit of 2, except on Amazon Linux 2023. The user's may have either. */
-const mayReachMetadata = ({ launchTemplate: { mode }, podsReachMetadata, amiType }: EksPool) =>
-  mode === "new" ? podsReachMetadata : mode === "existing" || !amiType.startsWith("AL2023");
+const mayReachMetadata = (pool: EksPool) =>
+  pool.launchTemplate.mode === "new"
+    ? pool.podsReachMetadata || allowsImdsV1(pool)
+    : pool.launchTemplate.mode === "existing" || !pool.amiType.startsWith("AL2023");
 
 function allZones(pool: EksPool, design: EksDesign): string[] | undefined {
   const ids = poolSubnetIds(design, pool);
@@ -46,7 +56,7 @@ function securityGroupsOf(pool: EksPool, design: EksDesign): string[] | undefine
   const { ids = [], keepCluster = true } = only(mode === "new", pool.securityGroups) ?? {};
   if (mode === "existing" || isRef(shared) || isRef(ids)) return undefined;
   const cluster =
-    shared.length > 0
+    keepCluster && shared.length > 0
       ? shared
       : ["the cluster security group (unless you list it under Node security groups)"];
   return keepCluster || ids.length === 0 ? [...cluster, ...ids] : ids;
@@ -82,8 +92,21 @@ const FEATURES: NodeFeature[] = [
     field: () => ["launchTemplate", "mode"],
     source: SOURCES.launchTemplates,
     of: ({ launchTemplate }) => has(launchTemplate.mode === "existing"),
+    message: (name, _, before) =>
+      hasTemplateCopy(before, poolNamed(before, name))
+        ? `The new nodes of node group ${name} get only the settings that the group's fields have. They lose the old launch template's other settings, such as instance tags or detailed monitoring.`
+        : `The new nodes of node group ${name} do not get the settings of the old launch template, such as user data, kubelet arguments, extra volumes and an SSH key.`,
+  },
+  {
+    field: ({ launchTemplate }) => [launchTemplate.mode === "new" ? "userData" : "launchTemplate", "mode"],
+    source: SOURCES.launchTemplates,
+    of: (pool, design) =>
+      only(
+        pool.launchTemplate.mode !== "existing" || hasTemplateCopy(design, pool),
+        has(pool.launchTemplate.mode !== "none" && (pool.userData?.mode ?? "generated") !== "generated"),
+      ),
     message: (name) =>
-      `The new nodes of node group ${name} do not get the settings of the old launch template, such as user data, kubelet arguments, extra volumes and an SSH key.`,
+      `The new nodes of node group ${name} do not get its old user data. They lose whatever it sets up, such as kubelet settings, mounts, a proxy or certificates. Check that the group's commands and kubelet fields cover what the pods need.`,
   },
   {
     field: () => ["launchTemplate", "mode"],
@@ -188,7 +211,7 @@ export const podLosses: EksRule = {
       const hits = (was: EksPool | undefined, now: Set<string> | undefined, path: Path, fix?: Fix) => {
         const lost = (was && now && feature.of(was, before)?.filter((item) => !now.has(item))) ?? [];
         return was && lost.length > 0
-          ? [{ path, severity, source, fix, message: feature.message(was.name, listOf(lost)) }]
+          ? [{ path, severity, source, fix, message: feature.message(was.name, listOf(lost), before) }]
           : [];
       };
       for (const [pool, at] of moving) {

@@ -9,7 +9,13 @@ import { checkPrerequisites } from "../../../engine/checks/prerequisites";
 import { isInFewZones, offeringsCommand } from "../availability";
 import { dnsNeedsFargate, WINDOWS_IPAM } from "../compile/addon-configuration";
 import { addonAddress } from "../compile/addons";
-import { instanceTypes, isWindows, nodeSecurityGroups, poolZones } from "../effective-values";
+import {
+  hasTemplateCopy,
+  instanceTypes,
+  isWindows,
+  nodeSecurityGroups,
+  poolZones,
+} from "../effective-values";
 import { prerequisitesOf } from "../prerequisites";
 import { NO_CONTROL_PLANE } from "../regions";
 import { hasNewVpc } from "../schema/scope";
@@ -64,8 +70,10 @@ const securityGroups: EksRule = {
   *check({ design, surviving, plannedPools }) {
     if (hasNewVpc({ design })) return;
     const isSet = literalId(nodeSecurityGroups(design))?.length !== 0;
-    const sibling = surviving?.pools.find((pool) => pool.launchTemplate.mode === "existing");
-    for (const [{ name, launchTemplate }, at, { change }] of plannedPools) {
+    const sibling = surviving?.pools.find(
+      (pool) => pool.launchTemplate.mode === "existing" && !hasTemplateCopy(surviving, pool),
+    );
+    for (const [{ name, launchTemplate, securityGroups: own }, at, { change }] of plannedPools) {
       if (!isCreatedOrReplaced(change) || launchTemplate.mode === "existing") continue;
       if (isSet && launchTemplate.mode === "none")
         yield {
@@ -73,7 +81,7 @@ const securityGroups: EksRule = {
           message: `Node group ${name} has no launch template, so it does not get the node security groups. Its pods may not reach CoreDNS or other pods on the other nodes.`,
           fix: fixTo("Create a launch template", at("launchTemplate", "mode"), "new"),
         };
-      else if (!isSet && sibling)
+      else if (!isSet && sibling && literalId(own?.ids ?? [])?.length === 0)
         return yield {
           path: inNetwork("nodeSecurityGroupIds"),
           message: `Node group ${name} gets only the cluster security group, so its pods may not reach CoreDNS on other nodes. Check whether the launch template of ${sibling.name} sets other security groups (terraform-aws-modules/eks does). If so, add them to “Node security groups”.`,

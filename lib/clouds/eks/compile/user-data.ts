@@ -56,7 +56,7 @@ export function generatedUserData(design: EksDesign, pool: EksPool): Parts {
   return WRITERS[familyOf(pool)](pool, isCustom ? joinOf(design, pool) : undefined);
 }
 
-const variableName = ({ name, userData }: EksPool) =>
+export const variableName = ({ name, userData }: EksPool) =>
   userData?.variable ?? `${name.replace(/\W/g, "_").replace(/^\d/, "_$&")}_user_data`;
 
 /** An import declares its own variables. */

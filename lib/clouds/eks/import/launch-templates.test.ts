@@ -24,6 +24,7 @@ const changeOf = ({ plan }, pool, type = "aws_launch_template") =>
 const hcl = (reviewed) => terraformFiles(reviewed)["node_pools.tf"];
 const pool = ({ design }, name) => design.pools.find((own) => own.name === name);
 const one = (name, edits = {}) => importing([CLUSTER, ...changed(describeShape(name), edits)]);
+const messages = ({ findings }, id) => findings.flatMap(({ rule, message }) => (rule === id ? message : []));
 const DATA = "[1].LaunchTemplateVersions[0].LaunchTemplateData";
 
 describe("a launch template that one group runs the latest version of", () => {
@@ -110,6 +111,18 @@ describe("a launch template that one group runs the latest version of", () => {
     ]);
   });
 
+  it("keeps a custom AMI's root device when its family is corrected", () => {
+    expect(actions(after(kept, { "pools.ubuntu.customAmi.family": "AL2" }))).toEqual([]);
+  });
+
+  it("says that a key has no effect on a disk that is not encrypted", () => {
+    const key = "arn:aws:kms:eu-west-1:123456789012:key/a";
+    const edits = { "pools.module.diskKey": key, "pools.module.disks.encrypted": false };
+    expect(messages(after(kept, edits), "unused-field")).toEqual([
+      expect.stringContaining("“Encrypt the disk” is off"),
+    ]);
+  });
+
   it("stays when its group is replaced", () => {
     expect(actions(after(kept, { "pools.volumes.spot": true }))).toEqual([
       "replace aws_eks_node_group.volumes",
@@ -173,6 +186,21 @@ describe("user data", () => {
     expect([changeOf(reviewed, "module").after.user_data, actions(reviewed)]).toEqual([encoded, []]);
   });
 
+  it.each([
+    [
+      "volumes",
+      { amiType: "BOTTLEROCKET_x86_64" },
+      [/Bottlerocket with user data that was written for Amazon/],
+    ],
+    ["volumes", { amiType: "CUSTOM", customAmi: { id: "ami-0a" } }, [/only if this user data bootstraps/]],
+    ["ubuntu", { name: "next", amiType: "AL2023_x86_64_STANDARD" }, [/EKS now bootstraps/]],
+    ["volumes", { amiType: "BOTTLEROCKET_x86_64", userData: { mode: "variable", variable: "toml" } }, []],
+    ["bottlerocket", { amiType: "BOTTLEROCKET_x86_64_FIPS" }, []],
+  ])("of %s is checked against the new AMI after the edit %j", (name, edit, expected) => {
+    const reviewed = after(withheld, { [`pools.${name}`]: { ...pool(withheld, name), ...edit } });
+    expect(messages(reviewed, "eks.user-data")).toEqual(expected.map((text) => expect.stringMatching(text)));
+  });
+
   it("stays marked if the state marks it as sensitive", async () => {
     const { files } = await importing([stateWith(STATE, "aws_launch_template", {}, ["user_data"])]);
     expect(files["node_pools.tf"]).toMatch(/user_data += var\.web_user_data/);
@@ -194,6 +222,7 @@ describe("a launch template stays outside the bundle", () => {
       "the CloudFormation stack base",
       { [`${HEAD}.Tags`]: [{ Key: "aws:cloudformation:stack-name", Value: "base" }] },
     ],
+    ["the KMS key alias/disks", { [`${DATA}.BlockDeviceMappings[0].Ebs.KmsKeyId`]: "alias/disks" }],
     ["no argument for its NewFeature", { [`${DATA}.NewFeature`]: { Enabled: true } }],
     [
       "volumes and twin share it",
@@ -211,6 +240,8 @@ describe("a launch template stays outside the bundle", () => {
     const own = after(imported, { "pools.volumes.launchTemplate.mode": "new" });
     expect(changeOf(own, "volumes").after.block_device_mappings).toHaveLength(2);
     expect(terraformFiles(own)["variables.tf"]).toContain("_user_data");
+    expect(messages(own, "eks.pods-lose").join()).not.toContain("user data");
+    expect(messages(own, "eks.node-security-group")).toEqual([]);
   });
 
   const at = (type) => `resources[${STATE.resources.findIndex((own) => own.type === type)}]`;

@@ -163,7 +163,7 @@ export const pool = z.strictObject({
     label: "Disk KMS key ARN",
     help: "The key policy must allow the Auto Scaling service-linked role to use the key.",
     placeholder: "The account's default EBS key",
-    when: newTemplate,
+    when: (scope) => newTemplate(scope) && scope.pool.disks?.encrypted !== false,
     sets: [inTemplate("block_device_mappings.ebs.kms_key_id")],
   }),
   disks,

@@ -27,6 +27,7 @@ export interface FieldScope {
     zones: string[];
     size: { mode: string };
     launchTemplate: { mode: string };
+    disks?: { encrypted: boolean } | undefined;
   };
 }
 
