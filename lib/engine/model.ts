@@ -84,6 +84,8 @@ export interface KarpenterPoolModel extends Pick<
   capacityTypes: string[];
   /** A limit that is left out is not set. */
   limits: { cpus?: number; memoryGib?: number; gpus?: number; nodes?: number };
+  /** It is undefined if the design does not tell, as for an existing node class. */
+  os?: "linux" | "windows";
   /** The node count of a static pool. */
   replicas?: number;
   /** All that the NodePool has, including those for capacity types and zones. */

@@ -99,6 +99,7 @@ export function poolModel<D extends Design>(
       only(pool.replicas !== undefined, "Static"),
     ]),
     limits: limitsOf(spec),
+    os: cloud.os(design, pool),
     replicas: pool.replicas,
     requirements: requirementsOf(cloud, design, pool),
     budgets: budgets.length > 0 ? budgets : [{ nodes: usual, reasons: [] }],

@@ -48,6 +48,7 @@ describe("an edit of a Karpenter pool", () => {
     [{ "nodeClass.name": "other" }, "rolling"],
     [{ "limits.cpu": "10" }, "new-nodes"],
     [{ weight: 10 }, "new-nodes"],
+    [{ requirements: [...REQUIREMENTS, { key: "kubernetes.io/os", values: ["linux"] }] }, "new-nodes"],
     [{ replicas: 2 }, "drained some", { replicas: 3, "limits.cpu": undefined }],
     [{ replicas: 2 }, "drained"],
     [{ "nodeClass.kind": "NodeClass" }, "drained"],
@@ -284,4 +285,21 @@ test("a review says when the cluster has nodes that its design does not describe
   expect(unseen(onAks.reviewOf, withAutoProvisioning())).toMatch(/^Node auto-provisioning/);
   const provisioning = onGke.fromTemplate("production", { "cluster.autoProvisioning.enabled": true });
   expect(unseen(onGke.reviewOf, provisioning)).toMatch(/^GKE creates node pools/);
+});
+
+test("a new node class may overwrite that of a NodePool which the design does not describe", () => {
+  const { cloud, baseline, design } = reviewOf(
+    start,
+    edited(start, { "karpenterPools[1]": { ...GENERAL, name: "batch" } }),
+  );
+  const levelWith = (nodePools) =>
+    review({
+      cloud,
+      baseline,
+      design,
+      today: "2026-09-01",
+      facts: { pools: {}, otherNodes: [], nodePools },
+    }).impacts.find(({ address }) => address === "EC2NodeClass/batch").level;
+  expect(levelWith(["general"])).toBe("none");
+  expect(levelWith(["general", "legacy"])).toBe("unknown");
 });

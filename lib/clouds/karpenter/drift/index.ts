@@ -127,6 +127,19 @@ const UNUSED_CLASS: Outcome = {
   reason: "A node class does nothing by itself, and no pool keeps running nodes of this one.",
 };
 
+/** A NodePool outside the design may use a node class of the same name, and a snapshot does not show that. */
+function unusedClass({ action, address }: DocumentChange, { model, facts }: DocumentContext): Outcome {
+  const { unseenNodePools, karpenterPools = [] } = model.before;
+  const hasOthers = facts?.pools
+    ? facts.nodePools?.some((name) => !karpenterPools.some((pool) => pool.name === name))
+    : unseenNodePools === "any";
+  if (action !== "create" || !hasOthers) return UNUSED_CLASS;
+  return {
+    level: "unknown",
+    reason: `The cluster has NodePools that the design does not describe. If it also has ${address}, the bundle overwrites that, and the nodes that use it may be replaced. To check, run: kubectl get ${address}`,
+  };
+}
+
 export function driftImpacts(policy: DriftPolicy, context: DocumentContext): Impact[] {
   const { documents, model, facts } = context;
   const byAddress = new Map(documents.map((change) => [change.address, change]));
@@ -164,5 +177,9 @@ export function driftImpacts(policy: DriftPolicy, context: DocumentContext): Imp
   const ofController = ofRelease.flatMap((effect): Placed | [] =>
     effect.level !== "rolling" ? effect : assessed.has(effect.address) ? [] : { ...effect, level: "unknown" },
   );
-  return [...ofPools, ...ofController, ...unused.flatMap((change) => placed(change, [UNUSED_CLASS]))];
+  return [
+    ...ofPools,
+    ...ofController,
+    ...unused.flatMap((change) => placed(change, [unusedClass(change, context)])),
+  ];
 }

@@ -5,7 +5,7 @@ import type { Requirement } from "../../../design/karpenter-pool";
 import { listOf, plural } from "../../../design/words";
 import type { RunningPool } from "../../../engine/live/facts";
 import type { KarpenterPoolModel } from "../../../engine/model";
-import { ARCH, CAPACITY_TYPE } from "../../../kubernetes/labels";
+import { ARCH, CAPACITY_TYPE, OS } from "../../../kubernetes/labels";
 import { currentKey, meets } from "../requirements";
 import { drifts, driftsSome, forNewNodes, type Edit, type Outcome } from "./rule";
 
@@ -72,8 +72,10 @@ export function requirementsOutcome(edit: Edit, manager: string, pool: PoolSides
       level: "unknown",
       reason: "Slipway cannot read the requirements, so it does not know which nodes drift.",
     };
+  const labelsOf = (key: string) =>
+    key === OS && pool.before?.os ? [pool.before.os] : trialLabels([...was, ...now], key);
   const narrowed = [...new Set(now.map(({ key }) => key))].filter((key) =>
-    trialLabels([...was, ...now], key).some((label) => allows(was, key, label) && !allows(now, key, label)),
+    labelsOf(key).some((label) => allows(was, key, label) && !allows(now, key, label)),
   );
   if (narrowed.length === 0)
     return forNewNodes(
@@ -86,9 +88,7 @@ export function requirementsOutcome(edit: Edit, manager: string, pool: PoolSides
   const keepsNone =
     (lost.length > 0 && lost.length === pool.before?.machines.length) ||
     narrowed.some((key) =>
-      trialLabels([...was, ...now], key).every(
-        (label) => !allows(was, key, label) || !allows(now, key, label),
-      ),
+      labelsOf(key).every((label) => !allows(was, key, label) || !allows(now, key, label)),
     );
   const keys = listOf(narrowed);
   const outcome = keepsNone
