@@ -1,3 +1,4 @@
+import type { Settings } from "./merge-settings";
 import { parseJson } from "./parse-json";
 import { InputError } from "./problems";
 import { isJson, yamlParser } from "./yaml-loader";
@@ -28,6 +29,9 @@ export function parseSettings(text: string): Record<string, unknown> | undefined
     return undefined;
   }
 }
+
+/** Text that is missing or has a problem counts as empty. A check reports the problem. */
+export const settingsOf = (text: string | undefined) => ((text && parseSettings(text)) || {}) as Settings;
 
 /** Adds a top-level key that the text lacks, and keeps its format and comments. Invalid text is returned as it is. */
 export function withSetting(text: string, key: string, value: string): string {

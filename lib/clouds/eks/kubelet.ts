@@ -2,28 +2,16 @@
 import { mapValues } from "../../design/collections";
 import { isObject, type Json } from "../../design/json-value";
 import { memoize } from "../../design/memoize";
+import { mergeSettings, type Settings } from "../../design/merge-settings";
 import { valueAt } from "../../design/path";
-import { parseSettings } from "../../design/settings-text";
-import { QUANTITY, thousandthsOf } from "../../kubernetes/snapshot/quantity";
+import { settingsOf } from "../../design/settings-text";
 import type { EksPool } from "./schema";
 import { familyOf, userDataIs, type AmiFamily } from "./schema/node-scope";
-
-export type Settings = Record<string, Json>;
-
-export const settingsOf = (text: string | undefined) => ((text && parseSettings(text)) || {}) as Settings;
 
 export const objectAt = (settings: Settings, ...path: string[]): Settings => {
   const value = valueAt(settings, path);
   return isObject(value) ? value : {};
 };
-
-/** Merges objects at every depth. Any other value of `over`, such as a list, replaces that of `base`. */
-export function merged(base: Settings, over: Settings): Settings {
-  const inner = mapValues(over, (value, key) =>
-    isObject(value) ? merged(objectAt(base, key), value) : value,
-  );
-  return { ...base, ...inner };
-}
 
 export const isEmpty = (settings: Settings) => Object.keys(settings).length === 0;
 
@@ -34,9 +22,26 @@ export function nodeSettingsOf({ userData }: EksPool): Settings {
   return root ? objectAt(given, root) : given;
 }
 
-export const RESERVATIONS = ["kubeReserved", "systemReserved"] as const;
-export const THRESHOLDS = ["evictionHard", "evictionSoft"] as const;
-export const MAP_SETTINGS = [...RESERVATIONS, ...THRESHOLDS, "evictionSoftGracePeriod"] as const;
+export const MAP_SETTINGS = [
+  "kubeReserved",
+  "systemReserved",
+  "evictionHard",
+  "evictionSoft",
+  "evictionSoftGracePeriod",
+] as const;
+
+/** The keys of a KubeletConfiguration that a node group has a field for. */
+export const FIELD_KEYS: string[] = ["maxPods", ...MAP_SETTINGS];
+
+export const RESOURCES = ["cpu", "memory", "ephemeral-storage"];
+export const SIGNALS = [
+  "memory.available",
+  "nodefs.available",
+  "nodefs.inodesFree",
+  "imagefs.available",
+  "imagefs.inodesFree",
+  "pid.available",
+];
 
 /** For a key that has a field, this is the name of its kubelet flag and of its Bottlerocket setting. */
 export const kebabCase = (key: string) => key.replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase();
@@ -86,7 +91,7 @@ function inNodeSettings(pool: EksPool): Settings {
   const family = familyOf(pool);
   const given = nodeSettingsOf(pool);
   return Object.fromEntries(
-    ["maxPods", ...MAP_SETTINGS].flatMap((key) => {
+    FIELD_KEYS.flatMap((key) => {
       const path = family === "AL2023" ? ["kubelet", "config", key] : ["kubernetes", kebabCase(key)];
       const value = family === "AL2023" || family === "BOTTLEROCKET" ? valueAt(given, path) : undefined;
       return value === undefined ? [] : [[key, value as Json]];
@@ -97,7 +102,7 @@ function inNodeSettings(pool: EksPool): Settings {
 const configured = memoize((pool: EksPool): Settings => {
   const { kubelet } = pool;
   const { apiVersion: _, kind: __, ...further } = settingsOf(kubelet?.configuration);
-  let all = merged(inNodeSettings(pool), further);
+  let all = mergeSettings(inNodeSettings(pool), further);
   if (kubelet?.maxPods) all.maxPods = kubelet.maxPods;
   for (const key of MAP_SETTINGS) {
     const values = { ...objectAt(all, key), ...kubelet?.[key] };
@@ -124,13 +129,4 @@ export const kubeletOf = (pool: EksPool): Settings =>
 export function explicitMaxPods(pool: EksPool): number | undefined {
   const { maxPods } = kubeletOf(pool);
   return typeof maxPods === "number" && maxPods > 0 ? maxPods : undefined;
-}
-
-/** A setting in cores or bytes, where a percentage is of `capacity`. It is undefined unless it is set and valid. */
-export function amountOf(pool: EksPool, key: string, name: string, capacity: number): number | undefined {
-  const value = valueAt(kubeletOf(pool), [key, name]);
-  if (typeof value !== "string") return undefined;
-  // The kubelet reads 100% as "no threshold".
-  if (/^\d+(\.\d+)?%$/.test(value)) return (capacity * (parseFloat(value) % 100)) / 100;
-  return QUANTITY.test(value) ? thousandthsOf(value) / 1000 : undefined;
 }

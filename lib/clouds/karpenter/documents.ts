@@ -1,7 +1,6 @@
 /** Writes Karpenter pools as NodePools and node classes. Nothing is added that would make a running node drift. */
 import { groupBy } from "../../design/collections";
 import type { Design } from "../../design/design";
-import { isObject, type Json } from "../../design/json-value";
 import {
   nodeClassName,
   nodePoolAddress,
@@ -9,8 +8,9 @@ import {
   type Requirement,
 } from "../../design/karpenter-pool";
 import { memoize } from "../../design/memoize";
+import { mergePatch } from "../../design/merge-settings";
 import { TAINT_EFFECTS, type Taint } from "../../design/pool-fields";
-import { parseSettings } from "../../design/settings-text";
+import { settingsOf } from "../../design/settings-text";
 import { CAPACITY_TYPE } from "../../kubernetes/labels";
 import type { YamlDocument } from "../../terraform/documents";
 import type { KarpenterCloud, PoolOf, Spec } from "./provider";
@@ -23,20 +23,9 @@ const isEmpty = (value: unknown) =>
 export const compact = (object: Record<string, unknown>) =>
   Object.fromEntries(Object.entries(object).filter(([, value]) => !isEmpty(value))) as Spec;
 
-/** RFC 7386: objects are merged, null removes a key, and any other value replaces the old one. */
-export function mergePatch(target: Json | undefined, patch: Json): Json {
-  if (!isObject(patch)) return patch;
-  const merged = new Map(Object.entries(isObject(target) ? target : {}));
-  for (const [key, value] of Object.entries(patch))
-    if (value === null) merged.delete(key);
-    else merged.set(key, mergePatch(merged.get(key), value));
-  return Object.fromEntries(merged);
-}
-
 /** A pool's or a node class's `configuration`. Text with an error counts as empty, and a check reports it. */
-export const patchOf = memoize(
-  ({ configuration }: { configuration?: string | undefined }) =>
-    ((configuration && parseSettings(configuration)) || {}) as Spec,
+export const patchOf = memoize(({ configuration }: { configuration?: string | undefined }) =>
+  settingsOf(configuration),
 );
 
 export const oneOfValues = (key: string, values: string[]): Requirement[] =>

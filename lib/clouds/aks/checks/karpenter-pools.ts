@@ -3,7 +3,14 @@ import { inCluster, inKarpenterPool, valueAt } from "../../../design/path";
 import { fixTo, hitForPools } from "../../../engine/checks/hits";
 import { launchingRules } from "../../karpenter/checks/launching";
 import { objectRules } from "../../karpenter/checks/objects";
-import { between, object, textLike, textMap, withRules } from "../../karpenter/checks/spec-schema";
+import {
+  between,
+  imageGcRule,
+  object,
+  textLike,
+  textMap,
+  withRules,
+} from "../../karpenter/checks/spec-schema";
 import { patchOf, poolsOf } from "../../karpenter/documents";
 import { aksKarpenter } from "../karpenter/pools";
 import { hasAutoProvisioning } from "../karpenter/unseen-nodes";
@@ -46,9 +53,7 @@ const kubelet = withRules(
     podPidsLimit: z.int(),
     topologyManagerPolicy: z.enum(["restricted", "best-effort", "none", "single-numa-node"]),
   }),
-  ({ imageGCHighThresholdPercent: high = 101, imageGCLowThresholdPercent: low = -1 }) => [
-    [high <= low && "imageGCHighThresholdPercent must be above imageGCLowThresholdPercent."],
-  ],
+  (own) => [imageGcRule(own)],
 );
 
 /** What the API server accepts as an AKSNodeClass's `spec`. */

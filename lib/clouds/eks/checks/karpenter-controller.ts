@@ -11,6 +11,7 @@ import { KARPENTER_SOURCES } from "../../karpenter/sources";
 import { classSpec } from "../../karpenter/documents";
 import { ownNodeRoles, policyOf, serviceAccountOf } from "../compile/karpenter";
 import { helmSetting } from "../compile/karpenter-values";
+import { MAX_INLINE_POLICY } from "../compile/policy-documents";
 import { accessEntries, podIdentities } from "../effective-values";
 import { hasKarpenter, karpenterVersion, ownKarpenter, queueName } from "../karpenter/settings";
 import {
@@ -190,9 +191,6 @@ const values: EksRule = {
   },
 };
 
-/** For all the inline policies of a role together. White space does not count. */
-const MAX_POLICY_LENGTH = 10_240;
-
 const policySize: EksRule = {
   id: "eks.karpenter-policy-size",
   severity: "error",
@@ -203,11 +201,11 @@ const policySize: EksRule = {
     const last = design.karpenterPools?.at(-1);
     if (!last || !ownKarpenter(design)) return;
     const { length } = JSON.stringify(policyOf(design));
-    if (length > MAX_POLICY_LENGTH)
+    if (length > MAX_INLINE_POLICY)
       yield {
         path: inKarpenterPool(last, "nodeClass"),
         extent: length,
-        message: `The controller's IAM policy has ${length} characters, and IAM allows ${MAX_POLICY_LENGTH}. It lists every role, KMS key and SSM parameter that a node class names, so use fewer different ones.`,
+        message: `The controller's IAM policy has ${length} characters, and IAM allows ${MAX_INLINE_POLICY}. It lists every role, KMS key and SSM parameter that a node class names, so use fewer different ones.`,
       };
   },
 };

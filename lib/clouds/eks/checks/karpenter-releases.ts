@@ -2,11 +2,12 @@
 import { inKarpenterPool } from "../../../design/path";
 import { listOf } from "../../../design/words";
 import { fixTo } from "../../../engine/checks/hits";
-import { compareVersions, shortVersion } from "../../../kubernetes/versions";
+import { compareVersions, minorOf, shortVersion } from "../../../kubernetes/versions";
 import { only } from "../../../terraform/resources";
 import { classSpec, poolsByClass, poolsOf, poolSpec } from "../../karpenter/documents";
 import { KARPENTER_SOURCES } from "../../karpenter/sources";
 import { predates, releaseDateOf } from "../karpenter/ami-dates";
+import { AL2_ENDS } from "../images";
 import { FLOATING_AMI } from "../karpenter/node-class";
 import { aliasOf, amiFamilyOf, eksKarpenter } from "../karpenter/pools";
 import { pinnedAmi } from "../karpenter/presets";
@@ -51,7 +52,7 @@ export const karpenterAmi: EksRule = {
           label: `Use ${value}`,
           edits: pools.map((pool) => ({ path: inKarpenterPool(pool, "nodeClass", "ami"), value })),
         });
-      if (amiFamilyOf(spec) === "al2" && compareVersions(version, "1.33") >= 0)
+      if (amiFamilyOf(spec) === "al2" && minorOf(version) > AL2_ENDS)
         yield {
           path,
           severity: "error",

@@ -4,8 +4,8 @@ import { rangeProblem } from "../../../design/ranges";
 import { plural } from "../../../design/words";
 import { fixTo, quoted, removalHit } from "../../../engine/checks/hits";
 import { only, present } from "../../../terraform/resources";
-import { policyIn } from "../compile/node-resources";
 import { NODE_POLICIES } from "../compile/identity";
+import { MAX_INLINE_POLICY, policyIn } from "../compile/policy-documents";
 import { efaInterfaces, efaLimit } from "../efa";
 import {
   instanceTypes,
@@ -214,8 +214,8 @@ const placement: EksRule = {
   },
 };
 
-/** IAM's limit for a role's inline policies, without white space, and its default quota of managed policies. */
-const [MAX_INLINE, MAX_ATTACHED] = [10_240, 10];
+/** The default quota of managed policies for one role. */
+const MAX_ATTACHED = 10;
 
 const policies: EksRule = {
   id: "eks.node-policy",
@@ -234,10 +234,10 @@ const policies: EksRule = {
           path,
           message: `The inline policy of node group ${name} must be a JSON object with a Statement.`,
         };
-      else if (length > MAX_INLINE)
+      else if (length > MAX_INLINE_POLICY)
         yield {
           path,
-          message: `The inline policy of node group ${name} has ${length} characters, but IAM allows at most ${MAX_INLINE}.`,
+          message: `The inline policy of node group ${name} has ${length} characters, but IAM allows at most ${MAX_INLINE_POLICY}.`,
         };
       const count = new Set([
         ...Object.values(NODE_POLICIES),

@@ -1,6 +1,6 @@
 import { isObject } from "../../../design/json-value";
 import { valueAt, type Path } from "../../../design/path";
-import { settingsProblem } from "../../../design/settings-text";
+import { settingsOf, settingsProblem } from "../../../design/settings-text";
 import { listOf } from "../../../design/words";
 import { fixTo, quoted } from "../../../engine/checks/hits";
 import type { Hit } from "../../../engine/checks/rule";
@@ -16,7 +16,8 @@ import {
   kubeletOf,
   MAP_SETTINGS,
   objectAt,
-  settingsOf,
+  RESOURCES,
+  SIGNALS,
 } from "../kubelet";
 import { machineNamed } from "../machines";
 import type { EksDesign, EksPool } from "../schema";
@@ -28,15 +29,6 @@ import { isCniOn } from "./vpc-cni";
 
 type At = (...field: Path) => Path;
 
-const RESOURCES = ["cpu", "memory", "ephemeral-storage"];
-const SIGNALS = [
-  "memory.available",
-  "nodefs.available",
-  "nodefs.inodesFree",
-  "imagefs.available",
-  "imagefs.inodesFree",
-  "pid.available",
-];
 const RESERVATION = { keys: RESOURCES, value: QUANTITY, example: "a quantity such as 100m or 1Gi" };
 const THRESHOLD = {
   keys: SIGNALS,

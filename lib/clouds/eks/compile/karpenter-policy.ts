@@ -9,6 +9,7 @@ import { queueName } from "../karpenter/settings";
 import { partitionOf } from "../regions";
 import type { EksDesign } from "../schema";
 import { classSpecs, hasZonalShift, helmSetting } from "./karpenter-values";
+import { actionsOf } from "./policy-documents";
 
 type Conditions = Record<string, Record<string, string | string[]>>;
 
@@ -16,8 +17,6 @@ const allow = (Sid: string, Action: string[], Resource: string[], Condition?: Co
   Resource.length > 0
     ? { Sid, Effect: "Allow", Action, Resource, ...(Condition && { Condition }) }
     : undefined;
-
-const calls = (service: string, names: string) => names.split(" ").map((name) => `${service}:${name}`);
 
 /**
  * The account is a wildcard, because a design need not name it and a reference would hide the policy until the apply.
@@ -78,7 +77,7 @@ export function controllerPolicy(design: EksDesign, ownRoles: string[]) {
   const profile = (side: "Request" | "Resource") =>
     tagged(side, "karpenter.k8s.aws/ec2nodeclass", { "topology.kubernetes.io/region": cluster.region });
   const [newProfile, ownProfile] = [profile("Request"), profile("Resource")];
-  const launch = calls("ec2", "CreateFleet RunInstances");
+  const launch = actionsOf("ec2", "CreateFleet RunInstances");
   const creations = "CreateFleet CreateLaunchTemplate RunInstances";
   const created = ec2("fleet instance launch-template network-interface spot-instances-request volume");
   const profiles = [arnIn(design, "iam", "instance-profile/*")];
@@ -91,7 +90,7 @@ export function controllerPolicy(design: EksDesign, ownRoles: string[]) {
       ...ec2("capacity-reservation placement-group security-group subnet"),
     ]),
     allow("UseOwnLaunchTemplates", launch, ec2("launch-template"), ownNode),
-    allow("CreateTaggedNodes", calls("ec2", creations), created, newNode),
+    allow("CreateTaggedNodes", actionsOf("ec2", creations), created, newNode),
     allow("TagAtCreation", ["ec2:CreateTags"], created, {
       ...newNode,
       StringEquals: { ...newNode.StringEquals, "ec2:CreateAction": creations.split(" ") },
@@ -105,13 +104,13 @@ export function controllerPolicy(design: EksDesign, ownRoles: string[]) {
     }),
     allow(
       "DeleteOwnNodes",
-      calls("ec2", "DeleteLaunchTemplate TerminateInstances"),
+      actionsOf("ec2", "DeleteLaunchTemplate TerminateInstances"),
       ec2("instance launch-template"),
       ownNode,
     ),
     allow(
       "DescribeRegion",
-      calls(
+      actionsOf(
         "ec2",
         "CapacityReservations Images Instances InstanceStatus InstanceTypeOfferings InstanceTypes LaunchTemplates PlacementGroups SecurityGroups SpotPriceHistory Subnets".replace(
           /\w+/g,
@@ -128,7 +127,7 @@ export function controllerPolicy(design: EksDesign, ownRoles: string[]) {
     ),
     allow("ListPricesAndProfiles", ["iam:ListInstanceProfiles", "pricing:GetProducts"], ["*"]),
     allow("DescribeCluster", ["eks:DescribeCluster"], [clusterArn]),
-    allow("ReadInterruptions", calls("sqs", "DeleteMessage GetQueueUrl ReceiveMessage"), [
+    allow("ReadInterruptions", actionsOf("sqs", "DeleteMessage GetQueueUrl ReceiveMessage"), [
       arnIn(design, "sqs", queueName(design)),
     ]),
     allow("PassNodeRoles", ["iam:PassRole"], roles, {
@@ -142,13 +141,13 @@ export function controllerPolicy(design: EksDesign, ownRoles: string[]) {
     }),
     allow(
       "ManageOwnProfiles",
-      calls("iam", "AddRoleToInstanceProfile DeleteInstanceProfile RemoveRoleFromInstanceProfile"),
+      actionsOf("iam", "AddRoleToInstanceProfile DeleteInstanceProfile RemoveRoleFromInstanceProfile"),
       profiles,
       ownProfile,
     ),
     allow(
       "EncryptVolumes",
-      calls("kms", "CreateGrant Decrypt DescribeKey GenerateDataKeyWithoutPlaintext ReEncrypt*"),
+      actionsOf("kms", "CreateGrant Decrypt DescribeKey GenerateDataKeyWithoutPlaintext ReEncrypt*"),
       keys,
       {
         StringEquals: { "kms:ViaService": domain.map((own) => `ec2.${cluster.region}.${own}`) },

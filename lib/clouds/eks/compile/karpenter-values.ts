@@ -1,7 +1,6 @@
 /** The YAML of a design: the controller's Helm values, and what Terraform needs to know about the node classes. */
-import { ownValue } from "../../../design/collections";
-import { isObject, type Json } from "../../../design/json-value";
 import { memoize } from "../../../design/memoize";
+import { mergeSettings } from "../../../design/merge-settings";
 import { valueAt, type Path } from "../../../design/path";
 import { compareVersions } from "../../../kubernetes/versions";
 import type { YamlDocument } from "../../../terraform/documents";
@@ -32,15 +31,6 @@ function hasNoInternet(design: EksDesign): boolean {
   return subnets.length > 0 && subnets.every(({ wayOut }) => wayOut === "endpoints");
 }
 
-/** Unlike a merge patch, this keeps a null, which tells Helm to drop a default of the chart. */
-function merged(values: Record<string, Json>, patch: Record<string, Json>): Record<string, Json> {
-  const entries = Object.entries(patch).map(([key, value]) => {
-    const old = ownValue(values, key);
-    return [key, isObject(old) && isObject(value) ? merged(old, value) : value] as const;
-  });
-  return { ...values, ...Object.fromEntries(entries) };
-}
-
 export const helmDocument = memoize((design: EksDesign): YamlDocument | undefined => {
   const own = ownKarpenter(design);
   if (!own) return undefined;
@@ -63,7 +53,8 @@ export const helmDocument = memoize((design: EksDesign): YamlDocument | undefine
     file: "karpenter_values.yaml",
     pools: [],
     chart: { url: CHART, crdUrl: `${CHART}-crd`, version, namespace },
-    value: merged(values, patchOf(own)),
+    // A null is kept, because it tells Helm to drop a default of the chart.
+    value: mergeSettings(values, patchOf(own)),
   };
 });
 

@@ -1,14 +1,10 @@
 /** The AWS resources of Karpenter, and the node role of Auto Mode's own node classes. */
-import { mapValues } from "../../../design/collections";
-import { isObject } from "../../../design/json-value";
 import {
   IN_CLUSTER,
   jsonencode,
-  map,
   ref,
   resource,
   type Body,
-  type Expression,
   type Resource,
 } from "../../../terraform/resources";
 import {
@@ -25,6 +21,7 @@ import { childResource, tagsOf } from "./child-resource";
 import { AUTO_MODE_NODE_POLICIES, newRole, NODE_POLICIES } from "./identity";
 import { arnIn, controllerPolicy } from "./karpenter-policy";
 import { classSpecs, helmSetting, SERVICE_ACCOUNT } from "./karpenter-values";
+import { policyExpression } from "./policy-documents";
 
 export const QUEUE = "aws_sqs_queue";
 export const RULE = "aws_cloudwatch_event_rule";
@@ -39,14 +36,6 @@ const EVENTS = {
   state: ["aws.ec2", "EC2 Instance State-change Notification"],
   reservation: ["aws.ec2", "EC2 Capacity Reservation Instance Interruption Warning"],
 } as const;
-
-const expression = (value: unknown): Expression =>
-  Array.isArray(value)
-    ? value.map(expression)
-    : isObject(value)
-      ? map(mapValues(value, expression))
-      : String(value);
-const json = (document: Record<string, unknown>) => jsonencode(mapValues(document, expression));
 
 const regional = ({ cluster }: EksDesign, type: string, name: string, body: Body, comment?: string) =>
   resource(type, name, { body: { region: cluster.region, ...body }, comment, ...IN_CLUSTER });
@@ -89,7 +78,7 @@ function controller(design: EksDesign, cluster: Resource, namespace: string): Re
     body: {
       name: "karpenter-controller",
       role: ref({ address: "aws_iam_role.karpenter_controller" }, "name"),
-      policy: json(policyOf(design)),
+      policy: policyExpression(policyOf(design)),
     },
     ...IN_CLUSTER,
   });
@@ -125,7 +114,7 @@ function interruptions(design: EksDesign): Resource[] {
       Condition: { Bool: { "aws:SecureTransport": "false" } },
     },
   ];
-  const policy = json({ Version: "2012-10-17", Statement });
+  const policy = policyExpression({ Version: "2012-10-17", Statement });
   const queue = regional(
     design,
     QUEUE,
@@ -134,7 +123,7 @@ function interruptions(design: EksDesign): Resource[] {
     "Karpenter reads this queue to drain a node before EC2 interrupts it.",
   );
   const rules = Object.entries(EVENTS).flatMap(([label, [source, type]]) => {
-    const event_pattern = json({ source: [source], "detail-type": [type] });
+    const event_pattern = jsonencode({ source: [source], "detail-type": [type] });
     const rule = regional(design, RULE, `karpenter_${label}`, { name: stem + label, tags, event_pattern });
     const body = { rule: ref(rule, "name"), target_id: "karpenter", arn: ref(queue, "arn") };
     return [rule, regional(design, TARGET, rule.name, body)];

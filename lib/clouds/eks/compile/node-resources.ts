@@ -1,24 +1,13 @@
 /** The resources that only some node groups have: a key pair, a security group, a placement group and a role. */
-import { mapValues, pickBy, uniqueBy } from "../../../design/collections";
-import { isObject, type Json } from "../../../design/json-value";
-import {
-  idExpression,
-  jsonencode,
-  map,
-  only,
-  present,
-  ref,
-  resource,
-  type Body,
-  type Expression,
-  type Resource,
-} from "../../../terraform/resources";
+import { uniqueBy } from "../../../design/collections";
+import { idExpression, present, ref, resource, type Body, type Resource } from "../../../terraform/resources";
 import { efaInterfaces } from "../efa";
 import { isWindows, nameStem } from "../effective-values";
 import type { EksDesign, EksPool } from "../schema";
 import { tagsOf } from "./child-resource";
 import { CLUSTER_ADDRESS } from "./cluster";
 import { newRole, NODE_POLICIES, type IamRole } from "./identity";
+import { policyIn, policyExpression } from "./policy-documents";
 
 export const KEY_PAIR = "aws_key_pair";
 export const PLACEMENT_GROUP = "aws_placement_group";
@@ -94,27 +83,6 @@ export function securityGroup(design: EksDesign, pool: EksPool): Resource[] {
   return [group, ...uniqueBy(ssh, ({ address }) => address), ...efa];
 }
 
-/** An IAM policy document, or undefined if the text is not a JSON object. */
-export function policyIn(text: string | undefined): Record<string, Json> | undefined {
-  try {
-    const policy: unknown = JSON.parse(text ?? "");
-    return isObject(policy) ? policy : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-const entriesOf = (object: Record<string, Json>) =>
-  mapValues(
-    pickBy(object, (value) => value !== null),
-    expressionOf,
-  );
-
-function expressionOf(value: Json): Expression {
-  if (Array.isArray(value)) return value.map(expressionOf);
-  return isObject(value) ? map(entriesOf(value)) : (value ?? "");
-}
-
 export function ownRole(design: EksDesign, pool: EksPool): IamRole | undefined {
   if (pool.role || !pool.rolePolicies) return undefined;
   const { arns, document } = pool.rolePolicies;
@@ -137,13 +105,12 @@ export function ownRole(design: EksDesign, pool: EksPool): IamRole | undefined {
       ),
     );
   const policy = policyIn(document);
-  const inline = only(
-    policy,
+  const inline =
+    policy &&
     resource("aws_iam_role_policy", label, {
       ...inPoolFile(pool),
-      body: { name: "nodes", role: ref(role, "name"), policy: jsonencode(entriesOf(policy ?? {})) },
-    }),
-  );
+      body: { name: "nodes", role: ref(role, "name"), policy: policyExpression(policy) },
+    });
   const grants = present([...standard, ...uniqueBy(attachments, ({ address }) => address), inline]);
   const resources = [role, ...grants].map((own) => ({ ...own, ...inPoolFile(pool) }));
   return { arn: ref(role, "arn"), resources, grants };

@@ -1,16 +1,9 @@
 import { pickBy } from "../../../design/collections";
 import { isObject, sortedKeys, type Json } from "../../../design/json-value";
+import { mergeSettings, type Settings } from "../../../design/merge-settings";
 import { TAINT_EFFECTS } from "../../../design/pool-fields";
 import { only, present, type Reference } from "../../../terraform/resources";
-import {
-  BOTTLEROCKET_NAMES,
-  isEmpty,
-  kubeletOf,
-  merged,
-  nodeSettingsOf,
-  objectAt,
-  type Settings,
-} from "../kubelet";
+import { BOTTLEROCKET_NAMES, isEmpty, kubeletOf, nodeSettingsOf, objectAt } from "../kubelet";
 import type { EksPool } from "../schema";
 import { encodedScript, shellScript, tomlOf, type Join, type Writer } from "./user-data-formats";
 
@@ -37,11 +30,11 @@ function bottlerocketJoin({ labels, taints }: EksPool, { dnsAddress }: Join): Se
 
 export const bottlerocket: Writer = (pool, join) => {
   const { kubernetes: _, ...settings } = nodeSettingsOf(pool);
-  const given = merged(
+  const given = mergeSettings(
     join ? bottlerocketJoin(pool, join) : {},
     objectAt(nodeSettingsOf(pool), "kubernetes"),
   );
-  const kubernetes = sortedKeys(merged(given, bottlerocketKubelet(kubeletOf(pool))));
+  const kubernetes = sortedKeys(mergeSettings(given, bottlerocketKubelet(kubeletOf(pool))));
   const identity: [string, Reference][] = join
     ? [
         ["cluster-name", join.name],
@@ -56,7 +49,7 @@ export const bottlerocket: Writer = (pool, join) => {
   const script = pool.userData?.commands && encodedScript(shellScript(pool.userData.commands));
   // With no source, Bottlerocket runs the script in its default bootstrap container.
   const commands = script && { mode: "once", essential: true, "user-data": script.encoded };
-  const rest = merged(commands ? { "bootstrap-containers": { commands } } : {}, settings);
+  const rest = mergeSettings(commands ? { "bootstrap-containers": { commands } } : {}, settings);
   const tables = tomlOf(sortedKeys(rest), "settings");
   const hasKubernetes = own.some(Boolean);
   return present([

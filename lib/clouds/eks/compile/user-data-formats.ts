@@ -1,9 +1,9 @@
 /** The formats of user data. Each writer keeps a user's text from changing the structure around it. */
 
 import { isObject, type Json } from "../../../design/json-value";
+import type { Settings } from "../../../design/merge-settings";
 import { encodeText } from "../../../terraform/base64";
 import type { Reference, StringTemplate } from "../../../terraform/resources";
-import type { Settings } from "../kubelet";
 import type { EksPool } from "../schema";
 
 export type Parts = StringTemplate["parts"];

@@ -1,7 +1,8 @@
 import { sortedKeys } from "../../../design/json-value";
+import { mergeSettings, type Settings } from "../../../design/merge-settings";
 import { shellWord } from "../../../terraform/quote";
 import { only, present } from "../../../terraform/resources";
-import { isEmpty, kubeletOf, merged, nodeSettingsOf, type Settings } from "../kubelet";
+import { isEmpty, kubeletOf, nodeSettingsOf } from "../kubelet";
 import {
   asciiJson,
   multipart,
@@ -19,7 +20,7 @@ const asMultipart = (parts: MimePart[]) => (parts.length > 0 ? multipart(parts) 
 /** nodeadm merges every NodeConfig in order, and cloud-init runs the scripts before the kubelet starts. */
 export const al2023: Writer = (pool, join) => {
   const config = kubeletOf(pool);
-  const spec = merged(nodeSettingsOf(pool), isEmpty(config) ? {} : { kubelet: { config } });
+  const spec = mergeSettings(nodeSettingsOf(pool), isEmpty(config) ? {} : { kubelet: { config } });
   const nodeConfig = (...body: Parts): MimePart => [
     "application/node.eks.aws",
     ["apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec:\n", ...body],

@@ -1,7 +1,8 @@
 import { pickBy } from "../../../design/collections";
 import { sortedKeys } from "../../../design/json-value";
+import type { Settings } from "../../../design/merge-settings";
 import { only, present } from "../../../terraform/resources";
-import { isEmpty, kebabCase, kubeletOf, MAP_SETTINGS, objectAt, type Settings } from "../kubelet";
+import { FIELD_KEYS, isEmpty, kebabCase, kubeletOf, objectAt } from "../kubelet";
 import { asciiJson, cleanScript, type Join, type Parts, type Writer } from "./user-data-formats";
 
 const BOOTSTRAP = "$EKSBootstrapScriptFile";
@@ -13,15 +14,14 @@ const powerShellString = (text: string) =>
 /** EKS calls the bootstrap script itself, so a script of the same name adds the flags and calls the original. */
 function windowsKubelet(config: Settings): string {
   const directory = "C:\\ProgramData\\kubernetes\\kubelet.conf.d";
-  const keys: string[] = ["maxPods", ...MAP_SETTINGS];
-  const flags = keys.flatMap((key) => {
+  const flags = FIELD_KEYS.flatMap((key) => {
     const pairs = Object.entries(objectAt(config, key)).map((pair) =>
       pair.join(/^eviction(Hard|Soft)$/.test(key) ? "<" : "="),
     );
     const value = key === "maxPods" ? JSON.stringify(config.maxPods) : pairs.sort().join();
     return value ? `--${kebabCase(key)}=${value}` : [];
   });
-  const rest = sortedKeys(pickBy(config, (_, key) => !keys.includes(key)));
+  const rest = sortedKeys(pickBy(config, (_, key) => !FIELD_KEYS.includes(key)));
   const header = { apiVersion: "kubelet.config.k8s.io/v1beta1", kind: "KubeletConfiguration" };
   const lines = isEmpty(rest)
     ? []

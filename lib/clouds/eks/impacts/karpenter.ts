@@ -1,8 +1,6 @@
 /** The AWS resources that Karpenter and Auto Mode depend on. */
 import { dequal as equal } from "dequal";
 import { isObject } from "../../../design/json-value";
-import { parseSettings } from "../../../design/settings-text";
-import { isJson } from "../../../design/yaml-loader";
 import { keepsItems } from "../../../engine/impact/conditions";
 import { harmlessCreation, rulesFor, type Condition, type ImpactRule } from "../../../engine/impact/rule";
 import type { Value } from "../../../terraform/state";
@@ -10,6 +8,7 @@ import { isMap } from "../../../terraform/values";
 import { KARPENTER_SOURCES } from "../../karpenter/sources";
 import { AUTO_MODE_ACCESS, GRANT } from "../compile/access";
 import { QUEUE, ROLE_POLICY, RULE, TAG, TARGET } from "../compile/karpenter";
+import { policyIn } from "../compile/policy-documents";
 import { DISCOVERY_TAG } from "../karpenter/settings";
 import { SOURCES } from "../sources";
 import { TAGS } from "./tags";
@@ -17,7 +16,7 @@ import { TAGS } from "./tags";
 const discoveryIn = (tags: Value | undefined) => (isMap(tags) ? tags.entries[DISCOVERY_TAG] : undefined);
 
 function statementsIn(policy: Value | undefined) {
-  const document = typeof policy === "string" && isJson(policy) ? parseSettings(policy) : undefined;
+  const document = typeof policy === "string" ? policyIn(policy) : undefined;
   return document && [document.Statement].flat().filter(isObject);
 }
 

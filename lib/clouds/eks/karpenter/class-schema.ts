@@ -1,7 +1,17 @@
 /** What the API server accepts as an EC2NodeClass's `spec`, as of the newest Karpenter release in the catalog. */
 import * as z from "zod";
 import { amountOf, GIB } from "../../../kubernetes/snapshot/quantity";
-import { between, object, quantity, textLike, textMap, withRules } from "../../karpenter/checks/spec-schema";
+import {
+  between,
+  imageGcRule,
+  object,
+  quantity,
+  textLike,
+  textMap,
+  withRules,
+} from "../../karpenter/checks/spec-schema";
+import { RESOURCES, SIGNALS } from "../kubelet";
+import { VOLUME_TYPES, type VolumeType } from "../schema/node-instance";
 
 const text = z.string();
 const toggle = z.enum(["enabled", "disabled"]);
@@ -43,12 +53,12 @@ const isVolumeSize = (size: string) =>
   /^([1-9]\d*Gi?|([1-9]|[1-5][0-7]|58)Ti|[1-9]\d?T)$/.test(size) &&
   (amountOf(size) ?? 0) <= (size.endsWith("Gi") ? 59_000 * GIB : 64e12);
 
-export const VOLUME_TYPES = ["standard", "io1", "io2", "gp2", "sc1", "st1", "gp3"] as const;
+export const ebsType = z.enum(Object.keys(VOLUME_TYPES) as VolumeType[]);
 
 const ebs = withRules(
   object({
     volumeSize: text,
-    volumeType: z.enum(VOLUME_TYPES),
+    volumeType: ebsType,
     iops: z.int(),
     throughput: z.int(),
     encrypted: z.boolean(),
@@ -77,15 +87,7 @@ const ebs = withRules(
 
 const keyed = (keys: string[], value: z.ZodType<string>) =>
   object(Object.fromEntries(keys.map((key) => [key, value])));
-const reserved = keyed(["cpu", "memory", "ephemeral-storage", "pid"], quantity);
-const SIGNALS = [
-  "memory.available",
-  "nodefs.available",
-  "nodefs.inodesFree",
-  "imagefs.available",
-  "imagefs.inodesFree",
-  "pid.available",
-];
+const reserved = keyed([...RESOURCES, "pid"], quantity);
 const threshold = text.refine(
   (value) => /^(\d\d?(\.\d\d?)?|100(\.00?)?)%$/.test(value) || amountOf(value) !== undefined,
   "Must be a percentage or a quantity.",
@@ -106,17 +108,12 @@ const kubelet = withRules(
     maxPods: between(0),
     podsPerCore: between(0),
   }),
-  ({
-    evictionSoft = {},
-    evictionSoftGracePeriod = {},
-    imageGCHighThresholdPercent: high = 101,
-    imageGCLowThresholdPercent: low = -1,
-  }) => [
+  ({ evictionSoft = {}, evictionSoftGracePeriod = {}, ...rest }) => [
     [
       SIGNALS.some((signal) => signal in evictionSoft !== signal in evictionSoftGracePeriod) &&
         "evictionSoft and evictionSoftGracePeriod must have the same signals.",
     ],
-    [high <= low && "imageGCHighThresholdPercent must be above imageGCLowThresholdPercent."],
+    imageGcRule(rest),
   ],
 );
 

@@ -2,9 +2,7 @@ import * as z from "zod";
 import { isObject } from "../../../design/json-value";
 import { valueAt } from "../../../design/path";
 import {
-  EVICTION_GIB,
   monthly,
-  reservedCpus,
   type Allocatable,
   type Charge,
   type NodeEstimate,
@@ -13,11 +11,12 @@ import { amountOf, GIB } from "../../../kubernetes/snapshot/quantity";
 import { only, present } from "../../../terraform/resources";
 import { classSpec } from "../../karpenter/documents";
 import type { Spec } from "../../karpenter/provider";
+import { allocatableWith } from "../allocatable";
 import { elsewhere, estimator, quotaOf, REFERENCE } from "../estimator";
 import { machineNamed, type Instance } from "../machines";
 import type { EksDesign, EksKarpenterPool } from "../schema";
 import { volumePrice } from "../volumes";
-import { VOLUME_TYPES } from "./class-schema";
+import { ebsType } from "./class-schema";
 import { amiFamilyOf, eksKarpenter } from "./pools";
 
 /** The pods of an Auto Mode node at most, and of a Windows node. */
@@ -25,35 +24,16 @@ const USUAL_PODS = 110;
 
 /** As Karpenter works it out before it launches a node. `family` is `auto` for Auto Mode. */
 function allocatableOf(machine: Instance, family: string, spec?: Spec): Allocatable {
-  const { vcpus, memoryGib, addressablePods } = machine;
-  const kubelet = (...path: string[]) => valueAt(spec?.kubelet, path);
-  const gib = (...path: string[]) => {
-    const value = kubelet(...path);
-    if (typeof value === "string" && value.endsWith("%"))
-      return ((parseFloat(value) % 100 || 0) * memoryGib) / 100;
-    const bytes = amountOf(value);
-    return bytes && bytes / GIB;
-  };
+  const { vcpus, addressablePods } = machine;
+  const setting = (key: string) => amountOf(valueAt(spec?.kubelet, [key]));
   const usual = family.startsWith("windows")
     ? USUAL_PODS
     : Math.min(addressablePods, family === "auto" ? USUAL_PODS : Infinity);
-  const perCore = only(family !== "bottlerocket", amountOf(kubelet("podsPerCore"))) || Infinity;
-  const pods = Math.min(amountOf(kubelet("maxPods")) ?? usual, perCore * vcpus);
+  const perCore = only(family !== "bottlerocket", setting("podsPerCore")) || Infinity;
+  const pods = Math.min(setting("maxPods") ?? usual, perCore * vcpus);
   // Amazon Linux reserves memory for every pod that the instance can address, whatever maxPods is.
   const reservedFor = /^(auto|bottlerocket|windows)/.test(family) ? pods : addressablePods;
-  const reservedGib =
-    (gib("kubeReserved", "memory") ?? (11 * reservedFor + 255) / 1024) +
-    (gib("systemReserved", "memory") ?? 0) +
-    (gib("evictionHard", "memory.available") ?? EVICTION_GIB);
-  const reserved =
-    (amountOf(kubelet("kubeReserved", "cpu")) ?? reservedCpus(vcpus)) +
-    (amountOf(kubelet("systemReserved", "cpu")) ?? 0);
-  return {
-    cpus: Math.max(vcpus - reserved, 0),
-    memoryGib: Math.max(memoryGib - reservedGib, 0),
-    gpus: machine.accelerator?.count ?? 0,
-    pods,
-  };
+  return allocatableWith(spec?.kubelet, machine, pods, reservedFor);
 }
 
 /** A node's volumes, in the terms of a block device mapping. */
@@ -71,7 +51,7 @@ function volumesOf(
 
 const pricedVolume = z.object({
   volumeSize: z.string(),
-  volumeType: z.enum(VOLUME_TYPES).default("gp3"),
+  volumeType: ebsType.default("gp3"),
   iops: z.number().optional(),
   throughput: z.number().optional(),
 });

@@ -6,6 +6,7 @@ import { nodeClassExtras, nodeClassIdentity, ofClass } from "../../karpenter/nod
 import { field, karpenterPoolFields, type KarpenterScope } from "../../karpenter/schema";
 import { providerOf } from "../karpenter/providers";
 import { zoneOptions } from "../regions";
+import { VOLUME_TYPES } from "./node-instance";
 
 const inKarpenter = ({ pool }: KarpenterScope) => pool.nodeClass.kind === "EC2NodeClass";
 const inAutoMode = (scope: KarpenterScope) => !inKarpenter(scope);
@@ -20,20 +21,7 @@ const volumes = field.rows(
   {
     deviceName: field.text(word().default("/dev/xvda"), { label: "Device" }),
     size: field.text(volumeSize().default("100Gi"), { label: "Size" }),
-    type: field.choice(
-      "gp3",
-      {
-        gp3: "gp3",
-        gp2: "gp2",
-        io1: "io1",
-        io2: "io2",
-        st1: "st1",
-        sc1: "sc1",
-        standard: "standard",
-        unset: "Not set",
-      },
-      { label: "Type" },
-    ),
+    type: field.choice("gp3", { ...VOLUME_TYPES, unset: "Not set" }, { label: "Type" }),
     iops: field.optionalNumber([1, 256_000], { label: "IOPS" }),
     throughput: field.optionalNumber([1, 4000], { label: "Throughput", unit: "MiB/s" }),
     encrypted: field.choice("on", ON_OR_OFF, { label: "Encryption" }),

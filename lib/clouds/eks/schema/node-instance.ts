@@ -3,7 +3,7 @@ import { blockWith, inside, optional, optionalSection } from "../../../design/fi
 import { word } from "../../../design/scalars";
 import { familyOf, field, hasOwnTemplate, inTemplate, type NodeScope } from "./node-scope";
 
-const VOLUME_TYPES = {
+export const VOLUME_TYPES = {
   gp3: "gp3",
   gp2: "gp2",
   io1: "io1",

@@ -27,6 +27,15 @@ export const withRules = <T extends z.ZodType>(schema: T, rules: (value: z.outpu
       if (message) context.addIssue({ code: "custom", message, path });
   });
 
+/** For the `kubelet` of a node class, on any cloud. */
+export function imageGcRule(kubelet: {
+  imageGCHighThresholdPercent?: number;
+  imageGCLowThresholdPercent?: number;
+}): Found {
+  const { imageGCHighThresholdPercent: high = 101, imageGCLowThresholdPercent: low = -1 } = kubelet;
+  return [high <= low && "imageGCHighThresholdPercent must be above imageGCLowThresholdPercent."];
+}
+
 const taint = withRules(
   object({
     key: z.string(),

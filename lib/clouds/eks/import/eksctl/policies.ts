@@ -1,6 +1,7 @@
 /** Reads the permissions that an eksctl file adds to a managed group's role. */
 import { itemsOf, objectOf } from "../../../../engine/import/json-access";
 import { only } from "../../../../terraform/resources";
+import { actionsOf } from "../../compile/policy-documents";
 import type { ConfigNode } from "./config-node";
 
 /** The options of `withAddonPolicies` that attach an AWS managed policy. */
@@ -10,49 +11,51 @@ const MANAGED = {
   ebs: "service-role/AmazonEBSCSIDriverPolicy",
 };
 
-const of = (service: string, names: string) => names.split(" ").map((name) => `${service}:${name}`);
-const RECORDS = { "route53:::hostedzone/*": of("route53", "ChangeResourceRecordSets") };
+const RECORDS = { "route53:::hostedzone/*": actionsOf("route53", "ChangeResourceRecordSets") };
 
 /** The actions that the other options allow, by resource. A resource is an ARN after its partition, or `*`. */
 const ALLOWED: Record<string, Record<string, string[]>> = {
   externalDNS: {
     ...RECORDS,
-    "*": of("route53", "ListHostedZones ListResourceRecordSets ListTagsForResource"),
+    "*": actionsOf("route53", "ListHostedZones ListResourceRecordSets ListTagsForResource"),
   },
   certManager: {
     ...RECORDS,
-    "route53:::change/*": of("route53", "GetChange"),
-    "*": of("route53", "ListHostedZonesByName ListResourceRecordSets"),
+    "route53:::change/*": actionsOf("route53", "GetChange"),
+    "*": actionsOf("route53", "ListHostedZonesByName ListResourceRecordSets"),
   },
   autoScaler: {
     "*": [
-      ...of(
+      ...actionsOf(
         "autoscaling",
         "DescribeAutoScalingGroups DescribeAutoScalingInstances DescribeLaunchConfigurations",
       ),
-      ...of(
+      ...actionsOf(
         "autoscaling",
         "DescribeScalingActivities DescribeTags SetDesiredCapacity TerminateInstanceInAutoScalingGroup",
       ),
-      ...of("ec2", "DescribeImages DescribeInstanceTypes DescribeLaunchTemplateVersions"),
+      ...actionsOf("ec2", "DescribeImages DescribeInstanceTypes DescribeLaunchTemplateVersions"),
       ...["ec2:GetInstanceTypesFromInstanceRequirements", "eks:DescribeNodegroup"],
     ],
   },
   efs: {
     "*": [
       "elasticfilesystem:*",
-      ...of("ec2", "CreateNetworkInterface DeleteNetworkInterface DescribeNetworkInterfaceAttribute"),
-      ...of("ec2", "DescribeNetworkInterfaces DescribeSubnets ModifyNetworkInterfaceAttribute"),
+      ...actionsOf("ec2", "CreateNetworkInterface DeleteNetworkInterface DescribeNetworkInterfaceAttribute"),
+      ...actionsOf("ec2", "DescribeNetworkInterfaces DescribeSubnets ModifyNetworkInterfaceAttribute"),
     ],
   },
   fsx: {
     "*": ["fsx:*"],
-    "iam::*:role/aws-service-role/*": of("iam", "AttachRolePolicy CreateServiceLinkedRole PutRolePolicy"),
+    "iam::*:role/aws-service-role/*": actionsOf(
+      "iam",
+      "AttachRolePolicy CreateServiceLinkedRole PutRolePolicy",
+    ),
   },
   xRay: {
     "*": [
-      ...of("xray", "GetSamplingRules GetSamplingStatisticSummaries GetSamplingTargets"),
-      ...of("xray", "PutTelemetryRecords PutTraceSegments"),
+      ...actionsOf("xray", "GetSamplingRules GetSamplingStatisticSummaries GetSamplingTargets"),
+      ...actionsOf("xray", "PutTelemetryRecords PutTraceSegments"),
     ],
   },
 };

@@ -1,4 +1,4 @@
-/** Reads a managed group's AMI, and the settings that eksctl writes into its user data. */
+/** Reads the settings that eksctl writes into a managed group's user data. */
 import { mapValues, pickBy } from "../../../../design/collections";
 import { isObject, type Json } from "../../../../design/json-value";
 import { applyEdits } from "../../../../design/path";
@@ -8,18 +8,9 @@ import type { JsonObject } from "../../../../engine/import/importer";
 import { compact, hasLeaf, objectOf, put, without, at } from "../../../../engine/import/json-access";
 import { shellWord } from "../../../../terraform/quote";
 import { only, present } from "../../../../terraform/resources";
+import { FIELD_KEYS, kebabCase } from "../../kubelet";
 import type { AmiFamily } from "../../schema/node-scope";
 import type { Assume, ConfigNode } from "./config-node";
-
-/** Each kubelet field, with its name in Bottlerocket's settings. */
-const KUBELET_FIELDS = {
-  maxPods: "max-pods",
-  kubeReserved: "kube-reserved",
-  systemReserved: "system-reserved",
-  evictionHard: "eviction-hard",
-  evictionSoft: "eviction-soft",
-  evictionSoftGracePeriod: "eviction-soft-grace-period",
-};
 
 const HELPER = "/var/lib/cloud/scripts/eksctl/";
 
@@ -53,11 +44,11 @@ function scriptOf(commands: string[]): string | undefined {
 }
 
 /** Moves the kubelet settings that have fields out of a tree, so that the capacity estimate sees them. */
-function split(settings: JsonObject, keyOf: (field: string, inBottlerocket: string) => string) {
+function split(settings: JsonObject, keyOf: (field: string) => string) {
   const found: Record<string, Json | undefined> = {};
   let rest = settings;
-  for (const [field, inBottlerocket] of Object.entries(KUBELET_FIELDS)) {
-    const key = keyOf(field, inBottlerocket);
+  for (const field of FIELD_KEYS) {
+    const key = keyOf(field);
     const value = at(settings, key);
     if (field === "maxPods" ? typeof value !== "number" : !isObject(value)) continue;
     // YAML makes a number of `cpu: 1`.
@@ -73,7 +64,7 @@ function bottlerocketOf(group: ConfigNode, hasSsh: boolean) {
   const settings = objectOf(group.at("bottlerocket", "settings").json());
   const admin = group.at("bottlerocket", "enableAdminContainer").flag() ?? only(hasSsh, true);
   const edits = admin === undefined ? [] : [{ path: ["host-containers", "admin", "enabled"], value: admin }];
-  return split(applyEdits(settings, edits), (_, name) => `kubernetes.${name}`);
+  return split(applyEdits(settings, edits), (field) => `kubernetes.${kebabCase(field)}`);
 }
 
 interface Inputs {
