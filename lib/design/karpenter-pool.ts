@@ -1,8 +1,13 @@
 import type { Taint } from "./pool-fields";
 
+export const OPERATORS = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt", "Gte", "Lte"] as const;
+export const DISRUPTION_REASONS = ["Drifted", "Underutilized", "Empty"] as const;
+
+export type DisruptionReason = (typeof DISRUPTION_REASONS)[number];
+
 export interface Requirement {
   key: string;
-  operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt" | "Gte" | "Lte";
+  operator: (typeof OPERATORS)[number];
   values: string[];
   minValues?: number | undefined;
 }
@@ -11,7 +16,7 @@ export interface DisruptionBudget {
   /** A count or a percentage. */
   nodes: string;
   /** Empty means every reason. */
-  reasons: ("Drifted" | "Underutilized" | "Empty")[];
+  reasons: DisruptionReason[];
   schedule?: string | undefined;
   duration?: string | undefined;
 }

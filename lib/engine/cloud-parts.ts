@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { Design } from "../design/design";
 import type { Field } from "../design/fields";
 import type { ClusterIdentity, StateLocation } from "../design/identity";
-import type { DisruptionBudget, KarpenterPool } from "../design/karpenter-pool";
+import type { KarpenterPool } from "../design/karpenter-pool";
 import type { Release } from "../kubernetes/releases";
 import type { UnsentEdits } from "../terraform/plan/unsent";
 import type { ProviderModel } from "../terraform/provider-model";
@@ -48,8 +48,6 @@ export interface KarpenterFormat<D extends Design = Design> {
   isUnchecked(pool: KarpenterPool, key: string): boolean;
   /** The on-demand price by which machine types are compared, in US dollars per hour. */
   hourly(machine: string, region: string): number | undefined;
-  /** The most nodes, out of `total`, that these budgets let Karpenter replace at once. */
-  driftedAtOnce(budgets: DisruptionBudget[], total: number): number;
   /** One of the pool's nodes. `machine` is a name, which the catalog may lack. */
   node(design: D, pool: KarpenterPool, machine: string, spot: boolean): NodeEstimate;
 }

@@ -1,4 +1,5 @@
 import type { Design } from "../../design/design";
+import { DEFAULT_BUDGET } from "../../design/disruption-budgets";
 import { isObject } from "../../design/json-value";
 import { nodePoolAddress, type Requirement } from "../../design/karpenter-pool";
 import { memoize } from "../../design/memoize";
@@ -6,10 +7,11 @@ import { valueAt } from "../../design/path";
 import type { KarpenterPoolModel, Machine } from "../../engine/model";
 import { ARCH, CAPACITY_TYPE, NODE_POOL, OS, REGION } from "../../kubernetes/labels";
 import { amountOf, GIB, NVIDIA_GPU } from "../../kubernetes/snapshot/quantity";
+import { equalTo, type Labels } from "../../kubernetes/snapshot/selectors";
 import { only, present } from "../../terraform/resources";
 import { oneOfValues, poolSpec, requirementsOf } from "./documents";
-import type { KarpenterCloud, Labels, PoolOf, Provider, Spec } from "./provider";
-import { allowedValues, labelRequirements, matchingMachines, requirementsOn } from "./requirements";
+import type { KarpenterCloud, PoolOf, Provider, Spec } from "./provider";
+import { allowedValues, matchingMachines, requirementsOn } from "./requirements";
 
 function limitsOf({ limits }: Spec): KarpenterPoolModel["limits"] {
   const [cpus, memory, gpus, nodes] = ["cpu", "memory", NVIDIA_GPU, "nodes"].map((key) =>
@@ -21,7 +23,7 @@ function limitsOf({ limits }: Spec): KarpenterPoolModel["limits"] {
 /** All that restricts a pool's nodes: its requirements, its labels, and the architecture that Windows needs. */
 export const constraintsOf = <D extends Design>(cloud: KarpenterCloud<D>, design: D, pool: PoolOf<D>) => [
   ...requirementsOf(cloud, design, pool),
-  ...labelRequirements(pool.labels),
+  ...equalTo(pool.labels),
   ...(cloud.os(design, pool) === "windows" ? oneOfValues(ARCH, ["amd64"]) : []),
 ];
 
@@ -71,7 +73,7 @@ export function poolModel<D extends Design>(
       requirementsOn(constraints, CAPACITY_TYPE).some(({ values }) => values.includes("reserved")));
   const { budgets } = pool.disruption;
   // An empty list in `configuration` turns the default budget off.
-  const usual = Array.isArray(valueAt(spec, ["disruption", "budgets"])) ? "100%" : "10%";
+  const usual = Array.isArray(valueAt(spec, ["disruption", "budgets"])) ? "100%" : DEFAULT_BUDGET.nodes;
   return {
     name: pool.name,
     address: nodePoolAddress(pool),

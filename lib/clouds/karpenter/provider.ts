@@ -3,8 +3,8 @@ import type { Design } from "../../design/design";
 import type { Json } from "../../design/json-value";
 import type { KarpenterPool, Requirement } from "../../design/karpenter-pool";
 import type { Machine } from "../../engine/model";
+import type { Labels } from "../../kubernetes/snapshot/selectors";
 
-export type Labels = Record<string, string>;
 export type Spec = Record<string, Json>;
 
 /** One implementation of Karpenter: its own on AWS, EKS Auto Mode, or AKS node auto-provisioning. */

@@ -3,7 +3,8 @@ import { ownValue } from "../../design/collections";
 import type { Requirement } from "../../design/karpenter-pool";
 import type { Machine } from "../../engine/model";
 import { ARCH, INSTANCE_TYPE, OS, REGION, ZONE } from "../../kubernetes/labels";
-import type { Labels, Provider } from "./provider";
+import { meets, type Labels } from "../../kubernetes/snapshot/selectors";
+import type { Provider } from "./provider";
 
 /** Karpenter reads these older keys as the current ones. */
 const RENAMED = new Map([
@@ -19,28 +20,11 @@ export const currentKey = (key: string) => RENAMED.get(key) ?? key;
 
 export const hasValues = (operator: string) => operator !== "Exists" && operator !== "DoesNotExist";
 
-/** Whether a label's value meets a requirement. It is undefined for a node that lacks the label. */
-export function meets(value: string | undefined, { operator, values }: Requirement): boolean {
-  if (value === undefined) return operator === "NotIn" || operator === "DoesNotExist";
-  const difference = (/^\d+$/.test(value) ? Number(value) : NaN) - Number(values[0]);
-  switch (operator) {
-    case "In":
-      return values.includes(value);
-    case "NotIn":
-      return !values.includes(value);
-    case "Exists":
-      return true;
-    case "DoesNotExist":
-      return false;
-    case "Gt":
-      return difference > 0;
-    case "Lt":
-      return difference < 0;
-    case "Gte":
-      return difference >= 0;
-    case "Lte":
-      return difference <= 0;
-  }
+/** One value of each kind that requirements on one label can tell apart: those named, their neighbors, any other, and none. */
+export function trialValues(requirements: Requirement[]): (string | undefined)[] {
+  const named = requirements.flatMap(({ values }) => values);
+  const near = named.flatMap((value) => (/^\d+$/.test(value) ? [Math.max(+value - 1, 0), +value + 1] : []));
+  return [...named, ...near.map(String), "any other", undefined];
 }
 
 export const requirementsOn = (requirements: Requirement[], key: string) =>
@@ -51,10 +35,6 @@ export function allowedValues(requirements: Requirement[], key: string, candidat
   const own = requirementsOn(requirements, key);
   return candidates.filter((value) => own.every((requirement) => meets(value, requirement)));
 }
-
-/** A node label restricts a pool as a requirement with one value does. */
-export const labelRequirements = (labels: Labels): Requirement[] =>
-  Object.entries(labels).map(([key, value]) => ({ key, operator: "In", values: [value] }));
 
 export interface Match {
   /** In the order of the candidates. */

@@ -1,15 +1,18 @@
 /** The fields of a Karpenter pool that are the same on every cloud. */
 import * as z from "zod";
+import { BUDGET_NODES } from "../../design/disruption-budgets";
 import { fieldBuilders, optional, optionalSection, section, type Option } from "../../design/fields";
+import { DISRUPTION_REASONS, OPERATORS } from "../../design/karpenter-pool";
 import { nodeLabels, nodeTaints, TAINT_EFFECTS } from "../../design/pool-fields";
 import { freeText, lowerWord, numberAsText, pattern, word } from "../../design/scalars";
 import { poolList } from "../../design/shared-fields";
 import { QUANTITY } from "../../kubernetes/snapshot/quantity";
+import { BUDGET_DURATION, DURATION, DURATION_OR_NEVER } from "./durations";
 import type { Provider } from "./provider";
 import { catalogValues, hasValues } from "./requirements";
 
 const quantity = () => z.preprocess(numberAsText, pattern(QUANTITY, "a quantity such as 100 or 400Gi"));
-const durationOrNever = () => pattern(/^((\d+[smh])+|Never)$/, "a duration such as 30s, 1h30m or Never");
+const durationOrNever = () => pattern(DURATION_OR_NEVER, "a duration such as 30s, 1h30m or Never");
 
 interface ScopedPool {
   name: string;
@@ -24,30 +27,22 @@ export interface KarpenterScope {
 
 export const field = fieldBuilders<KarpenterScope>();
 
-const OPERATORS = {
-  In: "In",
-  NotIn: "NotIn",
-  Exists: "Exists",
-  DoesNotExist: "DoesNotExist",
-  Gt: "Gt",
-  Lt: "Lt",
-  Gte: "Gte",
-  Lte: "Lte",
-};
+/** Options that are shown as Karpenter spells them. */
+const asOptions = <T extends string>(values: readonly T[]) =>
+  Object.fromEntries(values.map((value) => [value, value])) as Record<T, string>;
 
 const budgets = () =>
   field.rows(
     "budget",
     {
       nodes: field.text(
-        z.preprocess(numberAsText, pattern(/^((100|\d{1,2})%|\d+)$/, "a count or a percentage such as 10%")),
+        z.preprocess(numberAsText, pattern(BUDGET_NODES, "a count or a percentage such as 10%")),
         { label: "Nodes", placeholder: "10%" },
       ),
-      reasons: field.choices(
-        [],
-        { Drifted: "Drifted", Underutilized: "Underutilized", Empty: "Empty" },
-        { label: "Reasons", help: "If no reason is selected, the budget applies to all of them." },
-      ),
+      reasons: field.choices([], asOptions(DISRUPTION_REASONS), {
+        label: "Reasons",
+        help: "If no reason is selected, the budget applies to all of them.",
+      }),
       schedule: field.text(
         optional(
           pattern(
@@ -58,9 +53,7 @@ const budgets = () =>
         { label: "Schedule (UTC)", placeholder: "Always" },
       ),
       duration: field.text(
-        optional(
-          pattern(/^(\d+[hm]|\d+h\d+m)(0s)?$/, "a duration in hours and minutes, such as 8h or 1h30m"),
-        ),
+        optional(pattern(BUDGET_DURATION, "a duration in hours and minutes, such as 8h or 1h30m")),
         { label: "Duration" },
       ),
     },
@@ -92,7 +85,7 @@ export function karpenterPoolFields(
       "requirement",
       {
         key: field.text(word(316), { label: "Key", suggest: keys }),
-        operator: field.choice("In", OPERATORS, { label: "Operator" }),
+        operator: field.choice("In", asOptions(OPERATORS), { label: "Operator" }),
         values: field.list(z.preprocess(numberAsText, word(63)), {
           label: "Values",
           suggest: values,
@@ -188,7 +181,7 @@ export function karpenterPoolFields(
       help: "Expiry ignores disruption budgets.",
       placeholder: "720h, or 336h in Auto Mode",
     }),
-    terminationGracePeriod: field.text(optional(pattern(/^(\d+[smh])+$/, "a duration such as 48h")), {
+    terminationGracePeriod: field.text(optional(pattern(DURATION, "a duration such as 48h")), {
       label: "Termination grace period",
       sets: ["spec.template.spec.terminationGracePeriod"],
       help: "After this long, a draining node's pods are deleted even if a PodDisruptionBudget protects them.",

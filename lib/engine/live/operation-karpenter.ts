@@ -1,6 +1,7 @@
 /** The Karpenter pools' part of the scenario: their drains, and the nodes that they can launch. */
 import { dequal as equal } from "dequal";
 import { pickBy } from "../../design/collections";
+import { driftedAtOnce } from "../../design/disruption-budgets";
 import type { NewNode } from "../../kubernetes/drain/scenario";
 import { isWithin } from "../../kubernetes/drain/vector";
 import { CAPACITY_TYPE, HOSTNAME, INSTANCE_TYPE, ZONE } from "../../kubernetes/labels";
@@ -93,7 +94,7 @@ export function karpenterPart(
       if (!twin && count === nodes.length) freed.add(i);
       return twin || [];
     });
-    const atOnce = drifting && cloud.karpenter?.driftedAtOnce(drifting.model.budgets, indexes.length);
+    const atOnce = drifting && driftedAtOnce(drifting.model.budgets, indexes.length);
     part.drains.push({
       pool: address,
       nodes,

@@ -1,3 +1,4 @@
+import type { Requirement } from "../../design/karpenter-pool";
 import type { ApiLabelSelector, ApiNodeSelector } from "./api-objects";
 import type { Selector } from "./objects";
 
@@ -7,16 +8,18 @@ type ApiRequirements = NonNullable<ApiLabelSelector>["matchExpressions"];
 export const labelOf = (labels: Labels, key: string) =>
   Object.hasOwn(labels, key) ? labels[key] : undefined;
 
-export function matches(selector: Selector, labels: Labels): boolean {
-  return selector.every(({ key, operator, values }) => {
-    const value = labelOf(labels, key);
-    if (value === undefined) return operator === "NotIn" || operator === "DoesNotExist";
-    if (operator === "In" || operator === "NotIn") return values.includes(value) === (operator === "In");
-    if (operator === "Exists" || operator === "DoesNotExist") return operator === "Exists";
-    const difference = /^[+-]?\d+$/.test(value) ? Number(value) - Number(values[0]) : NaN;
-    return operator === "Gt" ? difference > 0 : difference < 0;
-  });
+/** `value` is undefined for a label that is missing. Only Karpenter has the operators Gte and Lte. */
+export function meets(value: string | undefined, { operator, values }: Requirement): boolean {
+  if (value === undefined) return operator === "NotIn" || operator === "DoesNotExist";
+  if (operator === "In" || operator === "NotIn") return values.includes(value) === (operator === "In");
+  if (operator === "Exists" || operator === "DoesNotExist") return operator === "Exists";
+  const difference = /^[+-]?\d+$/.test(value) ? Number(value) - Number(values[0]) : NaN;
+  if (difference === 0) return operator === "Gte" || operator === "Lte";
+  return operator.startsWith("Gt") ? difference > 0 : difference < 0;
 }
+
+export const matches = (selector: Selector, labels: Labels) =>
+  selector.every((requirement) => meets(labelOf(labels, requirement.key), requirement));
 
 export const equalTo = (labels: Labels | null | undefined): Selector =>
   Object.entries(labels ?? {}).map(([key, value]) => ({ key, operator: "In", values: [value] }));

@@ -1,5 +1,5 @@
-import { driftedAtOnce } from "../../clouds/karpenter/drift/pace";
 import { sumOf } from "../../design/collections";
+import { driftedAtOnce } from "../../design/disruption-budgets";
 import { capitalize } from "../../design/words";
 import type { Finding } from "../../engine/checks/rule";
 import { karpenterMixes } from "../../engine/estimate/karpenter-mix";

@@ -1,7 +1,6 @@
 import { fieldsOf } from "../../../design/fields";
 import type { KarpenterFormat } from "../../../engine/cloud-parts";
 import { only } from "../../../terraform/resources";
-import { driftedAtOnce } from "../../karpenter/drift/pace";
 import { nodeLabels } from "../../karpenter/model";
 import type { AksDesign, AksKarpenterPool } from "../schema";
 import { karpenterPool } from "../schema/karpenter-pool";
@@ -17,7 +16,6 @@ export const karpenter: KarpenterFormat<AksDesign> = {
   presets,
   manager: (design) => only(hasAutoProvisioning(design), AUTO_PROVISIONING.manager),
   labelsOf: (design, pool: AksKarpenterPool, machine) => nodeLabels(aksKarpenter, design, pool, machine),
-  driftedAtOnce,
   isUnchecked: (_, key) => AUTO_PROVISIONING.uncheckedKeys.includes(key),
   hourly: aksKarpenter.hourly,
   node: karpenterNode,

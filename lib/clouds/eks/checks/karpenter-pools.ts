@@ -1,10 +1,10 @@
 import { inCluster, inKarpenterPool, type Fix } from "../../../design/path";
 import { hitForPools, valueHit } from "../../../engine/checks/hits";
 import { minorOf } from "../../../kubernetes/versions";
-import { minutesOf } from "../../karpenter/checks/cron";
 import { launchingRules, modeledPools } from "../../karpenter/checks/launching";
 import { objectRules } from "../../karpenter/checks/objects";
 import { patchOf, poolsOf } from "../../karpenter/documents";
+import { secondsIn } from "../../karpenter/durations";
 import { autoModeClassSchema, ec2NodeClassSchema } from "../karpenter/class-schema";
 import { eksKarpenter } from "../karpenter/pools";
 import { AUTO_MODE, inAutoMode, KARPENTER, providerOf } from "../karpenter/providers";
@@ -85,7 +85,7 @@ const autoMode: EksRule = {
         };
       if (
         expireAfter === "Never" ||
-        minutesOf(expireAfter + terminationGracePeriod) > MAX_LIFETIME_HOURS * 60
+        (secondsIn(expireAfter + terminationGracePeriod) ?? 0) > MAX_LIFETIME_HOURS * 3600
       )
         yield {
           path: at("expireAfter"),

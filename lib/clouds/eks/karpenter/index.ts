@@ -1,6 +1,5 @@
 import { fieldsOf } from "../../../design/fields";
 import type { KarpenterFormat } from "../../../engine/cloud-parts";
-import { driftedAtOnce } from "../../karpenter/drift/pace";
 import { nodeLabels } from "../../karpenter/model";
 import type { EksDesign, EksKarpenterPool } from "../schema";
 import { karpenterPool } from "../schema/karpenter-pool";
@@ -17,7 +16,6 @@ export const karpenter: KarpenterFormat<EksDesign> = {
   manager: (design) =>
     hasKarpenter(design) ? KARPENTER.manager : hasAutoMode(design) ? AUTO_MODE.manager : undefined,
   labelsOf: (design, pool: EksKarpenterPool, machine) => nodeLabels(eksKarpenter, design, pool, machine),
-  driftedAtOnce,
   isUnchecked: (pool: EksKarpenterPool, key) => providerOf(pool).uncheckedKeys.includes(key),
   hourly: eksKarpenter.hourly,
   node: karpenterNode,

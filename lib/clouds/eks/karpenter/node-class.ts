@@ -1,8 +1,9 @@
 /** The `spec` of an EC2NodeClass or of Auto Mode's NodeClass. */
 import type { Json } from "../../../design/json-value";
+import type { Labels } from "../../../kubernetes/snapshot/selectors";
 import { only } from "../../../terraform/resources";
 import { compact } from "../../karpenter/documents";
-import type { Labels, Spec } from "../../karpenter/provider";
+import type { Spec } from "../../karpenter/provider";
 import type { EksDesign, EksKarpenterPool } from "../schema";
 import { karpenterNames } from "./settings";
 

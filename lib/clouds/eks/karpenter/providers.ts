@@ -2,7 +2,8 @@
 import { memoize } from "../../../design/memoize";
 import type { Machine } from "../../../engine/model";
 import { ARCH, INSTANCE_TYPE } from "../../../kubernetes/labels";
-import type { Labels, Provider } from "../../karpenter/provider";
+import type { Labels } from "../../../kubernetes/snapshot/selectors";
+import type { Provider } from "../../karpenter/provider";
 import { commonLabels } from "../../karpenter/requirements";
 import { MACHINES } from "../machines";
 

@@ -1,4 +1,5 @@
 /** Reads a budget's schedule as Karpenter's cron library does. */
+import { secondsIn } from "../durations";
 
 const SHORTHANDS = new Map([
   ["@yearly", "0 0 1 1 *"],
@@ -46,12 +47,6 @@ export function parseCron(schedule: string): number[][] | undefined {
 const DAY = 24 * 60;
 const WEEK = 7 * DAY;
 
-export const minutesOf = (duration: string) =>
-  [...duration.matchAll(/(\d+)([hms])/g)].reduce(
-    (sum, [, amount, unit]) => sum + Number(amount) * (unit === "h" ? 60 : unit === "m" ? 1 : 1 / 60),
-    0,
-  );
-
 /** Whether some window is open at every minute. Windows that depend on the month or its day are taken to be closed. */
 export function coversAllTime(
   windows: { schedule?: string | undefined; duration?: string | undefined }[],
@@ -61,7 +56,7 @@ export function coversAllTime(
     if (!schedule) return true;
     const [minutes = [], hours = [], days = [], months = [], weekdays = []] = parseCron(schedule) ?? [];
     if (days.length < 31 || months.length < 12) continue;
-    const length = minutesOf(duration);
+    const length = (secondsIn(duration) ?? 0) / 60;
     for (const start of weekdays.flatMap((day) =>
       hours.flatMap((hour) => minutes.map((minute) => day * DAY + hour * 60 + minute)),
     ))

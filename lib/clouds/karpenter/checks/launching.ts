@@ -1,7 +1,8 @@
 /** Rules about pools that are valid, but cannot launch or replace nodes as their owner expects. */
 import { groupBy } from "../../../design/collections";
 import type { Design } from "../../../design/design";
-import type { KarpenterPool, Requirement } from "../../../design/karpenter-pool";
+import { allowsNone, budgetsFor } from "../../../design/disruption-budgets";
+import { DISRUPTION_REASONS, type KarpenterPool, type Requirement } from "../../../design/karpenter-pool";
 import { inKarpenterPool } from "../../../design/path";
 import { listOf, plural } from "../../../design/words";
 import { fixTo, hitForPools } from "../../../engine/checks/hits";
@@ -9,6 +10,7 @@ import type { CheckContext, Hit, Rule } from "../../../engine/checks/rule";
 import { nodesWithin } from "../../../engine/estimate/karpenter-mix";
 import type { KarpenterPoolModel } from "../../../engine/model";
 import { ARCH, OS, REGION } from "../../../kubernetes/labels";
+import { meets } from "../../../kubernetes/snapshot/selectors";
 import { poolsOf } from "../documents";
 import { constraintsOf } from "../model";
 import type { KarpenterCloud, PoolOf, Provider } from "../provider";
@@ -17,8 +19,8 @@ import {
   catalogValues,
   currentKey,
   matchingMachines,
-  meets,
   requirementText,
+  trialValues,
 } from "../requirements";
 import { KARPENTER_SOURCES } from "../sources";
 import { coversAllTime } from "./cron";
@@ -30,13 +32,8 @@ export const modeledPools = <D extends Design>({ cloud, design }: CheckContext<D
   );
 
 /** Whether no value of one label, and no absence of it, meets these requirements. */
-function contradict(requirements: Requirement[]): boolean {
-  const named = requirements.flatMap(({ values }) => values);
-  const near = named.flatMap((value) => [-1, 1].map((step) => String(Number(value) + step)));
-  return ![undefined, ...named, ...near, "any"].some((value) =>
-    requirements.every((one) => meets(value, one)),
-  );
-}
+const contradict = (requirements: Requirement[]) =>
+  !trialValues(requirements).some((value) => requirements.every((one) => meets(value, one)));
 
 /** The fewest of the requirements that still match no machine type. */
 const conflictIn = (provider: Provider, requirements: Requirement[]) =>
@@ -161,24 +158,20 @@ function* zoneHits<D extends Design>(
     };
 }
 
-const REASONS = ["Drifted", "Underutilized", "Empty"] as const;
-
 function* budgetHits(pool: KarpenterPool): Iterable<Hit> {
   const { budgets } = pool.disruption;
-  const stops = budgets.filter(({ nodes }) => parseInt(nodes) === 0);
+  const stops = budgets.filter(allowsNone);
   if (stops.length === 0) return;
-  const stopsFor = (reason: (typeof REASONS)[number]) =>
-    stops.filter(({ reasons }) => reasons.length === 0 || reasons.includes(reason));
-  const blocked = REASONS.filter((reason) => coversAllTime(stopsFor(reason)));
+  const blocked = DISRUPTION_REASONS.filter((reason) => coversAllTime(budgetsFor(stops, reason)));
   // Turning off consolidation alone is a common choice, and does no harm beyond cost.
   if (!blocked.includes("Drifted")) return;
   const path = inKarpenterPool(pool, "disruption", "budgets");
   const raised = budgets.map((budget) =>
-    stopsFor("Drifted").includes(budget) ? { ...budget, nodes: "1" } : budget,
+    budgetsFor(stops, "Drifted").includes(budget) ? { ...budget, nodes: "1" } : budget,
   );
   yield {
     path,
-    message: `The budgets of ${pool.name} never allow ${blocked.length === REASONS.length ? "any disruption" : "a drifted node to be replaced"}. Its nodes keep their old Kubernetes version, image and settings until they expire or are deleted.`,
+    message: `The budgets of ${pool.name} never allow ${blocked.length === DISRUPTION_REASONS.length ? "any disruption" : "a drifted node to be replaced"}. Its nodes keep their old Kubernetes version, image and settings until they expire or are deleted.`,
     fix: fixTo("Allow one node at a time", path, raised),
   };
 }

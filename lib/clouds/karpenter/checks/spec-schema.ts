@@ -1,10 +1,13 @@
 /** What the API server and the controller accept as a NodePool's `spec`, and parts for describing a node class. */
 import * as z from "zod";
+import { BUDGET_NODES } from "../../../design/disruption-budgets";
+import { DISRUPTION_REASONS, OPERATORS } from "../../../design/karpenter-pool";
 import { memoize } from "../../../design/memoize";
 import { duplicateIndexes, quoted } from "../../../engine/checks/hits";
 import { kubernetesProblem } from "../../../engine/checks/pools";
 import { CAPACITY_TYPE, HOSTNAME } from "../../../kubernetes/labels";
 import { QUANTITY } from "../../../kubernetes/snapshot/quantity";
+import { BUDGET_DURATION, DURATION, DURATION_OR_NEVER } from "../durations";
 import type { Provider } from "../provider";
 import { parseCron } from "./cron";
 
@@ -48,10 +51,10 @@ const taint = withRules(
 
 const budget = withRules(
   object({
-    nodes: textLike(/^((100|\d{1,2})%|\d+)$/, "a count or a percentage"),
-    reasons: z.array(z.enum(["Drifted", "Underutilized", "Empty"])),
+    nodes: textLike(BUDGET_NODES, "a count or a percentage"),
+    reasons: z.array(z.enum(DISRUPTION_REASONS)),
     schedule: z.string(),
-    duration: textLike(/^(\d+[hm]|\d+h\d+m)(0s)?$/, "a duration in hours and minutes"),
+    duration: textLike(BUDGET_DURATION, "a duration in hours and minutes"),
   }),
   ({ schedule, duration }) => [
     [!schedule !== !duration && "A budget needs both a schedule and a duration, or neither."],
@@ -75,7 +78,7 @@ const requirement = (provider: Provider) =>
   withRules(
     object({
       key: z.string(),
-      operator: z.enum(["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt", "Gte", "Lte"]),
+      operator: z.enum(OPERATORS),
       values: z.array(z.string()),
       minValues: between(1, 50),
     }).required({ key: true, operator: true }),
@@ -95,7 +98,7 @@ const requirement = (provider: Provider) =>
     ],
   );
 
-const durationOrNever = textLike(/^((\d+[smh])+|Never)$/, "a duration such as 30s, 1h30m or Never");
+const durationOrNever = textLike(DURATION_OR_NEVER, "a duration such as 30s, 1h30m or Never");
 
 const templateSpec = (provider: Provider) =>
   withRules(
@@ -109,7 +112,7 @@ const templateSpec = (provider: Provider) =>
       taints: z.array(taint),
       startupTaints: z.array(taint),
       expireAfter: durationOrNever,
-      terminationGracePeriod: textLike(/^(\d+[smh])+$/, "a duration such as 48h"),
+      terminationGracePeriod: textLike(DURATION, "a duration such as 48h"),
     }).required({ nodeClassRef: true, requirements: true }),
     ({ taints = [], startupTaints = [] }) => {
       const all = [...taints, ...startupTaints];

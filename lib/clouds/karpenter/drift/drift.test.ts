@@ -9,11 +9,12 @@ import {
   withKarpenter,
 } from "../../../../test/fixtures/karpenter-plans";
 import { mapValues } from "../../../design/collections";
+import { driftedAtOnce } from "../../../design/disruption-budgets";
 import { headline } from "../../../engine/headline";
 import { karpenterPoolImpacts, poolImpacts } from "../../../engine/impact/pool-impacts";
 import { review } from "../../../engine/review";
 import { destructiveActions } from "../../../workflows/approval/destructive-actions";
-import { driftedAtOnce, paceText } from "./pace";
+import { budgetsIn, paceText } from "./pace";
 
 const POOL = "NodePool/general";
 const inPool = (changes) =>
@@ -258,21 +259,30 @@ test.each([
 test("the strictest budget for drift sets the pace", () => {
   const window = { nodes: "0", schedule: "0 9 * * mon-fri", duration: "8h" };
   const budgets = {
-    none: [],
+    none: undefined,
+    empty: [],
     two: [{ nodes: "20%" }, { nodes: "3" }],
     otherReason: [{ nodes: "1", reasons: ["Empty"] }],
     scheduled: [window, { nodes: "50%", reasons: ["Drifted"] }],
     zero: [{ nodes: "0%" }],
   };
-  expect(mapValues(budgets, (own) => driftedAtOnce(own, 41))).toEqual({
+  expect(mapValues(budgets, (own) => driftedAtOnce(budgetsIn(own), 41))).toEqual({
     none: 5,
+    empty: 41,
     two: 3,
     otherReason: 41,
     scheduled: 21,
     zero: 0,
   });
-  expect(paceText(budgets.scheduled)).toContain('no replacement for 8h from each "0 9 * * mon-fri"');
-  expect(paceText(budgets.zero)).toContain("until the nodes expire");
+  expect(paceText(budgetsIn(budgets.scheduled))).toContain(
+    'no replacement for 8h from each "0 9 * * mon-fri"',
+  );
+  expect(paceText(budgetsIn(budgets.zero))).toContain("until the nodes expire");
+});
+
+test("an empty list of budgets lets every node drain at once", () => {
+  const reviewed = reviewEdit({ labels: { a: "b" } }, { configuration: "disruption: { budgets: [] }" });
+  expect(onPool(reviewed)[0].reason).toContain("every node can be draining at once");
 });
 
 test("a review says when the cluster has nodes that its design does not describe", () => {

@@ -1,4 +1,5 @@
 /** How the changes of a bundle's YAML, and a new control plane version, affect the nodes of Karpenter pools. */
+import { driftedAtOnce } from "../../../design/disruption-budgets";
 import { parsePath, valueAt } from "../../../design/path";
 import { worstFirst, type DocumentContext, type Impact } from "../../../engine/impact/rule";
 import { runningPool } from "../../../engine/live/running-model";
@@ -9,9 +10,10 @@ import {
   type DocumentChange,
   type YamlDocument,
 } from "../../../terraform/documents";
+import { secondsIn } from "../durations";
 import { KARPENTER_SOURCES } from "../sources";
-import { nodePoolRules, secondsIn } from "./node-pool";
-import { budgetsIn, driftedAtOnce, paceText } from "./pace";
+import { nodePoolRules } from "./node-pool";
+import { budgetsIn, paceText } from "./pace";
 import { editEffects, forNewNodes, METADATA, type Effect, type NodeClassKind, type Outcome } from "./rule";
 
 export interface DriftPolicy {

@@ -1,5 +1,8 @@
 /** The drift rules of a NodePool. Its hash covers `spec.template`, except for the requirements. */
-import { blocksDrift, budgetsIn } from "./pace";
+import { alwaysBlocks } from "../../../design/disruption-budgets";
+import type { DisruptionReason } from "../../../design/karpenter-pool";
+import { secondsIn } from "../durations";
+import { budgetsIn } from "./pace";
 import { requirementsOutcome, type PoolSides } from "./requirements";
 import {
   drifts,
@@ -12,15 +15,6 @@ import {
   type Outcome,
 } from "./rule";
 
-const SECONDS: Record<string, number> = { h: 3600, m: 60, s: 1 };
-
-/** It is undefined for `Never`, and for a duration that is not set. */
-export function secondsIn(duration: unknown): number | undefined {
-  const parts = typeof duration === "string" ? [...duration.matchAll(/(\d+)([hms])/g)] : [];
-  if (parts.length === 0) return undefined;
-  return parts.reduce((sum, [, amount, unit = ""]) => sum + Number(amount) * (SECONDS[unit] ?? 0), 0);
-}
-
 interface Disruption {
   consolidationPolicy?: string;
   consolidateAfter?: string;
@@ -30,20 +24,21 @@ interface Disruption {
 const consolidates = ({ consolidationPolicy, consolidateAfter }: Disruption) =>
   consolidationPolicy !== "WhenEmpty" && consolidateAfter !== "Never";
 
-const isHeld = ({ budgets }: Disruption) =>
-  budgetsIn(budgets).some(({ nodes = "", schedule, reasons }) => {
-    const applies = !reasons?.length || reasons.includes("Underutilized");
-    return applies && !schedule && parseInt(nodes, 10) === 0;
-  });
+const blocks = ({ budgets }: Disruption, reason: DisruptionReason) =>
+  alwaysBlocks(budgetsIn(budgets), reason);
 
 /** No node drifts, but the edit can release a disruption that the old settings held back. */
 function disruptionOutcome(manager: string, was: Disruption = {}, now: Disruption = {}): Outcome {
-  if (blocksDrift(budgetsIn(was.budgets)) && !blocksDrift(budgetsIn(now.budgets)))
+  if (blocks(was, "Drifted") && !blocks(now, "Drifted"))
     return {
       level: "unknown",
       reason: `The budget no longer blocks drift, so ${manager} starts to replace any nodes that have already drifted.`,
     };
-  if (consolidates(now) && !isHeld(now) && (!consolidates(was) || isHeld(was)))
+  if (
+    consolidates(now) &&
+    !blocks(now, "Underutilized") &&
+    (!consolidates(was) || blocks(was, "Underutilized"))
+  )
     return {
       level: "unknown",
       reason: `No node drifts, but ${manager} starts to drain underutilized nodes, to remove them or replace them with cheaper ones. How many depends on their pods.`,

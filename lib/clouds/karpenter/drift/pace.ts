@@ -1,53 +1,37 @@
 /** How fast a pool's disruption budgets let Karpenter replace its drifted nodes. */
 import * as z from "zod";
-import type { DisruptionBudget } from "../../../design/karpenter-pool";
+import {
+  allowsNone,
+  alwaysBlocks,
+  budgetsFor,
+  DEFAULT_BUDGET,
+  driftedAtOnce,
+} from "../../../design/disruption-budgets";
+import { DISRUPTION_REASONS, type DisruptionBudget } from "../../../design/karpenter-pool";
 import { listOf, plural } from "../../../design/words";
-
-/** An object in the cluster may leave out what a design always has. */
-export type Budget = Partial<DisruptionBudget>;
-
-const DEFAULT_NODES = "10%";
 
 const budgetSchema = z.object({
   nodes: z.coerce
     .string()
     .regex(/^\d+%?$/)
-    .optional(),
-  reasons: z.array(z.enum(["Drifted", "Underutilized", "Empty"])).optional(),
+    .default(DEFAULT_BUDGET.nodes),
+  reasons: z.array(z.enum(DISRUPTION_REASONS)).default([]),
   schedule: z.string().optional(),
   duration: z.string().optional(),
 });
 
-/** A pool's free-form settings can put anything here. The API server refuses what this cannot read. */
-export const budgetsIn = (value: unknown): Budget[] => z.array(budgetSchema).safeParse(value).data ?? [];
+/** Reads a NodePool's `budgets`. An empty list turns the default budget off. The API server refuses what this cannot read. */
+export const budgetsIn = (value: unknown): DisruptionBudget[] =>
+  z.array(budgetSchema).safeParse(value).data ?? [DEFAULT_BUDGET];
 
-/** A pool that names no budgets has the default one. */
-const forDrift = (budgets: Budget[]) =>
-  (budgets.length > 0 ? budgets : [{}]).filter(
-    ({ reasons }) => !reasons?.length || reasons.includes("Drifted"),
-  );
-
-function allowedBy({ nodes = DEFAULT_NODES }: Budget, total: number): number {
-  const amount = parseInt(nodes, 10);
-  return nodes.endsWith("%") ? Math.ceil((amount * total) / 100) : amount;
-}
-
-/** The most nodes, out of `total`, that Karpenter replaces at once, which is while no scheduled budget is active. */
-export const driftedAtOnce = (budgets: Budget[], total: number) =>
-  Math.min(
-    total,
-    ...forDrift(budgets).flatMap((budget) => (budget.schedule ? [] : allowedBy(budget, total))),
-  );
-
-export const blocksDrift = (budgets: Budget[]) => driftedAtOnce(budgets, 1) === 0;
-
-function limitText({ nodes = DEFAULT_NODES }: Budget): string {
-  if (parseInt(nodes, 10) === 0) return "no replacement";
+function limitText(budget: DisruptionBudget): string {
+  if (allowsNone(budget)) return "no replacement";
+  const { nodes } = budget;
   return nodes.endsWith("%") ? `${nodes} of the pool's nodes (rounded up)` : plural(Number(nodes), "node");
 }
 
-function usualPaceText(budgets: Budget[], total?: number, drifted = total): string {
-  const always = forDrift(budgets).filter(({ schedule }) => !schedule);
+function usualPaceText(budgets: DisruptionBudget[], total?: number, drifted = total): string {
+  const always = budgetsFor(budgets, "Drifted").filter(({ schedule }) => !schedule);
   if (always.length === 0) return "No permanent budget limits drift, so every node can be draining at once.";
   const limits = always.map(limitText);
   const rule =
@@ -60,10 +44,10 @@ function usualPaceText(budgets: Budget[], total?: number, drifted = total): stri
 }
 
 /** `total` and `drifted` are node counts from a snapshot. */
-export function paceText(budgets: Budget[], total?: number, drifted?: number): string {
-  if (blocksDrift(budgets))
+export function paceText(budgets: DisruptionBudget[], total?: number, drifted?: number): string {
+  if (alwaysBlocks(budgets, "Drifted"))
     return "A budget of 0 holds the replacement back until the nodes expire or the budget is raised.";
-  const windows = forDrift(budgets).flatMap((budget) =>
+  const windows = budgetsFor(budgets, "Drifted").flatMap((budget) =>
     budget.schedule ? `${limitText(budget)} for ${budget.duration} from each "${budget.schedule}"` : [],
   );
   const scheduled = windows.length > 0 ? ` Scheduled budgets (UTC) allow ${listOf(windows, 3)}.` : "";

@@ -1,19 +1,20 @@
 /** Requirements are not in a NodePool's hash. A node drifts only if its labels stop meeting them. */
 import * as z from "zod";
 import { ownValue, sumOf } from "../../../design/collections";
-import type { Requirement } from "../../../design/karpenter-pool";
+import { OPERATORS, type Requirement } from "../../../design/karpenter-pool";
 import { listOf, plural } from "../../../design/words";
 import type { RunningPool } from "../../../engine/live/facts";
 import type { KarpenterPoolModel } from "../../../engine/model";
 import { ARCH, CAPACITY_TYPE, OS } from "../../../kubernetes/labels";
-import { currentKey, meets } from "../requirements";
+import { meets } from "../../../kubernetes/snapshot/selectors";
+import { currentKey, requirementsOn, trialValues } from "../requirements";
 import { drifts, driftsSome, forNewNodes, type Edit, type Outcome } from "./rule";
 
 /** A pool's free-form settings can put anything in a NodePool's requirements. */
 const requirementsSchema = z.array(
   z.object({
     key: z.string().transform(currentKey),
-    operator: z.enum(["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt", "Gte", "Lte"]),
+    operator: z.enum(OPERATORS),
     values: z.array(z.string()).default([]),
   }),
 );
@@ -35,12 +36,8 @@ const OF_MACHINE = /\/(instance-|sku-|arch$)/;
 const allows = (requirements: Requirement[], key: string, label: string | undefined) =>
   requirements.every((requirement) => requirement.key !== key || meets(label, requirement));
 
-/** One label of each kind that the requirements can tell apart: those named, their neighbors, any other, and none. */
-function trialLabels(requirements: Requirement[], key: string): (string | undefined)[] {
-  const named = requirements.flatMap((own) => (own.key === key ? own.values : []));
-  const near = named.flatMap((value) => (/^\d+$/.test(value) ? [`${+value - 1}`, `${+value + 1}`] : []));
-  return ownValue(ALL_VALUES, key) ?? [...named, ...near, "any other", undefined];
-}
+const trialLabels = (requirements: Requirement[], key: string) =>
+  ownValue(ALL_VALUES, key) ?? trialValues(requirementsOn(requirements, key));
 
 /** A snapshot has each node's machine and capacity type, which may not be enough to tell. */
 function driftedNodes(
