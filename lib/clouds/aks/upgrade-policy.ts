@@ -4,6 +4,7 @@ import { shellWord } from "../../terraform/quote";
 import { only } from "../../terraform/resources";
 import { surgeOf } from "./effective-values";
 import { IMAGES } from "./images";
+import { hasAutoProvisioning } from "./karpenter/unseen-nodes";
 import type { AksDesign } from "./schema";
 import { ownsVersion } from "./schema/scope";
 
@@ -20,8 +21,8 @@ export const upgrades: UpgradePolicy<AksDesign> = {
     const offered = `az aks get-versions --location ${shellWord(cluster.region)} --output table`;
     return { notes, commands: [`${offered} | grep -Fw ${shellWord(version)}`] };
   },
-  advice: ({ cluster }, kind) => ({
-    notes: only(kind === "control-plane" && cluster.arguments["node_provisioning_profile.mode"] === "Auto", [
+  advice: (design, kind) => ({
+    notes: only(kind === "control-plane" && hasAutoProvisioning(design), [
       "After this step, node auto-provisioning replaces the nodes that it manages, within their disruption budgets. Wait for it to finish before the next step.",
     ]),
   }),

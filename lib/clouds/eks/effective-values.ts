@@ -7,7 +7,7 @@ import { subrange } from "../../design/ranges";
 import { parseSettings } from "../../design/settings-text";
 import { present } from "../../terraform/resources";
 import { POD_IDENTITY_AGENT } from "./addons";
-import { hasWindowsNodePool, ownKarpenter } from "./karpenter/settings";
+import { isWindowsPool, ownKarpenter } from "./karpenter/settings";
 import { explicitMaxPods } from "./kubelet";
 import { machineNamed } from "./machines";
 import { zonesIn } from "./regions";
@@ -84,7 +84,7 @@ export const podIdentities = ({ cluster }: EksDesign) => (cluster.podIdentity ? 
 export type Addon = EksDesign["cluster"]["addons"][number];
 
 export const hasWindowsNodes = (design: EksDesign) =>
-  design.pools.some(isWindows) || hasWindowsNodePool(design);
+  design.pools.some(isWindows) || (design.karpenterPools ?? []).some(isWindowsPool);
 
 /** The listed add-ons, and those that other settings require. */
 export function addonsOf(design: EksDesign): Addon[] {

@@ -13,7 +13,7 @@ import {
 } from "./effective-values";
 import { arnOf, identity } from "./identity";
 import { karpenterController, nodeClasses } from "./karpenter/prerequisites";
-import { ownKarpenter } from "./karpenter/settings";
+import { hasAutoMode, ownKarpenter } from "./karpenter/settings";
 import { GROUP } from "./provider-model";
 import { NO_CONTROL_PLANE, zonePrefix } from "./regions";
 import type { EksDesign } from "./schema";
@@ -44,7 +44,7 @@ function* roles(design: EksDesign, show: FormatId): Iterable<Prerequisite> {
         source: SOURCES.windows,
         text: `The IAM role ${show(own)} must have the policy ${show("AmazonEKSVPCResourceController")}. Otherwise Windows pods and pods with security groups get no IP address.`,
       };
-    if (cluster.arguments["compute_config.enabled"] === true)
+    if (hasAutoMode(design))
       yield {
         path,
         isEasyToMiss: true,

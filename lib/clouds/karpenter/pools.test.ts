@@ -8,10 +8,13 @@ import { applyEdits } from "../../design/path";
 import { estimate } from "../../engine/estimate/estimate";
 import { aks } from "../aks";
 import { AUTO_PROVISIONING } from "../aks/karpenter/provider";
+import { drains as aksDrains } from "../aks/live/drains";
 import { machineNamed as vmNamed } from "../aks/machines";
 import { eks } from "../eks";
+import { hasWindowsNodes } from "../eks/effective-values";
 import { poolDocuments } from "../eks/karpenter/pools";
 import { KARPENTER } from "../eks/karpenter/providers";
+import { drains as eksDrains } from "../eks/live/drains";
 import { machineNamed } from "../eks/machines";
 import { matchingMachines } from "./requirements";
 
@@ -97,6 +100,35 @@ it.each([
   expect(badges).toEqual(["", "", "Arm", "GPU"]);
 });
 
+it("reads the gate for static pools from the Helm values, and not from a comment in them", () => {
+  const rulesWith = (configuration) =>
+    reviewOf(
+      edited(withPools({ name: "a", replicas: 2 }), { "cluster.karpenter.configuration": configuration }),
+    ).findings.map(({ rule }) => rule);
+  expect(rulesWith("logLevel: info # staticCapacity: true")).toContain("eks.karpenter-feature");
+  expect(rulesWith('settings: { featureGates: { staticCapacity: "true" } }')).not.toContain(
+    "eks.karpenter-feature",
+  );
+});
+
+it("ignores the Windows AMI of a pool that has moved to Auto Mode", () => {
+  const withKind = (kind) => withPools({ name: "a", nodeClass: { kind, ami: "windows2022@latest" } });
+  expect(["EC2NodeClass", "NodeClass"].map(withKind).map(hasWindowsNodes)).toEqual([true, false]);
+});
+
+it("tells the simulation of the nodes that the design does not describe, as the cost does", () => {
+  const both = edited(withPools({ name: "a" }), { "cluster.arguments": { "compute_config.enabled": true } });
+  expect(eksDrains.provisioner(both)).toBe("EKS Auto Mode");
+  const onAksWith = (...names) =>
+    aksDrains.provisioner(
+      onAks.production({ "cluster.arguments": NAP, karpenterPools: names.map((name) => ({ name })) }),
+    );
+  expect([onAksWith("default"), onAksWith("default", "system-surge")]).toEqual([
+    "Node auto-provisioning",
+    undefined,
+  ]);
+});
+
 describe("estimate", () => {
   const M7I = [row("family", "In", "m7i"), row("size", "In", "xlarge", "2xlarge")];
   // An m7i.xlarge, with the default 20 GiB of gp3.
@@ -132,6 +164,12 @@ describe("estimate", () => {
       uncounted: expect.arrayContaining(["nodes"]),
       cost: { leftOut: ["the growth of NodePool/a (it has no limit)"] },
     });
+  });
+
+  it("does not count AMD GPUs against a limit on NVIDIA's", () => {
+    const limits = { other: { "nvidia.com/gpu": "4" } };
+    const leftOut = (family) => ownOf({ requirements: [row("family", "In", family)], limits }).cost.leftOut;
+    expect(["g4dn", "g4ad"].map(leftOut)).toEqual([[], ["the growth of NodePool/a (it has no limit)"]]);
   });
 
   it("prices the running nodes, and never puts the maximum below them", () => {

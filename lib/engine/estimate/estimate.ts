@@ -3,6 +3,7 @@ import { sumOf } from "../../design/collections";
 import type { Design, Pool } from "../../design/design";
 import { listOf, plural } from "../../design/words";
 import type { Cloud } from "../cloud";
+import { otherNodeCounts } from "../impact/unseen-nodes";
 import type { LiveFacts } from "../live/facts";
 import { runningPool } from "../live/running-model";
 import type { PoolModel } from "../model";
@@ -107,7 +108,7 @@ function runningText(pools: PoolModel[], { collectedAt }: LiveFacts): string {
 
 /** The nodes that are in no pool, and so have no price. */
 function otherNodesText({ poolNoun }: Cloud, design: Design, facts?: LiveFacts): string | undefined {
-  const named = facts?.otherNodes.map(({ manager, nodes }) => `${manager}: ${plural(nodes, "node")}`) ?? [];
+  const named = otherNodeCounts(facts);
   if (named.length > 0) return `the nodes outside the ${poolNoun}s (${named.join(", ")})`;
   const { plan, unseenNodes } = design.adopted ?? {};
   if (plan?.unseenNodes.length) return "nodes that the plan does not describe";

@@ -25,10 +25,13 @@ export interface KarpenterMix {
   isOpen: boolean;
 }
 
+export const nvidiaGpus = ({ accelerator }: Machine) =>
+  accelerator?.model.startsWith("nvidia") ? accelerator.count : 0;
+
 /** How many nodes of a type the pool's limits allow. It is infinite if none of them applies to the type. */
 export function nodesWithin({ limits, replicas }: KarpenterPoolModel, machine: Machine): number {
   const { cpus = Infinity, memoryGib = Infinity, gpus = Infinity, nodes = Infinity } = limits;
-  const byGpus = machine.accelerator ? gpus / machine.accelerator.count : Infinity;
+  const byGpus = nvidiaGpus(machine) > 0 ? gpus / nvidiaGpus(machine) : Infinity;
   return Math.floor(
     Math.min(cpus / machine.vcpus, memoryGib / machine.memoryGib, byGpus, nodes, replicas ?? Infinity),
   );

@@ -8,6 +8,7 @@ import { CAPACITY_TYPE, INSTANCE_TYPE, ZONE } from "../../kubernetes/labels";
 import type { Node, Resources } from "../../kubernetes/snapshot/objects";
 import { GIB, NVIDIA_GPU } from "../../kubernetes/snapshot/quantity";
 import type { Cloud } from "../cloud";
+import { nvidiaGpus } from "../estimate/karpenter-mix";
 import type { KarpenterPoolModel, Machine } from "../model";
 import type { RunningCluster } from "./live-cloud";
 import { estimatedSize } from "./operation-nodes";
@@ -36,9 +37,6 @@ export const configuredBy = ({ model }: KarpenterSide) => ({
 
 export const allocatableOf = ({ cloud, design, pool }: KarpenterSide, machine: string) =>
   cloud.karpenter?.node(design, pool, machine, false).allocatable;
-
-const nvidiaGpus = ({ accelerator }: Machine) =>
-  accelerator?.model.startsWith("nvidia") ? accelerator.count : 0;
 
 const capacityOf = (machine: Machine): Resources => ({
   cpu: machine.vcpus * 1000,

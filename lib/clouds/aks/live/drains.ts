@@ -3,7 +3,7 @@ import { OS, ZONE } from "../../../kubernetes/labels";
 import { GIB, NVIDIA_GPU } from "../../../kubernetes/snapshot/quantity";
 import { only } from "../../../terraform/resources";
 import { isSystem, isWindows, surgeOf } from "../effective-values";
-import { hasAutoProvisioning } from "../karpenter/unseen-nodes";
+import { hasUnseenNodes } from "../karpenter/unseen-nodes";
 import { machineNamed } from "../machines";
 import { CLUSTER } from "../provider-model";
 import type { AksDesign } from "../schema";
@@ -99,12 +99,5 @@ export const drains: DrainPolicy<AksDesign> = {
     pool: ["agentpool"],
     zone: [DISK_ZONE, "failure-domain.beta.kubernetes.io/zone"],
   },
-  provisioner(design) {
-    const hasDefaultPools =
-      design.cluster.arguments["node_provisioning_profile.default_node_pools"] !== "None";
-    return only(
-      hasAutoProvisioning(design) && (hasDefaultPools || !design.karpenterPools),
-      "Node auto-provisioning",
-    );
-  },
+  provisioner: (design) => only(hasUnseenNodes(design), "Node auto-provisioning"),
 };

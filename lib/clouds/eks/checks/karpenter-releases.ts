@@ -7,12 +7,13 @@ import { only } from "../../../terraform/resources";
 import { classSpec, poolsByClass, poolsOf, poolSpec } from "../../karpenter/documents";
 import { KARPENTER_SOURCES } from "../../karpenter/sources";
 import { predates, releaseDateOf } from "../karpenter/ami-dates";
+import { helmSetting } from "../compile/karpenter-values";
 import { AL2_ENDS } from "../images";
 import { FLOATING_AMI } from "../karpenter/node-class";
 import { aliasOf, amiFamilyOf, eksKarpenter } from "../karpenter/pools";
 import { pinnedAmi } from "../karpenter/presets";
 import { inAutoMode } from "../karpenter/providers";
-import { karpenterVersion } from "../karpenter/settings";
+import { karpenterVersion, ownKarpenter } from "../karpenter/settings";
 import { LATEST_KARPENTER } from "../karpenter/versions";
 import type { EksDesign } from "../schema";
 import type { EksRule } from "./types";
@@ -105,6 +106,10 @@ const wordsOf = (value: unknown): unknown[] =>
       )
     : [value];
 
+/** The chart passes the value on as text. */
+const hasStaticPools = (design: EksDesign) =>
+  String(helmSetting(design, "settings", "featureGates", "staticCapacity")) === "true";
+
 export const karpenterFeatures: EksRule = {
   id: "eks.karpenter-feature",
   severity: "error",
@@ -126,12 +131,7 @@ export const karpenterFeatures: EksRule = {
               fixTo(`Use Karpenter ${LATEST_KARPENTER}`, versionPath, LATEST_KARPENTER),
             ),
           };
-      const settings = design.cluster.karpenter;
-      if (
-        pool.replicas !== undefined &&
-        settings?.mode === "new" &&
-        !/staticCapacity"?\s*:\s*true/.test(settings.configuration ?? "")
-      )
+      if (pool.replicas !== undefined && ownKarpenter(design) && !hasStaticPools(design))
         yield {
           path: inKarpenterPool(pool, "replicas"),
           message: `Karpenter ignores ${pool.name} unless static pools are turned on. Set settings.featureGates.staticCapacity to true under “Other Helm values”.`,

@@ -30,7 +30,7 @@ function findKarpenter(type: string, values: JsonObject): string | boolean {
   return ARGUMENTS.get(type)?.some((key) => /karpenter/i.test(textAt(values, key) ?? "")) ?? false;
 }
 
-const hasAutoMode = (cluster: JsonObject) => at(cluster, "compute_config.enabled") === true;
+export const isAutoModeCluster = (cluster: JsonObject) => at(cluster, "compute_config.enabled") === true;
 
 const isAutoModeClass = (type: string, values: JsonObject) =>
   isManifestOf(["eks.amazonaws.com"], type, values) && JSON.stringify(values).includes("NodeClass");
@@ -49,7 +49,8 @@ export const controllers: NodeController[] = [
         : isManifestOf(["karpenter.sh", "karpenter.k8s.aws"], type, before),
     text: "The plan has Karpenter's resources or discovery tags. The nodes that Karpenter launches are not included in the node counts or the workload impact.",
     // Auto Mode has NodePools and discovery tags too.
-    edits: (cluster) => (hasAutoMode(cluster) ? [] : [{ path: inCluster("karpenter"), value: RUNNING }]),
+    edits: (cluster) =>
+      isAutoModeCluster(cluster) ? [] : [{ path: inCluster("karpenter"), value: RUNNING }],
   },
   {
     find: isAutoModeClass,
@@ -82,7 +83,7 @@ function foundIn({ values: cluster }: ImportedResource, all: ImportedResource[])
   const isProof = ({ type, values }: ImportedResource) =>
     ["helm_release", "aws_sqs_queue", ASSOCIATION].includes(type) ||
     isManifestOf(["karpenter.k8s.aws"], type, values);
-  const own = all.filter(isOwn).filter((resource) => !hasAutoMode(cluster) || isProof(resource));
+  const own = all.filter(isOwn).filter((resource) => !isAutoModeCluster(cluster) || isProof(resource));
   const entry = all.find(
     ({ type, address = "", values }) =>
       type === ENTRY &&

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../../engine/import/importer";
-import { at, objectAt, objectsAt, textAt } from "../../../engine/import/json-access";
+import { objectAt, objectsAt, textAt } from "../../../engine/import/json-access";
 import { extend, uses, type Kind, type PlanLinks, type Setting } from "../../../engine/import/plan-links";
 import { ASSOCIATION, ENTRY } from "../compile/access";
 import { ADDON } from "../compile/addons";
@@ -7,7 +7,7 @@ import { PROFILE } from "../compile/fargate";
 import { ROLE_POLICY, TAG } from "../compile/karpenter";
 import { EGRESS_RULE, INGRESS_RULE, SECURITY_GROUP } from "../compile/node-resources";
 import { CLUSTER, GROUP, TEMPLATE } from "../provider-model";
-import { controllers } from "./karpenter";
+import { controllers, isAutoModeCluster } from "./karpenter";
 
 /** Reads a name that is unique in its holder's account and region. Before aws 6, only an ARN tells the region. */
 function inRegion(name: string, setting: Setting) {
@@ -170,7 +170,7 @@ export const planLinks: PlanLinks = {
   unseenNodes: [
     {
       types: [CLUSTER],
-      when: (cluster) => at(cluster, "compute_config.enabled") === true,
+      when: isAutoModeCluster,
       text: "EKS Auto Mode is on. The nodes that it launches are not included in the node counts or the workload impact.",
     },
     {

@@ -18,6 +18,7 @@ import type { EksDesign, EksKarpenterPool } from "../schema";
 import { volumePrice } from "../volumes";
 import { ebsType } from "./class-schema";
 import { amiFamilyOf, eksKarpenter } from "./pools";
+import { inAutoMode } from "./providers";
 
 /** The pods of an Auto Mode node at most, and of a Windows node. */
 const USUAL_PODS = 110;
@@ -74,7 +75,7 @@ export function karpenterNode(
   spot: boolean,
 ): NodeEstimate {
   const spec = classSpec(eksKarpenter, design, pool);
-  const family = pool.nodeClass.kind === "NodeClass" ? "auto" : (amiFamilyOf(spec) ?? "al2023");
+  const family = inAutoMode(pool) ? "auto" : (amiFamilyOf(spec) ?? "al2023");
   const machine = machineNamed(machineType);
   // The catalog has no Spot prices for EC2.
   const usd = only(!spot, monthly(estimator.hourly(machineType, REFERENCE)));

@@ -5,7 +5,8 @@ import { only } from "../../../terraform/resources";
 import { compact } from "../../karpenter/documents";
 import type { Spec } from "../../karpenter/provider";
 import type { EksDesign, EksKarpenterPool } from "../schema";
-import { karpenterNames } from "./settings";
+import { inAutoMode } from "./providers";
+import { isWindowsPool, karpenterNames } from "./settings";
 
 type NodeClass = EksKarpenterPool["nodeClass"];
 
@@ -34,12 +35,16 @@ const blockDevice = (volume: NodeClass["volumes"][number]) =>
     }),
   });
 
-export function nodeClassSpec(design: EksDesign, { nodeClass: own }: EksKarpenterPool): Spec {
-  const isAutoMode = own.kind === "NodeClass";
+export function nodeClassSpec(design: EksDesign, pool: EksKarpenterPool): Spec {
+  const own = pool.nodeClass;
+  const isAutoMode = inAutoMode(pool);
   const defaults = karpenterNames(design);
   const { ami = FLOATING_AMI, instanceProfile } = own;
-  const isWindows = ami.startsWith("windows") || own.amiFamily.startsWith("Windows");
-  const role = isAutoMode ? defaults.autoModeRole : isWindows ? defaults.windowsNodeRole : defaults.nodeRole;
+  const role = isAutoMode
+    ? defaults.autoModeRole
+    : isWindowsPool(pool)
+      ? defaults.windowsNodeRole
+      : defaults.nodeRole;
   return compact({
     role: own.role ?? only(!instanceProfile, role),
     instanceProfile,

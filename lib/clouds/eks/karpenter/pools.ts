@@ -11,7 +11,7 @@ import { isZoneId, zonePrefix } from "../regions";
 import type { EksDesign } from "../schema";
 import { hasNewVpc } from "../schema/scope";
 import { nodeClassSpec } from "./node-class";
-import { providerOf, ZONE_ID } from "./providers";
+import { inAutoMode, providerOf, ZONE_ID } from "./providers";
 import { karpenterNames } from "./settings";
 
 const zoneKey = (zone: string) => (isZoneId(zone) ? ZONE_ID : ZONE);
@@ -54,7 +54,7 @@ export const eksKarpenter: KarpenterCloud<EksDesign> = {
     classSpec(eksKarpenter, design, pool)?.capacityReservationSelectorTerms !== undefined,
   zoneKey,
   os(design, pool) {
-    if (pool.nodeClass.kind === "NodeClass") return "linux";
+    if (inAutoMode(pool)) return "linux";
     const family = amiFamilyOf(classSpec(eksKarpenter, design, pool));
     return family === undefined ? undefined : family.startsWith("windows") ? "windows" : "linux";
   },

@@ -2,7 +2,7 @@
 import { shortHash } from "../../../design/hash";
 import { isRef, type Ref } from "../../../design/ids";
 import type { Json } from "../../../design/json-value";
-import type { EksDesign } from "../schema";
+import type { EksDesign, EksKarpenterPool } from "../schema";
 import { hasNewVpc } from "../schema/scope";
 
 export const DISCOVERY_TAG = "karpenter.sh/discovery";
@@ -16,10 +16,8 @@ export const launchesNodes = (design: EksDesign) =>
   hasKarpenter(design) || design.karpenterPools !== undefined;
 
 /** It reads the fields and not the YAML, so that the add-ons can be worked out without it. */
-export const hasWindowsNodePool = ({ karpenterPools }: EksDesign) =>
-  karpenterPools?.some(
-    ({ nodeClass: { ami = "", amiFamily } }) => /^windows/i.test(ami) || /^windows/i.test(amiFamily),
-  ) ?? false;
+export const isWindowsPool = ({ nodeClass: { kind, ami = "", amiFamily } }: EksKarpenterPool) =>
+  kind === "EC2NodeClass" && (ami.startsWith("windows") || amiFamily.startsWith("Windows"));
 
 /** Karpenter's settings, if the bundle installs it. */
 export const ownKarpenter = ({ cluster: { karpenter } }: EksDesign) =>

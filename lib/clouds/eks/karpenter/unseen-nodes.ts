@@ -7,14 +7,18 @@ import { hasAutoMode, hasKarpenter } from "./settings";
 export const builtInPools = ({ cluster }: EksDesign) =>
   [cluster.arguments["compute_config.node_pools"] ?? []].flat().filter((name) => typeof name === "string");
 
+const hasPoolOf = ({ karpenterPools = [] }: EksDesign, kind: string) =>
+  karpenterPools.some(({ nodeClass }) => nodeClass.kind === kind);
+
+export const hasUnseenAutoModeNodes = (design: EksDesign) =>
+  hasAutoMode(design) && (builtInPools(design).length > 0 || !hasPoolOf(design, "NodeClass"));
+
 /** What creates nodes from NodePools that are not in the design. */
-export function unseenManagers(design: EksDesign): string[] {
-  const lacks = (kind: string) => !design.karpenterPools?.some(({ nodeClass }) => nodeClass.kind === kind);
-  return present([
-    only(hasAutoMode(design) && (builtInPools(design).length > 0 || lacks("NodeClass")), "Auto Mode"),
-    only(hasKarpenter(design) && lacks("EC2NodeClass"), "Karpenter"),
+export const unseenManagers = (design: EksDesign) =>
+  present([
+    only(hasUnseenAutoModeNodes(design), "Auto Mode"),
+    only(hasKarpenter(design) && !hasPoolOf(design, "EC2NodeClass"), "Karpenter"),
   ]);
-}
 
 export function unseenNodePools(design: EksDesign): ClusterModel["unseenNodePools"] {
   const managers = unseenManagers(design);

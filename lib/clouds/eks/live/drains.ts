@@ -8,8 +8,7 @@ import { only } from "../../../terraform/resources";
 import { argumentAt } from "../../../terraform/values";
 import { allocatableStorageGib } from "../allocatable";
 import { isWindows, updatedAtOnce } from "../effective-values";
-import { hasAutoMode } from "../karpenter/settings";
-import { builtInPools } from "../karpenter/unseen-nodes";
+import { hasUnseenAutoModeNodes } from "../karpenter/unseen-nodes";
 import { explicitMaxPods } from "../kubelet";
 import { hasNeuron, hasNvidia, machineNamed } from "../machines";
 import type { EksDesign } from "../schema";
@@ -80,7 +79,7 @@ export const drains: DrainPolicy<EksDesign> = {
       !snapshot.workloads.some(({ namespace }) => namespace === "kube-system"),
   ),
   provisioner: (design) =>
-    hasAutoMode(design) && (builtInPools(design).length > 0 || !design.karpenterPools)
+    hasUnseenAutoModeNodes(design)
       ? "EKS Auto Mode"
       : only(design.cluster.fargateProfiles.length > 0, "Fargate"),
 };
