@@ -6,8 +6,9 @@ import { LIMITS } from "@/lib/design/limits";
 import { refuseOverSize } from "@/lib/design/read-json";
 import { readDocuments } from "@/lib/engine/import/documents";
 import type { JsonObject } from "@/lib/engine/import/importer";
-import type { Imported, ImportOptions } from "@/lib/workflows/import/build-design";
+import type { Imported } from "@/lib/workflows/import/build-design";
 import { findClusters, ignoredFileWarnings } from "@/lib/workflows/import/find-clusters";
+import type { ImportOptions } from "@/lib/workflows/import/read-withholding";
 
 export interface ImportRequest extends ImportOptions {
   files: File[];

@@ -6,6 +6,7 @@ import { LEVELS } from "../engine/impact/rule";
 import type { PlanJson } from "../engine/plan-json";
 import { OUTCOMES } from "../kubernetes/drain/scenario";
 import { DOCUMENT_FILES } from "../terraform/documents";
+import { chartSchema } from "../terraform/state";
 import { changeSummary } from "./changes";
 import { operation, timestamp } from "./operation";
 
@@ -39,10 +40,6 @@ const resourceChange = z.object({
     ),
 });
 
-const chart = z
-  .object({ url: z.string(), crdUrl: z.string().optional(), version: z.string(), namespace: z.string() })
-  .optional();
-
 const documentChange = z.object({
   address: z.string().describe("Such as `NodePool/general`, or `HelmRelease/karpenter` for Helm values."),
   file: z.enum(DOCUMENT_FILES),
@@ -55,7 +52,7 @@ const documentChange = z.object({
   before: json,
   after: json,
   changedPaths: z.array(path),
-  chart: z.object({ before: chart, after: chart }).optional(),
+  chart: z.object({ before: chartSchema.optional(), after: chartSchema.optional() }).optional(),
 });
 
 const fix = z.object({

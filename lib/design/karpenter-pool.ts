@@ -27,7 +27,7 @@ export interface ObjectMetadata {
   annotations: Record<string, string>;
 }
 
-export interface NodeClass {
+interface NodeClass {
   /** It defaults to the pool's name. Pools whose classes have the same name share one object. */
   name?: string | undefined;
   /** The class is already in the cluster, so the bundle only refers to it. */

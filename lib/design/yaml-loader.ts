@@ -1,6 +1,6 @@
 /**
- * The YAML parser is large, and only an EKS add-on configuration that is written as YAML needs it. `loadCloud` loads
- * it together with EKS. The designer has a size limit, so it loads the parser only when `containsYaml` says so.
+ * The YAML parser is large, and only a `configuration` that is written as YAML needs it. `loadCloud` loads
+ * it together with the cloud. The designer has a size limit, so it loads the parser only when `containsYaml` says so.
  */
 import { memoize } from "./memoize";
 import type * as YamlSettings from "./yaml-settings";

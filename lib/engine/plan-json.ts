@@ -50,7 +50,7 @@ export interface ResourceChangeJson {
   deferred?: boolean;
 }
 
-export interface DocumentChangeJson extends Omit<DocumentChange, "before" | "after"> {
+interface DocumentChangeJson extends Omit<DocumentChange, "before" | "after"> {
   /** The Kubernetes object or the Helm values. */
   before: Json;
   after: Json;

@@ -9,18 +9,18 @@ export type TextParts = (string | Exclude<Opaque, { $: "unknown" }>)[];
 export const holdsEncodedText = (key: string) => key === "user_data";
 
 /** Terraform's `base64encode`. Like every string in Terraform, the text is normalized first. */
-export function encodeText(text: string): string {
+export function encodeBase64(text: string): string {
   let bytes = "";
   for (const byte of new TextEncoder().encode(text.normalize())) bytes += String.fromCharCode(byte);
   return btoa(bytes);
 }
 
-/** The text that `encodeText` turns into exactly this. Other bytes, such as gzip or a binary file, have none. */
-export function decodeText(base64: string): string | undefined {
+/** The text that `encodeBase64` turns into exactly this. Other bytes, such as gzip or a binary file, have none. */
+export function decodeBase64(base64: string): string | undefined {
   try {
     const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
     const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
-    return encodeText(text) === base64 ? text : undefined;
+    return encodeBase64(text) === base64 ? text : undefined;
   } catch {
     return undefined;
   }
@@ -47,7 +47,7 @@ export const joinParts = (parts: TextParts) =>
 
 /** The text behind a base64 value, as far as Slipway knows it. */
 export function decodedValue(value: Value | undefined): string | undefined {
-  if (typeof value === "string") return decodeText(value);
+  if (typeof value === "string") return decodeBase64(value);
   const parts = isOpaque(value) && value.$ !== "unknown" ? partsOfCall(value.of) : undefined;
   return parts && joinParts(parts);
 }

@@ -5,7 +5,7 @@ import { isObject, type Json } from "../design/json-value";
 import { valueAt, type Path } from "../design/path";
 
 export const DOCUMENT_FILES = ["karpenter_values.yaml", "node_pools.yaml"] as const;
-export type DocumentFile = (typeof DOCUMENT_FILES)[number];
+type DocumentFile = (typeof DOCUMENT_FILES)[number];
 
 export const isDocumentFile = (name: string) => DOCUMENT_FILES.some((file) => file === name);
 
@@ -24,8 +24,6 @@ export interface YamlDocument {
   file: DocumentFile;
   /** The addresses of the Karpenter pools that it configures. */
   pools: string[];
-  /** Written above the document. It never holds free text from a user. */
-  comment?: string;
   /** For Helm values: the chart that they are installed with. */
   chart?: HelmChart;
   value: Record<string, Json>;
@@ -61,10 +59,6 @@ export const withOnlyChanges = (
 
 /** Spread into a plan or a state, which has no such key while there are no documents. */
 export const documentsIfAny = <T>(documents: T[] | undefined) => (documents?.length ? { documents } : {});
-
-/** What a state records of the documents that were applied. A comment is not sent to the cluster. */
-export const storedDocuments = ({ documents }: { documents?: YamlDocument[] }) =>
-  documentsIfAny(documents?.map(({ comment: _, ...stored }): YamlDocument => stored));
 
 function pathsBetween(before: unknown, after: unknown, path: Path = []): Path[] {
   if (equal(before, after)) return [];

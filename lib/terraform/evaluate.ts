@@ -1,5 +1,5 @@
 import { sortedKeys } from "../design/json-value";
-import { encodedCall, encodeText, joinParts, type TextParts } from "./base64";
+import { encodeBase64, encodedCall, joinParts, type TextParts } from "./base64";
 import { referenceText } from "./reference-text";
 import {
   addressesOf,
@@ -43,7 +43,7 @@ export function evaluate(value: Expression, resolve: Resolve): Value {
     } else if (typeof last === "string") parts[parts.length - 1] = last + String(part);
     else if (part !== "") parts.push(String(part));
   }
-  if (!parts.some(isOpaque)) return value.$ === "base64" ? encodeText(joinParts(parts)) : joinParts(parts);
+  if (!parts.some(isOpaque)) return value.$ === "base64" ? encodeBase64(joinParts(parts)) : joinParts(parts);
   return {
     $: written.some((part) => typeof part === "object" && part.$ === "external") ? "external" : "cloud",
     of: value.$ === "base64" ? encodedCall(parts) : joinParts(parts),

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { decodedValue, decodeText, encodeText } from "./base64";
+import { decodedValue, decodeBase64, encodeBase64 } from "./base64";
 import { cloudValue, evaluate } from "./evaluate";
 import { block } from "./hcl";
 import { base64encode, concat, external, ref, template } from "./resources";
@@ -34,16 +34,16 @@ test.each([
 
 test("text is encoded as Terraform does it, and only such text is decoded", () => {
   expect(evaluate(base64encode("e\u0301\n"), cloudValue)).toBe("w6kK");
-  expect(decodeText(encodeText("\uFEFFé😀"))).toBe("\uFEFFé😀");
+  expect(decodeBase64(encodeBase64("\uFEFFé😀"))).toBe("\uFEFFé😀");
   // Gzip, text that Terraform would normalize, base64 in lines, and no base64.
   for (const other of ["H4sIAAAA", "ZcyBCg==", "YWJj\nYWJj", "a b!"])
-    expect(decodeText(other)).toBeUndefined();
+    expect(decodeBase64(other)).toBeUndefined();
 });
 
 test("text around a value that the cloud chose stays readable, and is unknown until that value exists", () => {
   const value = base64encode(template("url: ", endpoint, "\n"));
   expect(decodedValue(evaluate(value, cloudValue))).toBe("url: ${cluster.this.endpoint}\n");
-  expect(evaluate(value, () => "https://a")).toBe(encodeText("url: https://a\n"));
+  expect(evaluate(value, () => "https://a")).toBe(encodeBase64("url: https://a\n"));
   expect(evaluate(value, () => UNKNOWN)).toBe(UNKNOWN);
 });
 

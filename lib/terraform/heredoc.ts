@@ -1,7 +1,7 @@
 import { quote } from "./quote";
 
 /** Literal text, and the expressions to interpolate into it. */
-export type HeredocPart = string | { expression: string };
+type HeredocPart = string | { expression: string };
 
 /**
  * What cannot stand in a heredoc as it is: signs that would open or escape an interpolation, characters that could hide

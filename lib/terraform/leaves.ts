@@ -3,7 +3,7 @@ import { dequal as equal } from "dequal";
 import { tableKey } from "../design/arguments";
 import { mapValues, pickBy } from "../design/collections";
 import { isObject, sortedKeys, type Json } from "../design/json-value";
-import { decodeText, joinParts, lineMatcher, partsOfCall, type TextParts } from "./base64";
+import { decodeBase64, joinParts, lineMatcher, partsOfCall, type TextParts } from "./base64";
 import type { Entry } from "./provider-table";
 import { documentIn } from "./render/jsonencode";
 import type { Value } from "./state";
@@ -101,7 +101,7 @@ export const hasPlaceholder = (mark: string, value: Json | undefined) =>
 /** The text behind a base64 leaf. Only values that the cloud chose may be missing from it. */
 export function textParts(leaf: Json | undefined): TextParts | undefined {
   if (typeof leaf !== "string") return undefined;
-  const text = decodeText(leaf);
+  const text = decodeBase64(leaf);
   if (text !== undefined) return [text];
   const parts = leaf.startsWith(UNSEEN) ? partsOfCall(leaf.slice(UNSEEN.length + 1)) : undefined;
   return parts?.every((part) => typeof part === "string" || part.$ === "cloud") ? parts : undefined;

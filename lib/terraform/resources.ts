@@ -40,7 +40,7 @@ interface Encoded {
 }
 
 /** Text that the provider takes as base64. The bundle shows the text itself. */
-export interface Base64 {
+interface Base64 {
   $: "base64";
   text: StringTemplate;
 }

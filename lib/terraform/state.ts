@@ -98,13 +98,18 @@ const path = z
   .readonly()
   .optional();
 
+export const chartSchema = z.object({
+  url: z.string(),
+  crdUrl: z.string().optional(),
+  version: z.string(),
+  namespace: z.string(),
+});
+
 const documentSchema = z.object({
   address: z.string(),
   file: z.enum(DOCUMENT_FILES),
   pools: z.array(z.string()),
-  chart: z
-    .object({ url: z.string(), crdUrl: z.string().optional(), version: z.string(), namespace: z.string() })
-    .optional(),
+  chart: chartSchema.optional(),
   value: z.record(z.string(), z.custom<Json>()),
 });
 

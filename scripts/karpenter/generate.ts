@@ -36,7 +36,7 @@ const text = (random: Random) => random.pick(random.percent(50) ? TEXTS.slice(0,
 const textMap = (random: Random) => Object.fromEntries(some(random, () => [random.pick(KEYS), text(random)]));
 
 /** A value near what a CRD describes. It owes nothing to Slipway's own description of that CRD. */
-export function valueNear(random: Random, schema: CrdSchema): Json {
+function valueNear(random: Random, schema: CrdSchema): Json {
   const { type, minimum = 0, maximum = 100, properties, required = [], items = {} } = schema;
   if (random.percent(3)) return random.pick(["other", 7, true]) as Json;
   if (schema.enum) return random.pick(schema.enum) as Json;

@@ -21,12 +21,15 @@ export interface Volume {
 export const GP3 = { iops: 3000, throughput: 125 };
 
 export const SYSTEM_DEVICE = "/dev/xvda";
+export const DATA_DEVICE = "/dev/xvdb";
+export const SCSI_DEVICE = "/dev/sda1";
+
 export const DEVICES = {
   AL2023: SYSTEM_DEVICE,
   AL2: SYSTEM_DEVICE,
-  BOTTLEROCKET: "/dev/xvdb",
-  WINDOWS: "/dev/sda1",
-  OTHER: "/dev/sda1",
+  BOTTLEROCKET: DATA_DEVICE,
+  WINDOWS: SCSI_DEVICE,
+  OTHER: SCSI_DEVICE,
 };
 
 /** Leaves out the values whose fields are hidden. */

@@ -36,7 +36,7 @@ export function allowedValues(requirements: Requirement[], key: string, candidat
   return candidates.filter((value) => own.every((requirement) => meets(value, requirement)));
 }
 
-export interface Match {
+interface Match {
   /** In the order of the candidates. */
   machines: Machine[];
   /** The keys that the catalog cannot decide. Fewer types may match than `machines` has. */

@@ -1,5 +1,6 @@
 import { dequal as equal } from "dequal";
 import type { Design, Pool } from "../../design/design";
+import { fieldPath } from "../../design/edit";
 import type { Field, Scope } from "../../design/fields";
 import { memoize } from "../../design/memoize";
 import { applyEdits, poolNamed, itemNamed, valueAt, type PoolList } from "../../design/path";
@@ -91,7 +92,7 @@ function hitsFor(
   const cause = causeOf(cloud, fields, field, { design, pool: pools[0] as Pool });
   const targets = pools.map((pool) => ({
     name: (pool ?? design).name,
-    path: pool ? [list ?? "pools", pool.name, ...field.path] : field.path,
+    path: fieldPath(field, pool, list),
     value: initial,
   }));
   const message = (names: string) =>

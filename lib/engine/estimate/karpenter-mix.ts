@@ -14,7 +14,7 @@ interface Part {
   nodes: { min: number; expected: number; max: number };
 }
 
-export interface KarpenterMix {
+interface KarpenterMix {
   /** The pool's address. */
   name: string;
   parts: Part[];

@@ -1,12 +1,7 @@
 import { dequal as equal } from "dequal";
 import type { Design } from "../../design/design";
 import { memoize } from "../../design/memoize";
-import {
-  documentChanges,
-  documentsIfAny,
-  storedDocuments,
-  type DocumentChange,
-} from "../../terraform/documents";
+import { documentChanges, documentsIfAny, type DocumentChange } from "../../terraform/documents";
 import { applyChanges, changesIn, planResources, type Planned } from "../../terraform/plan/changes";
 import { outputChanges } from "../../terraform/plan/outputs";
 import {
@@ -195,7 +190,7 @@ type Applied = { cloud: Cloud; design: Design; module: Module; plan: Pick<Plan, 
 /** What the cloud is believed to have once a plan is applied. */
 export function baselineFrom({ cloud, design, module, plan }: Applied): Baseline {
   const resources = applyChanges(cloud.providerModel, module.resources, plan.changes);
-  return { design, state: { provider: providerOf(cloud), resources, ...storedDocuments(module) } };
+  return { design, state: { provider: providerOf(cloud), resources, ...documentsIfAny(module.documents) } };
 }
 
 /** Like `baselineFrom`, for a baseline that is planned against next. */

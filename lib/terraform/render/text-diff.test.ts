@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { production, reviewOf } from "../../../test/fixtures/eks";
 import { readRealPlan } from "../../workflows/approval/real-plan";
 import { differencesFrom } from "../../workflows/approval/verify";
-import { decodedValue, encodeText } from "../base64";
+import { decodedValue, encodeBase64 } from "../base64";
 import { argumentChanges } from "./details";
 import { resourceLines } from "./text";
 import { textDiff } from "./text-diff";
@@ -46,7 +46,9 @@ describe.each([
 
   function verified(edit) {
     const filled = decodedValue(change.after.user_data).replace(/\$\{aws_.*?\}/g, "https://a.example");
-    const sides = [encodeText("token=hunter2"), encodeText(edit(filled))].map((user_data) => ({ user_data }));
+    const sides = [encodeBase64("token=hunter2"), encodeBase64(edit(filled))].map((user_data) => ({
+      user_data,
+    }));
     const shown = {
       ...change,
       mode: "managed",

@@ -40,7 +40,7 @@ export function documentFiles({ documents = [] }: Pick<Plan, "documents">): Reco
   const files: Record<string, string> = {};
   for (const name of DOCUMENT_FILES) {
     const own = documents.filter(({ file }) => file === name);
-    const texts = own.flatMap(({ after }) => (after ? commentYaml(after.comment) + documentYaml(after) : []));
+    const texts = own.flatMap(({ after }) => (after ? documentYaml(after) : []));
     if (own.length > 0) files[name] = texts.join("---\n") || commentYaml("This file is intentionally empty.");
   }
   return files;

@@ -7,7 +7,7 @@ import { containsVariable } from "../../engine/adoption/variables";
 import type { Cloud } from "../../engine/cloud";
 import { compileDesign } from "../../engine/predict/compile";
 import { providerOf } from "../../engine/predict/predict";
-import { storedDocuments } from "../../terraform/documents";
+import { documentsIfAny } from "../../terraform/documents";
 import { applyChanges } from "../../terraform/plan/changes";
 import type { Plan } from "../../terraform/plan/plan";
 import { entriesOf } from "../../terraform/provider-table";
@@ -43,7 +43,7 @@ export function adoptedBaseline(cloud: Cloud, design: Design, importing = false)
   const unimported = resources
     .filter((resource) => (importing || lacksAddress(resource)) && cloud.adoption.importId(design, resource))
     .map(({ address }) => address);
-  const documents = storedDocuments(cloud.compile(design, priorOf()));
+  const documents = documentsIfAny(cloud.compile(design, priorOf()).documents);
   const state = { provider: providerOf(cloud), resources, ...documents, found: true };
   return { design, state: unimported.length > 0 ? { ...state, unimported } : state };
 }

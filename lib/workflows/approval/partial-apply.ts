@@ -6,8 +6,9 @@ import { applyEdits, formatPath, valueAt } from "../../design/path";
 import { InputError } from "../../design/problems";
 import { listOf, plural } from "../../design/words";
 import type { Cloud } from "../../engine/cloud";
-import { planHeadline, type Headline } from "../../engine/headline";
+import type { Headline } from "../../engine/headline";
 import { planWithImpacts } from "../../engine/plan-against";
+import { planHeadline } from "../../engine/plan-headline";
 import { compileModule } from "../../engine/predict/compile";
 import type { Review } from "../../engine/review";
 import {

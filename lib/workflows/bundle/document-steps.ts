@@ -55,7 +55,7 @@ const removalCommands = (changes: DocumentChange[]) => [
 const WAITS =
   "Deleting a NodePool drains and deletes all of its nodes, and the command waits until they are gone.";
 
-export interface DocumentStep {
+interface DocumentStep {
   text: string;
   commands: string[];
 }

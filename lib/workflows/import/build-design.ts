@@ -2,10 +2,9 @@
 import { countsOf, mapValues, pickBy } from "../../design/collections";
 import { FORMAT_VERSION, type Design } from "../../design/design";
 import type { Json } from "../../design/json-value";
-import { applyEdits, formatPath, parsePath, valueAt, type Path } from "../../design/path";
+import { applyEdits, formatPath, parsePath, valueAt } from "../../design/path";
 import { InputError, parseOrThrow, validate } from "../../design/problems";
 import { plural } from "../../design/words";
-import { keptJson, variablePaths, withVariables } from "../../engine/adoption/variables";
 import type { Cloud } from "../../engine/cloud";
 import type {
   ImportedCluster,
@@ -18,15 +17,14 @@ import type {
 } from "../../engine/import/importer";
 import { asText } from "../../engine/import/json-access";
 import { MARKED, PLACEHOLDER, UNMARKED } from "../../engine/import/placeholder";
-import { priorOf, type Baseline } from "../../terraform/state";
 import { importHashes, unconfirmedHashes } from "../adoption/import-hashes";
-import type { Place } from "../adoption/keep-values";
 import { othersInState } from "../adoption/old-root";
 import { controllersInState } from "./controllers";
 import { withKarpenterObjects } from "./karpenter-yaml";
 import { importedSummary, storedNotes } from "./notes";
+import { readWithholding, type ImportOptions } from "./read-withholding";
 import { reconcile } from "./reconcile";
-import { declarationsOf, variablesOf, withheldFrom, withoutPlaceholders, type Withheld } from "./variables";
+import type { Withheld } from "./variables";
 import { Secrets } from "./withhold";
 
 export interface Imported {
@@ -36,15 +34,6 @@ export interface Imported {
   assumed: Note[];
   leftOut: Note[];
   withheld: Withheld[];
-}
-
-export interface ImportOptions {
-  /** The names of withheld values that the user has chosen to keep. */
-  keep?: string[];
-  /** The baseline of a drift check. Its variables stay variables, even if these files do not mark them as sensitive. */
-  baseline?: Baseline;
-  /** Also withholds the values of tags and labels, since nobody reviews a snapshot before it is sent. */
-  forSnapshot?: boolean;
 }
 
 const MAX_ROUNDS = 5;
@@ -101,48 +90,6 @@ function othersIn(resources: ImportedResource[], adopted: string[]): Note[] {
   }));
 }
 
-const nameAt = (path: Path) => String(path.findLast((step) => typeof step === "string"));
-
-/** Reads once with all secrets withheld to name the variables, and again if the user chose to keep some values. */
-function withholding(
-  cloud: Cloud,
-  secrets: Secrets,
-  read: (resources: ImportedResource[]) => ImportedCluster,
-  { keep = [], baseline }: ImportOptions,
-) {
-  let reading = read(secrets.withheld());
-  if (baseline) {
-    for (const { address, values } of baseline.state.resources)
-      for (const path of variablePaths(values)) {
-        const value = valueAt(reading.adopts[address]?.values, path) as Json | undefined;
-        if (value !== undefined && !PLACEHOLDER.test(JSON.stringify(value)))
-          secrets.markSensitive(nameAt(path), value);
-      }
-    reading = read(secrets.withheld());
-  }
-  const variables = variablesOf(cloud, reading, secrets);
-  const stored = priorOf(baseline?.state.resources ?? []);
-  // A value that the baseline already holds is no secret from Slipway, and keeping it lets drift compare it.
-  const isStored = (number: number, { address, path }: Place) =>
-    secrets.numberOf(nameAt(path), valueAt(keptJson(stored(address)), path) as Json | undefined) === number;
-  const kept = new Set(
-    [...variables].flatMap(([number, { name, places }]) =>
-      keep.includes(name) || (baseline && places.some((place) => isStored(number, place))) ? number : [],
-    ),
-  );
-  const declared = declarationsOf(variables.values());
-  if (kept.size > 0) reading = read(secrets.withheld(kept));
-  const required = Object.values(reading.adopts).flatMap((resource) => resource.required ?? []);
-  return {
-    reading: withoutPlaceholders(cloud, reading, variables),
-    declared,
-    finish(made: Design) {
-      const design = parseOrThrow(cloud.schema, withVariables(made, { ...made.variables, ...declared }));
-      return { design, withheld: withheldFrom(design, variables.values(), required, keep) };
-    },
-  };
-}
-
 interface Source {
   all: ImportedResource[];
   /** The index in `all` of the cluster to import. */
@@ -186,7 +133,7 @@ export function importCluster(
   const read = (resources: ImportedResource[]) =>
     importer.read(resources[cluster] as ImportedResource, resources, knownPools);
   const secrets = new Secrets(cloud, all, options.forSnapshot);
-  const { reading, declared, finish } = withholding(cloud, secrets, read, options);
+  const { reading, declared, finish } = readWithholding(cloud, secrets, read, options);
   const addresses = mapValues(reading.adopts, ({ address }) => address ?? "");
   const from = pickBy(addresses, Boolean);
   const pools = withPools(cloud, importer, reading, objects, options);
@@ -255,7 +202,7 @@ export function importDraft(
     );
     return { ...wanted, fields: applyEdits(wanted.fields, edits), adopts };
   }
-  const { reading, finish } = withholding(cloud, new Secrets(cloud, resources), read, options);
+  const { reading, finish } = readWithholding(cloud, new Secrets(cloud, resources), read, options);
   const pools = withPools(cloud, importer, reading, objects, options);
   const { design } = pools;
   const { assumed, leftOut } = reading;

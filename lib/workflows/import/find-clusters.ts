@@ -5,8 +5,9 @@ import { rejectInput } from "../../design/problems";
 import { plural } from "../../design/words";
 import type { ImportedResource, JsonObject } from "../../engine/import/importer";
 import { asText } from "../../engine/import/json-access";
-import { importCluster, importDraft, type Imported, type ImportOptions } from "./build-design";
+import { importCluster, importDraft, type Imported } from "./build-design";
 import { isKarpenterYaml, withKarpenterObjects } from "./karpenter-yaml";
+import type { ImportOptions } from "./read-withholding";
 import { resourcesInState } from "./state";
 
 export const loadImporters = () =>

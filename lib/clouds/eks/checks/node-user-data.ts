@@ -6,7 +6,7 @@ import { listOf } from "../../../design/words";
 import { fixTo } from "../../../engine/checks/hits";
 import { idProblems } from "../../../engine/checks/names";
 import type { Hit } from "../../../engine/checks/rule";
-import { decodeText } from "../../../terraform/base64";
+import { decodeBase64 } from "../../../terraform/base64";
 import { generatedUserData, variableName } from "../compile/user-data";
 import { powerShellOf } from "../compile/user-data-windows";
 import { nodeSettingsOf } from "../kubelet";
@@ -114,7 +114,7 @@ function* verbatimHits(pool: EksPool, at: At): Iterable<Hit> {
       message: `The user data of node group ${pool.name} is not valid base64. If it is plain text, set “User data” to “Text”.`,
     };
   yield* sizeHits(path, pool.name, mode === "text" ? bytesIn(given) : atob(encoded).length);
-  const text = mode === "text" ? given : decodeText(encoded);
+  const text = mode === "text" ? given : decodeBase64(encoded);
   if (text === undefined) return;
   const family = familyOf(pool);
   const format = pool.amiType === "CUSTOM" ? undefined : missingFormat(family, text);

@@ -2,7 +2,7 @@
 
 import { isObject, type Json } from "../../../design/json-value";
 import type { Settings } from "../../../design/merge-settings";
-import { encodeText } from "../../../terraform/base64";
+import { encodeBase64 } from "../../../terraform/base64";
 import type { Reference, StringTemplate } from "../../../terraform/resources";
 import type { EksPool } from "../schema";
 
@@ -100,7 +100,7 @@ export function shellScript(text: string): string {
 
 /** A script that has to be in base64, and the comment lines in which a reviewer can read it. */
 export const encodedScript = (script: string) => ({
-  encoded: encodeText(script),
+  encoded: encodeBase64(script),
   comment: script
     .trimEnd()
     .split("\n")

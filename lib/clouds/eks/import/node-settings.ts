@@ -2,13 +2,12 @@
 import type { JsonObject } from "../../../engine/import/importer";
 import { numberAt, objectAt, objectsAt, textAt } from "../../../engine/import/json-access";
 import { PLACEHOLDER } from "../../../engine/import/placeholder";
-import { decodeText } from "../../../terraform/base64";
+import { decodeBase64 } from "../../../terraform/base64";
 import { only } from "../../../terraform/resources";
 import { takesIops, takesThroughput } from "../schema/node-instance";
 import { familyOf, type AmiFamily } from "../schema/node-scope";
+import { DATA_DEVICE, SCSI_DEVICE, SYSTEM_DEVICE } from "../volumes";
 import { securityGroupsIn } from "./security-groups";
-
-const [FIRST_DEVICE, DATA_DEVICE, SCSI_DEVICE] = ["/dev/xvda", "/dev/xvdb", "/dev/sda1"];
 
 /** The size of the EKS-optimized AMIs' volumes, in GiB. */
 const AMI_SIZE = { linux: 20, windows: 50, bottlerocketSystem: 4 };
@@ -20,10 +19,10 @@ export const volumesIn = (template: JsonObject) =>
   );
 
 /** A custom AMI's ID does not tell its operating system. Only Bottlerocket's two volumes give it away. */
-export function familyIn(amiType: string, template: JsonObject): AmiFamily {
+function familyIn(amiType: string, template: JsonObject): AmiFamily {
   const sizeOf = (name: string) =>
     numberAt(volumesIn(template).find(({ device }) => device === name)?.ebs, "volume_size");
-  const hasSystemVolume = sizeOf(DATA_DEVICE) && (sizeOf(FIRST_DEVICE) || Infinity) < AMI_SIZE.linux;
+  const hasSystemVolume = sizeOf(DATA_DEVICE) && (sizeOf(SYSTEM_DEVICE) || Infinity) < AMI_SIZE.linux;
   if (amiType === "CUSTOM" && hasSystemVolume) return "BOTTLEROCKET";
   return familyOf({ amiType, launchTemplate: { mode: "existing" } });
 }
@@ -44,8 +43,8 @@ function volumeOf(ebs: JsonObject | undefined, amiType: string) {
 /** `diskSizeGb` is undefined if only a custom AMI has the size. */
 export function diskFields(template: JsonObject, amiType: string) {
   const family = familyIn(amiType, template);
-  const usual = { BOTTLEROCKET: DATA_DEVICE, WINDOWS: SCSI_DEVICE }[family as string] ?? FIRST_DEVICE;
-  const roots = family === "OTHER" ? [FIRST_DEVICE, SCSI_DEVICE] : [usual];
+  const usual = { BOTTLEROCKET: DATA_DEVICE, WINDOWS: SCSI_DEVICE }[family as string] ?? SYSTEM_DEVICE;
+  const roots = family === "OTHER" ? [SYSTEM_DEVICE, SCSI_DEVICE] : [usual];
   const volumes = volumesIn(template);
   const main = volumes.find(({ device }) => roots.includes(device ?? usual));
   const { key, ...disk } = volumeOf(main?.ebs, amiType);
@@ -55,7 +54,7 @@ export function diskFields(template: JsonObject, amiType: string) {
       device,
       sizeGb:
         numberAt(ebs, "volume_size") ||
-        only(family === "BOTTLEROCKET" && device === FIRST_DEVICE, AMI_SIZE.bottlerocketSystem),
+        only(family === "BOTTLEROCKET" && device === SYSTEM_DEVICE, AMI_SIZE.bottlerocketSystem),
       ...volumeOf(ebs, amiType),
     }));
   const amiSize = only(amiType !== "CUSTOM", family === "WINDOWS" ? AMI_SIZE.windows : AMI_SIZE.linux);
@@ -71,7 +70,7 @@ export function diskFields(template: JsonObject, amiType: string) {
 function userDataOf(encoded: string | undefined) {
   if (!encoded) return undefined;
   if (PLACEHOLDER.test(encoded)) return { mode: "variable", variable: encoded };
-  const text = decodeText(encoded);
+  const text = decodeBase64(encoded);
   // A design cannot hold these characters, or the import would mistake them for its own.
   return text?.trim() && !/[\0\uE000\uFFFD]/.test(text)
     ? { mode: "text", text }

@@ -28,7 +28,9 @@ export const controller: UpgradePolicy<EksDesign>["controller"] = {
   version: (design) => ownKarpenter(design)?.version,
   prepare(design, next, target) {
     const own = ownKarpenter(design);
-    const [edits, titles, notes] = [[] as Edit[], [] as string[], [] as string[]];
+    const edits: Edit[] = [];
+    const titles: string[] = [];
+    const notes: string[] = [];
     if (own && isTooOldFor(own.version, next)) {
       const version = karpenterFor(design.cluster.version, target);
       edits.push({ path: inCluster("karpenter", "version"), value: version });

@@ -121,7 +121,7 @@ function* overriddenHits({ cloud }: CheckContext, pool: KarpenterPool): Iterable
   }
 }
 
-export interface CrdKnowledge<D extends Design> {
+interface CrdKnowledge<D extends Design> {
   classSchema(pool: PoolOf<D>): z.ZodType;
   /** The parts of a pool's node class that `classSchema` does not look into. */
   uncheckedParts(pool: PoolOf<D>): string[];

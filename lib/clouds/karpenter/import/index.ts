@@ -15,7 +15,7 @@ import type { PoolOf } from "../provider";
 import { readObjects, type KarpenterObject } from "./objects";
 import { readPool, withClass, type PoolReader } from "./pool";
 
-export interface CloudReader<D extends Design> extends PoolReader<D> {
+interface CloudReader<D extends Design> extends PoolReader<D> {
   /** The addresses of the objects that the cloud itself creates in this cluster. */
   builtIn(design: D): string[];
   /** Turns on whatever runs the design's pools, if the design can do that without creating anything. */

@@ -1,48 +1,21 @@
 /** Reads eksctl files beside the description of their cluster. The description counts wherever it has a value. */
-import { uniqueBy } from "../../../../design/collections";
-import { isObject } from "../../../../design/json-value";
-import { applyEdits, valueAt, type Edit } from "../../../../design/path";
+import { applyEdits, valueAt } from "../../../../design/path";
 import { rejectInput } from "../../../../design/problems";
 import { plural } from "../../../../design/words";
-import type {
-  ImportedCluster,
-  ImportedResource,
-  Importer,
-  JsonObject,
-  Note,
-} from "../../../../engine/import/importer";
-import {
-  asText,
-  compact,
-  objectOf,
-  objectsAt,
-  omit,
-  textAt,
-  textsAt,
-} from "../../../../engine/import/json-access";
-import { createNotes } from "../../../../engine/import/notes";
+import type { ImportedResource, Importer, JsonObject, Note } from "../../../../engine/import/importer";
+import { asText, compact, objectsAt, omit, textAt, textsAt } from "../../../../engine/import/json-access";
 import { minorOf } from "../../../../kubernetes/versions";
 import { identifier } from "../../../../terraform/resources";
-import { UNKNOWN_ROLE, UNKNOWN_SUBNET } from "../../checks/unconfirmed-groups";
 import { ENTRY } from "../../compile/access";
 import { PROFILE } from "../../compile/fargate";
 import { GROUP } from "../../provider-model";
 import { SUBNET } from "../context";
 import { describe } from "../describe";
-import { describedGroup, UNCONFIRMED } from "./described-groups";
+import { describedGroup } from "./described-groups";
 import { draft, isClusterConfig, statedVersion } from "./index";
 
 /** Carries a file from `describe` to `read`, with the names of the groups that nothing else describes. */
 export const EKSCTL_FILE = "eksctl_file";
-
-/**
- * The fields that eksctl wrote into a group's launch template. They have no effect while the group keeps that template,
- * and they become its settings if it gets a new one.
- */
-const IN_TEMPLATE = [
-  ...["diskSizeGb", "diskKey", "disks", "customAmi", "userData", "kubelet", "podsReachMetadata"],
-  ...["securityGroups", "capacityReservation", "placementGroup", "efa"],
-];
 
 /** The answers of one command, with or without the key that wraps them. */
 const answers = (documents: JsonObject[], wrapper: string, field: string) =>
@@ -89,11 +62,9 @@ export const describeWithFiles: Importer["describe"] = (documents) => {
   const isOnlyCluster = answers(descriptions, "cluster", "resourcesVpcConfig").length === 1;
   const lists = isOnlyCluster ? descriptions.filter(({ nodegroups }) => Array.isArray(nodegroups)) : [];
   const listed = lists.flatMap((list) => textsAt(list, "nodegroups"));
-  const [groups, added, leftOut]: [JsonObject[], ImportedResource[], (Note & { cluster: string })[]] = [
-    [],
-    [],
-    [],
-  ];
+  const groups: JsonObject[] = [];
+  const added: ImportedResource[] = [];
+  const leftOut: (Note & { cluster: string })[] = [];
   for (const file of documents.filter(isClusterConfig)) {
     const cluster = describedCluster(file, descriptions) ?? {};
     const name = asText(cluster.name);
@@ -159,77 +130,3 @@ export const describeWithFiles: Importer["describe"] = (documents) => {
     leftOut: [...unread, ...leftOut],
   };
 };
-
-/** The eksctl files that were imported with a cluster. */
-export const filesOf = ({ values }: ImportedResource, all: ImportedResource[]) =>
-  all.flatMap((own) => (own.type === EKSCTL_FILE && own.values.arn === values.arn ? [own.values] : []));
-
-/** Adds what the eksctl files tell to a cluster that was read from its description. */
-export function withFiles(reading: ImportedCluster, files: JsonObject[]): ImportedCluster {
-  if (files.length === 0) return reading;
-  const { fields } = reading;
-  const name = asText(fields.name);
-  const notes = createNotes("Cluster", [...reading.assumed], [...reading.leftOut]);
-  const wanted = new Map(files.flatMap((own) => objectsAt(own, "pools").map((pool) => [pool.name, pool])));
-  const fromFile = files.flatMap((own) => textsAt(own, "fromFile"));
-  const edits: Edit[] = [];
-  const unconfirmed: Record<string, string[]> = {};
-  // New node groups get a role of their own instead of the placeholder.
-  const sharedRole = textAt(fields, "cluster.nodeRole.arn");
-  const isRoleUnknown = sharedRole?.endsWith(UNKNOWN_ROLE);
-  if (isRoleUnknown) edits.push({ path: ["cluster", "nodeRole"] });
-  for (const pool of objectsAt(fields, "pools")) {
-    const own = asText(pool.name);
-    const { assume } = notes.about(own);
-    const size = wanted.get(own)?.diskSizeGb;
-    const guessed = notes.assumed.findIndex(({ owner, field }) => owner === own && field === "diskSizeGb");
-    if (size && guessed >= 0) {
-      for (const field of IN_TEMPLATE)
-        edits.push({ path: ["pools", own, field], value: wanted.get(own)?.[field] });
-      // A public key in a file would need a variable, which only a draft declares.
-      const ssh = objectOf(wanted.get(own)?.ssh);
-      if (!isObject(ssh.publicKey)) edits.push({ path: ["pools", own, "ssh"], value: ssh });
-      notes.assumed.splice(guessed, 1);
-      assume(
-        "Disk size",
-        `Slipway shows ${asText(size)} GiB, which is the size that eksctl uses for this file.`,
-        "diskSizeGb",
-      );
-    }
-    if (!fromFile.includes(own)) continue;
-    unconfirmed[`${GROUP}.${identifier(own)}`] = UNCONFIRMED;
-    const command = `aws eks describe-nodegroup --cluster-name ${name} --nodegroup-name ${own}`;
-    assume(
-      "Node group",
-      `The settings come from the eksctl file, and the running node group may differ. Terraform ignores each setting until you edit it. To import the real settings, add the output of: ${command}`,
-    );
-    const role = textAt(pool, "role") ?? sharedRole;
-    if (isRoleUnknown) edits.push({ path: ["pools", own, "role"], value: role });
-    const placeholder = (subject: string, field: string) =>
-      assume(
-        subject,
-        "eksctl chose this value, so Slipway shows a placeholder. The real value is needed only to replace the node group.",
-        field,
-      );
-    if (role?.endsWith(UNKNOWN_ROLE)) placeholder("Node IAM role ARN", "role");
-    if (textsAt(pool, "subnetIds").includes(UNKNOWN_SUBNET)) placeholder("Subnets", "subnetIds");
-  }
-  const selfManaged = uniqueBy(
-    files.flatMap((own) =>
-      objectsAt(own, "file.nodeGroups").map((group, i) => textAt(group, "name") ?? `nodeGroups[${i}]`),
-    ),
-    String,
-  );
-  for (const own of selfManaged)
-    notes.leave(
-      `Self-managed node group ${own}`,
-      "Slipway supports only managed node groups. Keep managing it with eksctl.",
-    );
-  return {
-    ...reading,
-    fields: applyEdits(fields, edits),
-    assumed: notes.assumed,
-    leftOut: notes.leftOut,
-    unconfirmed,
-  };
-}
