@@ -24,7 +24,7 @@ export const CLOUDS = {
     title: "Azure Kubernetes Service",
     placeFlag: "--resource-group",
     resourceTypes: /^(azurerm_kubernetes_|azapi_)/,
-    load: async (): Promise<Cloud> => (await import("./aks")).aks,
+    load: async (): Promise<Cloud> => (await Promise.all([import("./aks"), loadYamlParser()]))[0].aks,
     importer: async (): Promise<Importer> => (await import("./aks/import")).importer,
     live: async (): Promise<LiveCloud> => (await import("./aks/live")).live,
     collector: async (): Promise<Collector> => (await import("./aks/collect")).collector,

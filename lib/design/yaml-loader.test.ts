@@ -40,3 +40,11 @@ test("EKS works without the YAML parser until a design contains YAML", async () 
   await loadCloud("eks");
   expect(rulesOf(yaml)).toContain("eks.addon-configuration");
 });
+
+test("AKS reads a Karpenter pool's settings in YAML without EKS having been loaded", async () => {
+  vi.resetModules();
+  const cloud = await (await import("../clouds/registry")).loadCloud("aks");
+  const karpenterPools = [{ name: "general", configuration: "limits: { cpu: 8 }" }];
+  const design = cloud.schema.parse({ ...cloud.templates[0].design, karpenterPools });
+  expect(cloud.clusterModel(design).karpenterPools[0].limits.cpus).toBe(8);
+});

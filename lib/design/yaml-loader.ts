@@ -1,6 +1,6 @@
 /**
  * The YAML parser is large, and only a `configuration` that is written as YAML needs it. `loadCloud` loads
- * it together with the cloud. The designer has a size limit, so it loads the parser only when `containsYaml` says so.
+ * it together with EKS and AKS. The designer has a size limit, so it loads the parser only when `containsYaml` says so.
  */
 import { memoize } from "./memoize";
 import type * as YamlSettings from "./yaml-settings";
@@ -13,7 +13,7 @@ export const isYamlParserLoaded = () => parser !== undefined;
 
 /** Throws if the parser is not loaded, so that a design is never reviewed as if its YAML were missing or invalid. */
 export function yamlParser() {
-  if (!parser) throw new Error("An add-on configuration is in YAML, but the YAML parser is not loaded.");
+  if (!parser) throw new Error("A configuration is in YAML, but the YAML parser is not loaded.");
   return parser;
 }
 
@@ -31,5 +31,5 @@ function hasYaml(value: unknown, isSettings: boolean): boolean {
   );
 }
 
-/** Whether any part of a design, a baseline or a state has an add-on configuration in YAML. */
+/** Whether any part of a design, a baseline or a state has a configuration in YAML. */
 export const containsYaml = memoize((part: object) => hasYaml(part, false));

@@ -29,7 +29,7 @@ export const field = fieldBuilders<KarpenterScope>();
 
 /** Options that are shown as Karpenter spells them. */
 const asOptions = <T extends string>(values: readonly T[]) =>
-  Object.fromEntries(values.map((value) => [value, value])) as Record<T, string>;
+  Object.fromEntries<string>(values.map((value) => [value, value])) as Record<T, string>;
 
 const budgets = () =>
   field.rows(
