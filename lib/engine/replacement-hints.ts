@@ -55,6 +55,7 @@ function trialValues(field: Field, current: unknown, suggested: string[]): unkno
         ],
       ];
     default:
+      if (isCode(field)) return ["{}"];
       return [...suggested, `${typeof current === "string" ? current : ""}a`, "192.0.2.0/28"];
   }
 }
