@@ -3,7 +3,7 @@ import { OS, ZONE } from "../../../kubernetes/labels";
 import { GIB, NVIDIA_GPU } from "../../../kubernetes/snapshot/quantity";
 import { only } from "../../../terraform/resources";
 import { isSystem, isWindows, surgeOf } from "../effective-values";
-import { hasUnseenNodes } from "../karpenter/unseen-nodes";
+import { unseenNodePools } from "../karpenter/unseen-nodes";
 import { machineNamed } from "../machines";
 import { CLUSTER } from "../provider-model";
 import type { AksDesign } from "../schema";
@@ -99,5 +99,5 @@ export const drains: DrainPolicy<AksDesign> = {
     pool: ["agentpool"],
     zone: [DISK_ZONE, "failure-domain.beta.kubernetes.io/zone"],
   },
-  provisioner: (design) => only(hasUnseenNodes(design), "Node auto-provisioning"),
+  provisioner: (design) => only(unseenNodePools(design), "Node auto-provisioning"),
 };
