@@ -8,7 +8,6 @@ import { createNotes } from "../../../../engine/import/notes";
 import { identifier } from "../../../../terraform/resources";
 import { UNKNOWN_ROLE, UNKNOWN_SUBNET } from "../../checks/unconfirmed-groups";
 import { GROUP } from "../../provider-model";
-import { describe } from "../describe";
 import { UNCONFIRMED } from "./described-groups";
 import { EKSCTL_FILE } from "./running";
 
