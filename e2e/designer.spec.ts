@@ -1,3 +1,4 @@
+import { example } from "./designs";
 import { expect, test } from "./fixtures";
 
 test("a field says that it replaces before it is touched, and the plan then names it", async ({
@@ -178,4 +179,12 @@ test("a downloaded design can be uploaded, as Windows would save it", async ({
   await newCluster.field("Name").fill("shop-two");
   await newCluster.create();
   await expect(designer.card("jobs")).toContainText("Create");
+});
+
+test("an EKS design with Karpenter pools can replace one without them", async ({ api, designer }) => {
+  const karpenterExample = example("eks-karpenter");
+  const { karpenterPools: _, ...plain } = karpenterExample;
+  await designer.open((await api.draft(await api.live(plain))).id);
+  await designer.upload("design.json", Buffer.from(JSON.stringify(karpenterExample)));
+  await expect(designer.card("NodePool/jobs")).toContainText("Create");
 });

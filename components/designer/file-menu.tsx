@@ -21,7 +21,7 @@ export function FileMenu({ onHelp }: { onHelp(): void }) {
   async function upload(file: File) {
     try {
       const { cloud, design: uploaded } = await readUpload(file);
-      if (cloud !== editor.cloud)
+      if (cloud.id !== editor.cloud.id)
         throw inputError(
           "cloud",
           `This design is for ${cloud.label}, but the cluster is on ${editor.cloud.label}. Upload a design for ${editor.cloud.label}.`,
