@@ -16,6 +16,14 @@ const config: NextConfig = {
     turbopackChunking: { minChunkSize: 1_500_000, maxMergeChunkSize: 4_000_000, maxChunkSize: 0 },
     turbopackMangleExportNames: true,
   },
+  turbopack: {
+    rules: {
+      "**/zod/v4/classic/schemas.js": {
+        condition: "browser",
+        loaders: ["./scripts/zod-without-json-schema.cjs"],
+      },
+    },
+  },
   images: { unoptimized: true },
   // `npm run typecheck` checks the types, so a user's first start does not have to wait for that.
   typescript: { ignoreBuildErrors: true },

@@ -120,6 +120,7 @@ const build = () =>
       "instrumentation.ts",
       "next.config.ts",
       "postcss.config.mjs",
+      "scripts/zod-without-json-schema.cjs",
       "tsconfig.json",
     ],
     ".next",
