@@ -15,7 +15,7 @@ import type { Revision, RevisionSummary } from "@/lib/api/revisions";
 import type { Upgrade } from "@/lib/api/upgrades";
 import { loadCloud, loadCloudCore, type CloudId } from "@/lib/clouds/registry";
 import { isYamlParserLoaded, loadYamlParser } from "@/lib/design/yaml-loader";
-import { withExtras, type Cloud } from "@/lib/engine/cloud";
+import type { Cloud } from "@/lib/engine/cloud";
 import { api, apiPath, queryString } from "./api";
 
 type Filters = Record<string, string | undefined>;
@@ -74,7 +74,7 @@ export const useRevision = (id: string | undefined) =>
 
 const LOADED_ONCE = { staleTime: "static", gcTime: Infinity, structuralSharing: false } as const;
 
-/** A cloud's code is fetched when a screen first needs it. A screen that passes `core` needs `useYamlParser` and `extrasQuery`. */
+/** A cloud's code is fetched when a screen first needs it. A screen that passes `core` needs `useYamlParser` and `extrasQueries`. */
 export const useCloud = (id: string | undefined, { core = false } = {}) =>
   useQuery({
     queryKey: ["cloud", id, core],
@@ -82,13 +82,10 @@ export const useCloud = (id: string | undefined, { core = false } = {}) =>
     ...LOADED_ONCE,
   });
 
-/** The cloud together with its extras. A cloud that has them already is given as it is. */
-export const extrasQuery = (cloud: Cloud) =>
-  queryOptions({
-    queryKey: ["cloud-extras", cloud.id],
-    queryFn: async () => (cloud.extras ? withExtras(cloud, await cloud.extras.load()) : cloud),
-    ...LOADED_ONCE,
-  });
+export const extrasQueries = (cloud: Cloud, extras = cloud.extras ?? []) =>
+  extras.map(({ id, load }) =>
+    queryOptions({ queryKey: ["cloud-extras", cloud.id, id], queryFn: load, ...LOADED_ONCE }),
+  );
 
 /** Loads the YAML parser if it is needed. Returns its query for as long as the caller has to wait. */
 export function useYamlParser(isNeeded: boolean) {

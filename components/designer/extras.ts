@@ -1,8 +1,10 @@
-import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQueries, useQueryClient } from "@tanstack/react-query";
+import { useMemo } from "react";
 import { useStore } from "zustand";
-import { extrasQuery } from "@/components/data/queries";
+import { useShallow } from "zustand/react/shallow";
+import { extrasQueries } from "@/components/data/queries";
 import { memoize } from "@/lib/design/memoize";
-import type { Cloud } from "@/lib/engine/cloud";
+import { withExtras, type Cloud } from "@/lib/engine/cloud";
 import type { Baseline } from "@/lib/terraform/state";
 import type { Editor } from "./state/editor";
 
@@ -11,21 +13,25 @@ const hasDocuments = memoize((record: object) => JSON.stringify(record).includes
 
 /** The cloud to review with. `pending` is the query of its extras, for as long as a review has to wait for them. */
 export function useReviewingCloud({ cloud, store }: Editor, baseline: Baseline | null, unconfirmed: object) {
-  const { extras } = cloud;
-  const areNeeded = useStore(
+  const needed = useStore(
     store,
-    ({ design }) =>
-      extras !== undefined &&
-      ([design, baseline?.design].some((own) => own && extras.areNeededFor(own)) ||
-        [baseline, unconfirmed].some((record) => record && hasDocuments(record))),
+    useShallow(({ design }) =>
+      (cloud.extras ?? []).filter(
+        ({ id, areNeededFor }) =>
+          [design, baseline?.design].some((own) => own && areNeededFor(own)) ||
+          (id === "documents" && [baseline, unconfirmed].some((record) => record && hasDocuments(record))),
+      ),
+    ),
   );
-  const query = useQuery({ ...extrasQuery(cloud), enabled: areNeeded });
-  if (!areNeeded) return { cloud };
-  return query.data ? { cloud: query.data } : { cloud, pending: query };
+  const queries = useQueries({ queries: extrasQueries(cloud, needed) });
+  const pending = queries.find(({ data }) => !data);
+  const loaded = useShallow((all: typeof queries) => all.flatMap(({ data }) => data ?? []))(queries);
+  const reviewing = useMemo(() => (loaded.length > 0 ? withExtras(cloud, loaded) : cloud), [cloud, loaded]);
+  return { cloud: reviewing, pending };
 }
 
 /** Fetches the extras ahead of an edit that may need them, so that the designer does not have to pause. */
 export function usePrefetchExtras(cloud: Cloud): () => void {
   const client = useQueryClient();
-  return () => void client.prefetchQuery(extrasQuery(cloud));
+  return () => extrasQueries(cloud).forEach((query) => void client.prefetchQuery(query));
 }

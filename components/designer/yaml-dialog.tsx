@@ -2,7 +2,7 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { toast } from "sonner";
 import { ProblemList } from "@/components/data/design-file";
-import { extrasQuery } from "@/components/data/queries";
+import { extrasQueries } from "@/components/data/queries";
 import { readFileBytes } from "@/components/data/read-file";
 import { poolSelection } from "@/components/fields/selection";
 import { NoteList } from "@/components/import/notes";
@@ -37,7 +37,10 @@ export function YamlDialog({ onClose }: { onClose(): void }) {
   const add = useMutation({
     async mutationFn() {
       // Otherwise the designer would pause to load these, and close this dialog.
-      await Promise.all([loadYamlParser(), client.fetchQuery(extrasQuery(editor.cloud))]);
+      await Promise.all([
+        loadYamlParser(),
+        ...extrasQueries(editor.cloud).map((query) => client.fetchQuery(query)),
+      ]);
       const { design, pools, leftOut } = await withKarpenterYaml(editor.cloud, editor.state.design, text);
       const indexes = poolsIn(design, "karpenterPools").flatMap(({ name }, i) =>
         pools.includes(name) ? i : [],

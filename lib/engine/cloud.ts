@@ -21,7 +21,14 @@ export interface Cloud<D extends Design = Design>
    * Set on a cloud that was loaded without its extras, as the designer does to keep within its size limit. Such a cloud
    * must not review a design that needs them, or a state that has documents.
    */
-  extras?: { areNeededFor(design: D): boolean; load(): Promise<CloudExtras<D>> };
+  extras?: DeferredExtras<D>[];
+}
+
+interface DeferredExtras<D extends Design> {
+  /** The `documents` extras are also needed for a state that has documents. */
+  id: "documents" | "nodes";
+  areNeededFor(design: D): boolean;
+  load(): Promise<CloudExtras<D>>;
 }
 
 /** The checks and impact rules of features that most designs do not use. */
@@ -29,12 +36,12 @@ export type CloudExtras<D extends Design = Design> = Pick<Cloud<D>, "rules" | "d
 
 export const withExtras = <D extends Design>(
   { extras: _, ...core }: Cloud<D>,
-  extras: CloudExtras<D>,
-): Cloud<D> => ({
-  ...core,
-  ...extras,
-  rules: [...core.rules, ...extras.rules],
-});
+  extras: CloudExtras<D>[],
+): Cloud<D> =>
+  extras.reduce<Cloud<D>>(
+    (cloud, own) => ({ ...cloud, ...own, rules: [...cloud.rules, ...own.rules] }),
+    core,
+  );
 
 export interface Template<D extends Design = Design> {
   id: string;

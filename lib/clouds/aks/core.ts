@@ -48,8 +48,11 @@ export const core: Cloud<AksDesign> = {
   sibling,
   upgrades,
   adoption,
-  extras: {
-    areNeededFor: ({ karpenterPools }) => karpenterPools !== undefined,
-    load: async () => (await import("./extras")).extras,
-  },
+  extras: [
+    {
+      id: "documents",
+      areNeededFor: ({ karpenterPools }) => karpenterPools !== undefined,
+      load: async () => (await import("./extras")).extras,
+    },
+  ],
 };

@@ -2,4 +2,4 @@ import { withExtras } from "../../engine/cloud";
 import { core } from "./core";
 import { extras } from "./extras";
 
-export const aks = withExtras(core, extras);
+export const aks = withExtras(core, [extras]);

@@ -64,9 +64,16 @@ export const core: Cloud<EksDesign> = {
   sibling,
   upgrades,
   adoption,
-  extras: {
-    areNeededFor: ({ cluster, pools, karpenterPools }) =>
-      Boolean(karpenterPools ?? cluster.karpenter) || pools.some(hasNodeConfiguration),
-    load: async () => (await import("./extras")).extras,
-  },
+  extras: [
+    {
+      id: "documents",
+      areNeededFor: ({ cluster, karpenterPools }) => Boolean(karpenterPools ?? cluster.karpenter),
+      load: async () => (await import("./extras")).extras,
+    },
+    {
+      id: "nodes",
+      areNeededFor: ({ pools }) => pools.some(hasNodeConfiguration),
+      load: async () => (await import("./node-extras")).nodeExtras,
+    },
+  ],
 };
