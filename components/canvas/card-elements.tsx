@@ -3,7 +3,7 @@ import { Ban, Gpu, Pin, Zap, type LucideIcon } from "lucide-react";
 import type { MouseEvent, ReactNode } from "react";
 import { FindingCounts } from "@/components/plan/summary";
 import { Badge } from "@/components/ui/badge";
-import { taintText } from "@/lib/design/pool-fields";
+import { taintText } from "@/lib/design/taints";
 import { plural } from "@/lib/design/words";
 import type { Fact } from "@/lib/engine/model";
 import { traitsOf } from "./pool-text";

@@ -16,7 +16,7 @@ import { listOf } from "@/lib/design/words";
 import { headline } from "@/lib/engine/headline";
 import type { Review } from "@/lib/engine/review";
 import { changedDocuments } from "@/lib/terraform/documents";
-import { countsText } from "@/lib/terraform/render/text";
+import { countsText } from "@/lib/terraform/render/summary";
 import { orderViolations, pendingActions, type ApplyOutcomes } from "@/lib/workflows/approval/partial-apply";
 import { OutcomeChoices } from "./apply-outcomes";
 

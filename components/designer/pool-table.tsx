@@ -19,7 +19,7 @@ import { ShowMore } from "@/components/ui/show-more";
 import { Empty } from "@/components/ui/states";
 import { groupBy } from "@/lib/design/collections";
 import type { PoolList } from "@/lib/design/path";
-import { taintText } from "@/lib/design/pool-fields";
+import { taintText } from "@/lib/design/taints";
 import { capitalize, plural } from "@/lib/design/words";
 import { spanText } from "@/lib/engine/estimate/format";
 import { useDesigner } from "./context";

@@ -6,7 +6,7 @@ import type { Finding } from "@/lib/engine/checks/rule";
 import type { Headline } from "@/lib/engine/headline";
 import { changedDocuments } from "@/lib/terraform/documents";
 import type { Counts, Plan } from "@/lib/terraform/plan/plan";
-import { countsText } from "@/lib/terraform/render/text";
+import { countsText } from "@/lib/terraform/render/summary";
 import { HEADLINE_TONES } from "./badges";
 import { FindingCounts } from "./summary";
 

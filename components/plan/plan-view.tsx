@@ -11,7 +11,7 @@ import { listOf } from "@/lib/design/words";
 import type { Review } from "@/lib/engine/review";
 import { changeKey } from "@/lib/terraform/plan/plan";
 import { INCOMPLETE_PLAN } from "@/lib/terraform/render/circumstances";
-import { bundleNotices, countsText } from "@/lib/terraform/render/text";
+import { bundleNotices, countsText } from "@/lib/terraform/render/summary";
 import { documentsWithBadges, RENAME_BADGE, withBadges } from "./badges";
 import { DocumentRow } from "./document-row";
 import { FieldLink, type GoToField } from "./field-link";

@@ -4,7 +4,7 @@ import type { Headline } from "@/lib/engine/headline";
 import { plural } from "@/lib/design/words";
 import type { Finding } from "@/lib/engine/checks/rule";
 import type { Counts } from "@/lib/terraform/plan/plan";
-import { countsText } from "@/lib/terraform/render/text";
+import { countsText } from "@/lib/terraform/render/summary";
 import { HEADLINE_TONES, SEVERITY_BADGES, WAIVED_BADGE } from "./badges";
 
 export function CountsTally({ counts }: { counts: Counts }) {

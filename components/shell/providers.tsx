@@ -15,6 +15,7 @@ import { TEAM_HEADER } from "@/lib/api/current-team";
 // The root layout loads the clouds, so each cloud's script repeats every module that the layout lacks, even if the page
 // has it. These exports put the code that pages and clouds share into the layout, so that it is downloaded only once.
 export { fieldsOf } from "@/lib/design/fields";
+export { nodeTaints } from "@/lib/design/pool-fields";
 export { review } from "@/lib/engine/review";
 
 // Zod would otherwise try `eval`, which the content security policy refuses.

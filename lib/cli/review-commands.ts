@@ -9,7 +9,7 @@ import { planJson } from "../engine/plan-json";
 import { withPoolIndexes } from "../engine/pool-paths";
 import { hasErrors, type Review } from "../engine/review";
 import { codeBlock } from "../terraform/markdown";
-import { bundleNotices, countsText, documentCountsText } from "../terraform/render/text";
+import { bundleNotices, countsText, documentCountsText } from "../terraform/render/summary";
 import { wholePlanText } from "../terraform/render/yaml";
 import type { Baseline } from "../terraform/state";
 import { SHARED_STATE, sharesState } from "../workflows/adoption/readme-steps";

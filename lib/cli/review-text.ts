@@ -8,7 +8,7 @@ import { affectedNodesText } from "../engine/impact/words";
 import type { Review } from "../engine/review";
 import { clusterChange } from "../terraform/plan/plan";
 import { circumstancesOf } from "../terraform/render/circumstances";
-import { countsText } from "../terraform/render/text";
+import { countsText } from "../terraform/render/summary";
 import {
   clusterTitle,
   wholePlanHeadline,

@@ -1,4 +1,4 @@
-import type { Taint } from "./pool-fields";
+import type { Taint } from "./taints";
 
 export const OPERATORS = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt", "Gte", "Lte"] as const;
 export const DISRUPTION_REASONS = ["Drifted", "Underutilized", "Empty"] as const;

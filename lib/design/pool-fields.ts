@@ -1,22 +1,11 @@
 import type { Pool } from "./design";
 import { fieldBuilders, optional } from "./fields";
 import { freeText, word } from "./scalars";
+import { TAINT_EFFECTS } from "./taints";
 
 /** Pool fields that are the same on every cloud. */
 
 const field = fieldBuilders<unknown>();
-
-export const TAINT_EFFECTS = {
-  NO_SCHEDULE: "NoSchedule",
-  PREFER_NO_SCHEDULE: "PreferNoSchedule",
-  NO_EXECUTE: "NoExecute",
-} as const;
-
-export interface Taint {
-  key: string;
-  value: string;
-  effect: keyof typeof TAINT_EFFECTS;
-}
 
 export const nodeLabels = (sets: string) =>
   field.map({ label: "Node labels", group: "Scheduling", sets: [sets] });
@@ -47,7 +36,3 @@ export const pinReason = () =>
     help: "If you give a reason, Slipway's cluster upgrades skip these nodes by default. The reason is shown on the Upgrades screen.",
     when: ({ pool }) => pool.version !== undefined,
   });
-
-/** Formats a taint as kubectl does: `key=value:NoSchedule`. */
-export const taintText = ({ key, value, effect }: Taint) =>
-  `${key}${value && `=${value}`}:${TAINT_EFFECTS[effect]}`;

@@ -1,5 +1,5 @@
 import type { DisruptionBudget, Requirement } from "../design/karpenter-pool";
-import type { Taint } from "../design/pool-fields";
+import type { Taint } from "../design/taints";
 
 /** The GPUs or TPUs of one node, such as `{ model: "nvidia-l4", count: 1 }`. */
 export interface Accelerator {

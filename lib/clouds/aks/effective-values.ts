@@ -1,6 +1,6 @@
 import { versionOf } from "../../design/design";
 import { shortHash } from "../../design/hash";
-import { taintText, type Taint } from "../../design/pool-fields";
+import { taintText, type Taint } from "../../design/taints";
 import { addressAt } from "../../design/ranges";
 import { shortVersion } from "../../kubernetes/versions";
 import type { AksDesign, AksPool } from "./schema";

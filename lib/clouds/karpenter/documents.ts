@@ -9,7 +9,7 @@ import {
 } from "../../design/karpenter-pool";
 import { memoize } from "../../design/memoize";
 import { mergePatch } from "../../design/merge-settings";
-import { TAINT_EFFECTS, type Taint } from "../../design/pool-fields";
+import { TAINT_EFFECTS, type Taint } from "../../design/taints";
 import { settingsOf } from "../../design/settings-text";
 import { CAPACITY_TYPE } from "../../kubernetes/labels";
 import type { YamlDocument } from "../../terraform/documents";

@@ -1,7 +1,7 @@
 /** Rules that give each real cluster one record in the fleet, and each record its own Terraform state. */
 import { identityText, isSameCluster, type Claim } from "../../design/identity";
 import { valueAt } from "../../design/path";
-import { stateMoveText } from "../../terraform/render/text";
+import { stateMoveText } from "../../terraform/render/summary";
 import type { Rule } from "./rule";
 import { SOURCES } from "./sources";
 

@@ -2,7 +2,7 @@
 import { sumOf } from "../../design/collections";
 import type { Design } from "../../design/design";
 import type { KarpenterPool } from "../../design/karpenter-pool";
-import { TAINT_EFFECTS } from "../../design/pool-fields";
+import { TAINT_EFFECTS } from "../../design/taints";
 import type { NodePool, Offer } from "../../kubernetes/drain/scenario";
 import { CAPACITY_TYPE, INSTANCE_TYPE, ZONE } from "../../kubernetes/labels";
 import type { Node, Resources } from "../../kubernetes/snapshot/objects";

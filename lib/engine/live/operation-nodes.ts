@@ -1,7 +1,7 @@
 /** The nodes that a change creates. They are copies of the running ones, with the differences that the change makes. */
 import { dequal as equal } from "dequal";
 import { isNotInPlan } from "../../design/assumed";
-import { TAINT_EFFECTS } from "../../design/pool-fields";
+import { TAINT_EFFECTS } from "../../design/taints";
 import { ARCH, HOSTNAME, INSTANCE_TYPE, OS, REGION, ZONE } from "../../kubernetes/labels";
 import type { NewNode } from "../../kubernetes/drain/scenario";
 import type { Node, Resources } from "../../kubernetes/snapshot/objects";

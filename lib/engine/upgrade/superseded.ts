@@ -1,6 +1,6 @@
 /** Pools that an upgrade replaces with a sibling pool. */
 import type { Design, Pool } from "../../design/design";
-import type { Taint } from "../../design/pool-fields";
+import type { Taint } from "../../design/taints";
 
 /** The taint on a pool that has a replacement. It keeps new pods off, and tells a later plan to remove the pool. */
 export const SUPERSEDED = "superseded-by";

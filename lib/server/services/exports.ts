@@ -13,7 +13,7 @@ import {
   withReviewStatus,
   type ReviewStatus,
 } from "../../workflows/approval/frozen";
-import { unreviewedText } from "../../workflows/approval/unconfirmed";
+import { unreviewedText } from "../../workflows/approval/unreviewed-text";
 import type { Files } from "../../workflows/bundle/manifest";
 import { fileStem, zipBundle } from "../../workflows/bundle/zip";
 import type { Caller } from "../access/caller";

@@ -5,7 +5,8 @@ import { sortedKeys } from "../../design/json-value";
 import { changedDocuments, DOCUMENT_FILES, type DocumentChange, type YamlDocument } from "../documents";
 import type { Plan } from "../plan/plan";
 import type { ProviderModel } from "../provider-model";
-import { documentCountsText, planLines } from "./text";
+import { documentCountsText } from "./summary";
+import { planLines } from "./text";
 
 /** The YAML 1.1 parser of kubectl and Helm takes these for line breaks, or refuses them. */
 const UNSAFE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;

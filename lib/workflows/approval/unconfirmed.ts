@@ -1,13 +1,10 @@
 /** Drift, a recorded version and a partial apply change the baseline with no review. Later reviews must show that. */
-import type { Cloud } from "../../engine/cloud";
 import { worstFirst } from "../../engine/impact/rule";
-import { impactText } from "../../engine/impact/words";
 import { planAgainst, type AnyChange, type PlanWithImpacts } from "../../engine/plan-against";
 import { planOf } from "../../engine/predict/predict";
 import type { Review } from "../../engine/review";
 import type { Unreviewed } from "../../engine/unreviewed";
-import { changedDocuments, withOnlyChanges } from "../../terraform/documents";
-import { resourceLines } from "../../terraform/render/text";
+import { withOnlyChanges } from "../../terraform/documents";
 import type { Baseline, BaselineRecord } from "../../terraform/state";
 import { destructiveActions } from "./destructive-actions";
 import type { ApplyOutcomes } from "./partial-apply";
@@ -71,29 +68,4 @@ export function withUnconfirmed(planned: Review, { bundles, unfinished }: Unconf
   for (const { record, baseline } of bundles)
     review = withDestructiveActions(review, [record], planAgainst(review, baseline));
   return unfinished ? withUnfinished(review, unfinished) : review;
-}
-
-const recordText = ({ title, by, at }: BaselineRecord) =>
-  [title, by && `by ${by}`, at && `on ${at.slice(0, 10)}`].filter(Boolean).join(", ");
-
-/** Plain text that goes after the plan. Empty when nothing was recorded. */
-export function unreviewedText(cloud: Cloud, unreviewed: Unreviewed | undefined): string {
-  if (!unreviewed) return "";
-  const { records, differences, ifWrong } = unreviewed;
-  const actions = ifWrong.plan.changes.flatMap((change) => resourceLines(cloud, change));
-  const lines = [
-    "",
-    "This plan assumes that the cluster is as someone reported to Slipway. No apply has confirmed these reports:",
-    ...[...records.map(recordText), ...differences].map((line) => `  ${line}`),
-    ...(actions.length > 0
-      ? ["", "If these reports are wrong, Terraform will also perform the following actions:", ""]
-      : []),
-    ...actions.map(({ text }) => text),
-    ...changedDocuments(ifWrong.plan).map(
-      ({ address, action }) =>
-        `If these reports are wrong, applying the YAML will also ${action} ${address}.`,
-    ),
-    ...ifWrong.impacts.filter(({ level }) => level !== "none").map((one) => `Impact: ${impactText(one)}`),
-  ];
-  return lines.map((line) => `${line}\n`).join("");
 }

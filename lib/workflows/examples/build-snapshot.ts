@@ -3,7 +3,7 @@ import { parseDesign, type LoadedDesign } from "../../clouds/load-design";
 import { CLOUDS, type CloudId } from "../../clouds/registry";
 import type { Design, Pool } from "../../design/design";
 import { shortHash } from "../../design/hash";
-import { TAINT_EFFECTS } from "../../design/pool-fields";
+import { TAINT_EFFECTS } from "../../design/taints";
 import { HOSTNAME, INSTANCE_TYPE, REGION, ZONE } from "../../kubernetes/labels";
 import type { CloudFacts } from "../../kubernetes/snapshot/cloud-facts";
 import type { Budget, Node, PodSpec, Selector } from "../../kubernetes/snapshot/objects";

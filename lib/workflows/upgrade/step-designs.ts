@@ -1,7 +1,7 @@
 /** The design after each step of an upgrade. planner.ts plans and checks them. */
 import { dequal as equal } from "dequal";
 import { versionOf, type Design, type Pool } from "../../design/design";
-import type { Taint } from "../../design/pool-fields";
+import type { Taint } from "../../design/taints";
 import { listOf, plural } from "../../design/words";
 import type { Cloud } from "../../engine/cloud";
 import type { Advice, StepKind } from "../../engine/upgrade/policy";

@@ -1,5 +1,5 @@
 import { inCluster, inPool, NEW_POOL, poolNamed, type Path } from "../../../design/path";
-import type { Taint } from "../../../design/pool-fields";
+import type { Taint } from "../../../design/taints";
 import { plural } from "../../../design/words";
 import { fixTo, removalHit } from "../../../engine/checks/hits";
 import { only } from "../../../terraform/resources";

@@ -1,5 +1,5 @@
 import { valueAt, type Path } from "../../../design/path";
-import { taintText } from "../../../design/pool-fields";
+import { taintText } from "../../../design/taints";
 import {
   listIfAny,
   map,

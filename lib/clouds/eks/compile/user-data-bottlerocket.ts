@@ -1,7 +1,7 @@
 import { pickBy } from "../../../design/collections";
 import { isObject, sortedKeys, type Json } from "../../../design/json-value";
 import { mergeSettings, type Settings } from "../../../design/merge-settings";
-import { TAINT_EFFECTS } from "../../../design/pool-fields";
+import { TAINT_EFFECTS } from "../../../design/taints";
 import { only, present, type Reference } from "../../../terraform/resources";
 import { BOTTLEROCKET_NAMES, isEmpty, kubeletOf, nodeSettingsOf, objectAt } from "../kubelet";
 import type { EksPool } from "../schema";

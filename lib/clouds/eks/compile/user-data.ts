@@ -3,7 +3,7 @@
  * custom AMI, EKS adds nothing.
  */
 import { knownRange } from "../../../design/assumed";
-import { taintText } from "../../../design/pool-fields";
+import { taintText } from "../../../design/taints";
 import {
   base64encode,
   external,

@@ -11,7 +11,7 @@ import {
   withRules,
 } from "../../karpenter/checks/spec-schema";
 import { RESOURCES, SIGNALS } from "../kubelet";
-import { VOLUME_TYPES, type VolumeType } from "../schema/node-instance";
+import { ebsType } from "../schema/node-instance";
 
 const text = z.string();
 const toggle = z.enum(["enabled", "disabled"]);
@@ -52,8 +52,6 @@ const alias = textLike(
 const isVolumeSize = (size: string) =>
   /^([1-9]\d*Gi?|([1-9]|[1-5][0-7]|58)Ti|[1-9]\d?T)$/.test(size) &&
   (amountOf(size) ?? 0) <= (size.endsWith("Gi") ? 59_000 * GIB : 64e12);
-
-export const ebsType = z.enum(Object.keys(VOLUME_TYPES) as VolumeType[]);
 
 const ebs = withRules(
   object({

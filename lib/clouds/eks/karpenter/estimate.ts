@@ -16,7 +16,7 @@ import { elsewhere, estimator, quotaOf, REFERENCE } from "../estimator";
 import { machineNamed, type Instance } from "../machines";
 import type { EksDesign, EksKarpenterPool } from "../schema";
 import { volumePrice } from "../volumes";
-import { ebsType } from "./class-schema";
+import { ebsType } from "../schema/node-instance";
 import { amiFamilyOf, eksKarpenter } from "./pools";
 import { inAutoMode } from "./providers";
 

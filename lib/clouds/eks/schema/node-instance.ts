@@ -1,4 +1,5 @@
 /** The fields for the instances' volumes, security groups, placement and permissions. */
+import * as z from "zod";
 import { blockWith, inside, optional, optionalSection } from "../../../design/fields";
 import { word } from "../../../design/scalars";
 import { familyOf, field, hasOwnTemplate, inTemplate, type NodeScope } from "./node-scope";
@@ -14,6 +15,8 @@ export const VOLUME_TYPES = {
 };
 
 export type VolumeType = keyof typeof VOLUME_TYPES;
+
+export const ebsType = z.enum(Object.keys(VOLUME_TYPES) as VolumeType[]);
 
 export const takesIops = (type: unknown) => type === "gp3" || type === "io1" || type === "io2";
 export const takesThroughput = (type: unknown) => type === "gp3";

@@ -1,5 +1,5 @@
 /** An agent pool, with the attributes that the provider reads from it. */
-import { taintText } from "../../../../design/pool-fields";
+import { taintText } from "../../../../design/taints";
 import type { JsonObject } from "../../../../engine/import/importer";
 import { asText } from "../../../../engine/import/json-access";
 import { entriesOf } from "../../../../terraform/provider-table";
