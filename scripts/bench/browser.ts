@@ -1,5 +1,6 @@
 /** The designer and the importer in Chromium. */
 import { chromium, type Page } from "@playwright/test";
+import karpenterExample from "../../examples/eks-karpenter.json";
 import { CLOUD_IDS, loadCloud } from "../../lib/clouds/registry";
 import type { Design } from "../../lib/design/design";
 import { waiverFor } from "../../lib/design/waivers";
@@ -81,17 +82,28 @@ const WATCH_TASKS = `longest = 0;
   new PerformanceObserver((list) => { for (const { duration } of list.getEntries()) longest = Math.max(longest, duration); })
     .observe({ type: "longtask", buffered: true });`;
 
-const scriptBytes = (page: Page) =>
-  page.evaluate(() =>
+async function checkScripts(page: Page, label: string): Promise<void> {
+  const bytes = await page.evaluate(() =>
     (performance.getEntriesByType("resource") as PerformanceResourceTiming[])
       .filter(({ name }) => new URL(name).pathname.endsWith(".js"))
       .reduce((sum, { encodedBodySize }) => sum + encodedBodySize, 0),
   );
+  checkAtMost(`${label}: JavaScript to first use`, bytes / 1000, "kB", 400);
+}
+
+/** A design with Karpenter pools also loads its cloud's extras. */
+async function benchKarpenter(page: Page, owner: Client): Promise<void> {
+  const eks = await loadCloud("eks");
+  const design = eks.schema.parse(karpenterExample);
+  const draft = await owner.draft(await applied(owner, eks, design));
+  await openPool(page, `/changes/${draft.id}/design`, design.pools[0]!.name);
+  await checkScripts(page, "EKS with Karpenter");
+}
 
 async function benchDesigner(page: Page, owner: Client, cloud: Cloud): Promise<void> {
   const keys = `${cloud.label}, 100 pools: key to repainted plan, p95`;
   await openPool(page, await draftOf(owner, cloud, 100));
-  checkAtMost(`${cloud.label}: JavaScript to first use`, (await scriptBytes(page)) / 1000, "kB", 400);
+  await checkScripts(page, cloud.label);
   checkAtMost(keys, await typeEdits(page, 60), "ms", 50);
   await page.getByRole("radio", { name: "Table" }).click();
   checkAtMost(`${keys}, beside the table`, await typeEdits(page, 60), "ms", 50);
@@ -156,6 +168,7 @@ export async function benchBrowser(): Promise<void> {
     const owner = await setUpOwner(server.url);
     const benches = [
       ...CLOUD_IDS.map((id) => async (page: Page) => benchDesigner(page, owner, await loadCloud(id))),
+      (page: Page) => benchKarpenter(page, owner),
       (page: Page) => benchSnapshot(page, owner),
       benchImporter,
     ];
