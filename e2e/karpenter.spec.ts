@@ -95,6 +95,13 @@ test("Karpenter pools are added, selected and removed apart from node groups", a
   expect(await api.storedDesign(draft)).toEqual(draft.design);
 });
 
+test("a node group with a custom AMI is not shown as auto-upgraded", async ({ api, designer }) => {
+  const design = example("eks-karpenter");
+  Object.assign(design.pools[0], { amiType: "CUSTOM", customAmi: { id: "ami-0123456789abcdef0" } });
+  await designer.open((await api.create(design)).id);
+  await expect(designer.card("system")).toContainText("Version set by the image");
+});
+
 test("a node group's commands are planned as a text diff, and leave no trace when reverted", async ({
   api,
   designer,

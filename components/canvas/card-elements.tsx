@@ -96,9 +96,13 @@ export function FactList({ facts }: { facts: Fact[] }) {
 export const ExpectedNodes = ({ expectedNodes, running }: ManagedScenePool) =>
   expectedNodes !== undefined && !running && <span className="text-faint"> ({expectedNodes} expected)</span>;
 
-export function PoolVersion({ version, pinned }: ManagedScenePool) {
+export function PoolVersion({ version, versionFromImage, pinned }: ManagedScenePool) {
   if (pinned) return <Badge tone="warn" icon={Pin} label={`Pinned to ${version ?? ""}`} />;
-  return <span className="truncate">{version ?? "Auto-upgraded"}</span>;
+  return (
+    <span className="truncate">
+      {version ?? (versionFromImage ? "Version set by the image" : "Auto-upgraded")}
+    </span>
+  );
 }
 
 export function PoolFeatures({ pool, wraps }: { pool: ScenePool; wraps?: boolean }) {

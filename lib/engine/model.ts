@@ -55,8 +55,10 @@ export interface PoolModel {
   sizeUnknown?: boolean;
   /** The most nodes that a rolling replacement adds, when the pool is at its largest. */
   surge: number;
-  /** Left out when the cloud upgrades the pool automatically. */
+  /** Left out when the cloud upgrades the pool automatically, or when the pool's image decides the version. */
   version?: string;
+  /** The pool's own image decides its version, so nothing upgrades it. */
+  versionFromImage?: true;
   /** The pool has a version of its own, and does not follow the cluster's default node version. */
   pinned: boolean;
   spot: boolean;

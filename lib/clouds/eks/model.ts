@@ -36,6 +36,7 @@ function poolModel(design: EksDesign, pool: EksPool): PoolModel {
     ...poolSize(pool, nodeCounts(pool)),
     surge: surgeOf(design, pool),
     version,
+    ...(pool.amiType === "CUSTOM" && { versionFromImage: true }),
     pinned: version !== undefined && pool.version !== undefined,
     spot: pool.spot,
     accelerator: machineNamed(pool.machineType)?.accelerator,
