@@ -4,6 +4,7 @@ import { mergeDesigns } from "@/lib/design/merge";
 import { describeConflict } from "./describe-conflict";
 
 const cloud = await loadCloud("gke");
+const eks = await loadCloud("eks");
 const [{ design }] = cloud.templates;
 const withPool = (edit?: object) => ({
   ...design,
@@ -33,10 +34,26 @@ test.each(["node_config.local_ssd_count", "node_config.reservation.name"])(
   "a conflict in a pool's argument %s shows its key and both values",
   (key) => {
     const set = (value: number) => ({ arguments: { [key]: value } });
-    expect(described(set(1), set(2), set(3))).toEqual([`core.arguments.${key}`, "2", "3"]);
-    expect(described(set(1), { arguments: {} }, set(3))).toEqual([`core.arguments.${key}`, "not set", "3"]);
+    expect(described(set(1), set(2), set(3))).toEqual([`core › ${key}`, "2", "3"]);
+    expect(described(set(1), { arguments: {} }, set(3))).toEqual([`core › ${key}`, "not set", "3"]);
   },
 );
+
+test("conflicts in a launch template's argument and in a Karpenter budget are described without raw paths", () => {
+  const base = eks.templates.find(({ id }) => id === "karpenter").design;
+  function edited(text: string) {
+    const own = structuredClone(base);
+    own.pools[0].launchTemplate.arguments = { description: text };
+    own.karpenterPools[0].disruption.budgets = [{ nodes: text, reasons: [] }];
+    return own;
+  }
+  const { conflicts } = mergeDesigns(eks, edited("10%"), edited("15%"), edited("25%"));
+  const all = conflicts.map((conflict) => describeConflict(eks, conflict));
+  expect(all.map(({ title, valueOf }) => [title, valueOf("mine")])).toEqual([
+    ["system › description (launch template)", "15%"],
+    ["NodePool/general › Disruption budgets › 10%", "15%"],
+  ]);
+});
 
 test("a conflict in a table names the row and the column", () => {
   const tainted = (value: string) => ({ taints: [{ key: "gpu", value, effect: "NO_SCHEDULE" }] });

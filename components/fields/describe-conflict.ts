@@ -5,6 +5,7 @@ import type { Pool } from "@/lib/design/design";
 import { isRef } from "@/lib/design/ids";
 import type { Conflict, Side } from "@/lib/design/merge";
 import { POOL_LISTS, valueAt, type PoolList } from "@/lib/design/path";
+import { argumentLabel } from "@/lib/engine/arguments/fields";
 import type { Cloud } from "@/lib/engine/cloud";
 import { describeSetting, settingIn } from "./differences";
 import { poolFieldsOf, poolKey, poolNounOf } from "./selection";
@@ -35,7 +36,13 @@ export function describeConflict(cloud: Cloud, conflict: Conflict) {
         title: title.replace(/^waivers\.?/, "Waiver › ").replace(/\.reason$/, ""),
         valueOf: removable((value) => plain(valueAt(value, ["reason"]) ?? value)),
       };
-    return { title, valueOf: (side: Side) => plain(conflict[side]) };
+    const named = title
+      .replace(
+        /\.launchTemplate\.arguments\.(.*)/,
+        (_, name: string) => ` › ${argumentLabel("template", name)}`,
+      )
+      .replace(".arguments.", " › ");
+    return { title: named, valueOf: (side: Side) => plain(conflict[side]) };
   }
   const { field, marker, at } = found;
   const inside = key.slice(at + marker.length, -1);

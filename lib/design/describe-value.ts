@@ -7,6 +7,19 @@ function describeEntry([key, value]: [string, unknown]): string {
   return `${key}=${typeof value === "string" ? value : JSON.stringify(value)}`;
 }
 
+/** One line for each value in a block, such as `ebs.iops = 8000`. A blank line separates repeated blocks. */
+export function describeBlock(value: unknown, path: string[] = []): string {
+  const isBlock = (own: unknown): own is object =>
+    typeof own === "object" && own !== null && Object.keys(own).length > 0 && !("$expression" in own);
+  if (Array.isArray(value)) {
+    if (value.some(isBlock)) return value.map((item) => describeBlock(item, path)).join("\n\n");
+  } else if (isBlock(value))
+    return Object.entries(value)
+      .map(([key, own]) => describeBlock(own, [...path, key]))
+      .join("\n");
+  return [path.join("."), describeValue(undefined, value)].filter(Boolean).join(" = ");
+}
+
 /** A value as its form field shows it, with the option's label and the unit. */
 export function describeValue(field: Field | undefined, value: unknown): string {
   if (value === undefined || value === null || value === "") return "not set";
@@ -18,7 +31,7 @@ export function describeValue(field: Field | undefined, value: unknown): string 
   if (field?.kind === "rows")
     return field.columns
       .filter((column) => column.whenRow?.(value as Record<string, unknown>) ?? true)
-      .filter(({ path }) => (valueAt(value, path) ?? "") !== "")
+      .filter(({ path }) => [valueAt(value, path) ?? []].flat().some((item) => item !== ""))
       .map((column) => describeValue(column, valueAt(value, column.path)))
       .join(" ");
   if (typeof value === "object") return Object.entries(value).map(describeEntry).join(", ") || "none";

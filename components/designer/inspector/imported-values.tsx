@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { Badge } from "@/components/ui/badge";
-import { describeValue } from "@/lib/design/describe-value";
+import { describeBlock } from "@/lib/design/describe-value";
 import { applyEdits } from "@/lib/design/path";
 import { useDesigner } from "../context";
 import { toastProblems } from "../toast-problems";
@@ -18,10 +18,11 @@ export function ImportedValues() {
   // A pool's launch template has imported values of its own.
   const entries = review.module.resources
     .filter(({ source }) => source.pool === pool && (source.main || pool !== undefined))
-    .flatMap(({ address, type, source }) =>
+    .flatMap(({ address, source }) =>
       Object.entries(kept[address] ?? {}).map(([key, { real }]) => ({
         path: ["kept", address, key],
-        label: source.main ? key : `${type}.${key}`,
+        label: key,
+        resource: source.main ? undefined : address,
         real,
       })),
     );
@@ -38,16 +39,17 @@ export function ImportedValues() {
         the design&apos;s value instead, edit the related field or choose “Stop overriding”.
       </p>
       <ul className="text-xs wrap-anywhere">
-        {entries.map(({ path, label, real }) => (
-          <li key={label} className="flex items-start justify-between gap-2 px-4 py-1.5">
-            <span className="min-w-0">
-              <span className="block font-mono">{label}</span>
-              <span className="text-faint">{describeValue(undefined, real)}</span>
+        {entries.map(({ path, label, resource, real }) => (
+          <li key={path.join()} className="grid grid-cols-[1fr_auto] items-start gap-x-2 px-4 py-1.5">
+            <span className="col-span-2">
+              <span className="font-mono">{label}</span>
+              {resource && <span className="block text-faint">in {resource}</span>}
             </span>
+            <span className="whitespace-pre-wrap text-soft">{describeBlock(real)}</span>
             <button
               type="button"
-              aria-label={`Stop overriding ${label}`}
-              className="link shrink-0 font-medium"
+              aria-label={`Stop overriding ${label}${resource ? ` in ${resource}` : ""}`}
+              className="link font-medium"
               onClick={() => toastProblems(editor, editor.edit(applyEdits(design, [{ path }])))}
             >
               Stop overriding
