@@ -12,7 +12,7 @@ import { RadioCard } from "@/components/ui/radio-card";
 import { Time } from "@/components/ui/time";
 import type { AppliedChange, Change, ChangeExports } from "@/lib/api/changes";
 import type { Design } from "@/lib/design/design";
-import { listOf } from "@/lib/design/words";
+import { listOf, plural } from "@/lib/design/words";
 import { headline } from "@/lib/engine/headline";
 import type { Review } from "@/lib/engine/review";
 import { changedDocuments } from "@/lib/terraform/documents";
@@ -73,10 +73,13 @@ function BundleChoices({ exports: { current, earlier }, summaryOf, digest: chose
   );
 }
 
-export const ChangeFacts = ({ change }: { change: Change }) => (
+export const ChangeFacts = ({ change, yaml = 0 }: { change: Change; yaml?: number }) => (
   <div className="rounded-lg border bg-page px-3 py-2">
     <p className="font-medium">{change.headline.text}</p>
-    <p className="text-xs text-faint">{countsText(change.counts)}</p>
+    <p className="text-xs text-faint">
+      {countsText(change.counts)}
+      {yaml > 0 && ` in Terraform, and ${plural(yaml, "YAML change")}`}
+    </p>
   </div>
 );
 
@@ -144,7 +147,7 @@ export function ApplyDialog({
           }}
         />
       ) : (
-        <ChangeFacts change={seen} />
+        <ChangeFacts change={seen} yaml={changedDocuments(plan).length} />
       )}
       {isKnown && pendingActions(plan).length > 0 && (
         <Checkbox checked={outcomes !== undefined} onChange={(on) => setOutcomes(on ? {} : undefined)}>

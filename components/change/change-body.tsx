@@ -138,9 +138,7 @@ export function ChangeBody({ cloud, change, designer }: { cloud: Cloud; change: 
           {!ownTerraform && <ImportNotes {...importNotes(review.design, review.baseline)} />}
           {!outcomes && (
             <>
-              {!ownTerraform && (
-                <TerraformDiff change={change} title={review.plan.documents && "Terraform and YAML diff"} />
-              )}
+              {!ownTerraform && <TerraformDiff change={change} />}
               <CardSection title="Cost and capacity">
                 <EstimateSummary review={review} goToField={goToField} />
               </CardSection>

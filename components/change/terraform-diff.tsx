@@ -47,13 +47,7 @@ function FileDiff({ name, lines, folded }: ChangeDiff["files"][number] & { folde
 }
 
 /** Every line of Terraform that differs from the bundle before, whether or not the plan shows an action for it. */
-export function TerraformDiff({
-  change,
-  title = "Terraform diff",
-}: {
-  change: ChangeSummary;
-  title?: string;
-}) {
+export function TerraformDiff({ change, step }: { change: ChangeSummary; step?: number }) {
   const diff = useQuery({
     queryKey: ["diff", change.id, change.version],
     queryFn: () => api<ChangeDiff>("GET", apiPath`/changes/${change.id}/diff`),
@@ -67,6 +61,8 @@ export function TerraformDiff({
       ))}
     </ul>
   );
+  const hasYaml = files.some(({ name }) => name.endsWith(".yaml"));
+  const title = (hasYaml ? "Terraform and YAML diff" : "Terraform diff") + (step ? ` of step ${step}` : "");
   const against = previous
     ? `Compared with the Terraform files of change #${previous.number}`
     : "The cluster's first Terraform files";

@@ -145,7 +145,7 @@ function Pools({ review: { cloud, estimate, facts }, goToField }: Props) {
                         unset.has(pool.name) ||
                         (isNodePoolAddress(pool.name) && pool.expectedNodes === undefined)
                           ? { ...pool.cost, expected: undefined }
-                          : pool.cost
+                          : { ...pool.cost, running: runningPool(facts, pool.name) ? true : undefined }
                       }
                     />
                   </td>

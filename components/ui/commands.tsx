@@ -13,7 +13,16 @@ export function Commands({ label, lines }: { label: string; lines: string[] }) {
       >
         {lines.map((line, i) => (
           <span key={i} className="block pl-3 -indent-3">
-            {line.split(/(?<=,)/).flatMap((part, k) => [part, <wbr key={k} />])}
+            {/* A browser would break a line after a hyphen, which splits a flag such as --name. */}
+            {line.split(/( +)|(?<=,)/).map((part, k) =>
+              part?.trim() ? (
+                <span key={k} className="inline-block indent-0">
+                  {part}
+                </span>
+              ) : (
+                part
+              ),
+            )}
           </span>
         ))}
       </pre>

@@ -25,7 +25,7 @@ export function StepReview({ next, later }: { next: Upgrade["steps"][number]; la
         change.data.baseline?.unreviewed && <Records cloud={cloud.data} change={change.data} />
       )}
       {[next, ...later].map((step) => (
-        <TerraformDiff key={step.id} change={step} title={`Terraform diff of step ${step.step?.number}`} />
+        <TerraformDiff key={step.id} change={step} step={step.step?.number} />
       ))}
     </>
   );
