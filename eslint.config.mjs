@@ -37,6 +37,7 @@ const INLINE_TYPE_IMPORT = {
 
 export default defineConfig(
   globalIgnores([
+    "**/*.cjs",
     ".next",
     ".slipway*",
     "dist",
