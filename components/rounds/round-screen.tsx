@@ -22,7 +22,7 @@ import { ShowMore } from "@/components/ui/show-more";
 import type { Round, Wave } from "@/lib/api/rounds";
 import { plural } from "@/lib/design/words";
 import { upgradeOutcome } from "@/lib/workflows/upgrade/outcome";
-import { roundBadge, roundProgress, UPGRADE_BADGES } from "./progress";
+import { roundBadge, roundProgress, UPGRADE_BADGES } from "@/components/upgrades/progress";
 
 const unplanned = (round?: Round) =>
   round?.waves.flatMap(({ upgrades }) => upgrades).filter(({ planned }) => !planned).length ?? 0;
