@@ -17,6 +17,7 @@ import { InputError } from "@/lib/design/problems";
 import { decodeText, refuseOverSize } from "@/lib/design/read-json";
 import { listOf } from "@/lib/design/words";
 import { loadYamlParser } from "@/lib/design/yaml-loader";
+import { withExtras } from "@/lib/engine/cloud";
 import { withKarpenterYaml } from "@/lib/workflows/import/karpenter-yaml";
 import { useEditor } from "./context";
 
@@ -36,12 +37,15 @@ export function YamlDialog({ onClose }: { onClose(): void }) {
   const [text, setText] = useState("");
   const add = useMutation({
     async mutationFn() {
-      // Otherwise the designer would pause to load these, and close this dialog.
-      await Promise.all([
+      const [, ...extras] = await Promise.all([
         loadYamlParser(),
         ...extrasQueries(editor.cloud).map((query) => client.fetchQuery(query)),
       ]);
-      const { design, pools, leftOut } = await withKarpenterYaml(editor.cloud, editor.state.design, text);
+      const { design, pools, leftOut } = await withKarpenterYaml(
+        withExtras(editor.cloud, extras),
+        editor.state.design,
+        text,
+      );
       const indexes = poolsIn(design, "karpenterPools").flatMap(({ name }, i) =>
         pools.includes(name) ? i : [],
       );

@@ -15,6 +15,7 @@ test.each(["aks", "eks"])(
     for (const start of plain) {
       const design = cloud.presets.reduce((own, { pool }) => addPool(own, pool(own)), start);
       expect(needed(design)).toEqual([]);
+      expect(core.compile(design, () => undefined)).toEqual(cloud.compile(design, () => undefined));
       expect(findingsOf(core, design)).toEqual(findingsOf(cloud, design));
       const withPool = addPool(design, cloud.karpenter.presets[0].pool(design), "karpenterPools");
       expect(needed(withPool).map(({ id }) => id)).toEqual(["documents"]);

@@ -31,8 +31,9 @@ interface DeferredExtras<D extends Design> {
   load(): Promise<CloudExtras<D>>;
 }
 
-/** The checks and impact rules of features that most designs do not use. */
-export type CloudExtras<D extends Design = Design> = Pick<Cloud<D>, "rules" | "documentImpacts">;
+/** The checks, impact rules and resources of features that most designs do not use. */
+export type CloudExtras<D extends Design = Design> = Pick<Cloud<D>, "rules"> &
+  Partial<Pick<Cloud<D>, "documentImpacts" | "compile">>;
 
 export const withExtras = <D extends Design>(
   { extras: _, ...core }: Cloud<D>,

@@ -47,7 +47,12 @@ export function priceTable(asOf: string, machines: Machine[], rows: PriceRow[]):
             ),
         ),
       );
-    table.base[family] = base;
+    table.base[family] = Object.fromEntries(
+      Object.entries(base).map(([name, usd]) => [
+        name.startsWith(`${family}.`) ? name.slice(family.length) : name,
+        usd,
+      ]),
+    );
     table.onDemand[family] = index(({ usd }) => usd);
     if (own.some(({ spot }) => spot)) (table.spot ??= {})[family] = index(({ spot }) => spot);
   }

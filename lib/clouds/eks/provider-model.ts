@@ -5,6 +5,11 @@ import table from "./provider.json";
 export const CLUSTER = "aws_eks_cluster";
 export const GROUP = "aws_eks_node_group";
 export const TEMPLATE = "aws_launch_template";
+export const QUEUE = "aws_sqs_queue";
+export const RULE = "aws_cloudwatch_event_rule";
+export const TARGET = "aws_cloudwatch_event_target";
+export const TAG = "aws_ec2_tag";
+export const ROLE_POLICY = "aws_iam_role_policy";
 
 const measured = tableFrom(table);
 

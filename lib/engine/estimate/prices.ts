@@ -5,7 +5,7 @@
 export interface PriceTable {
   asOf: string;
   regions: string[];
-  /** By family, then by machine. */
+  /** By family, then by machine. A name such as `c5.large` is shortened to `.large`, which compresses better. */
   base: Record<string, Record<string, number>>;
   /** By family, in thousandths of the base and in the order of `regions`. Zero is no known price. */
   onDemand: Record<string, number[]>;
@@ -17,7 +17,9 @@ export interface PriceTable {
 export function priceList(table: PriceTable) {
   const bases = new Map(
     Object.entries(table.base).flatMap(([family, machines]) =>
-      Object.entries(machines).map(([name, usd]) => [name, { family, usd }] as const),
+      Object.entries(machines).map(
+        ([name, usd]) => [name.replace(/^\./, `${family}.`), { family, usd }] as const,
+      ),
     ),
   );
   const places = new Map(table.regions.map((region, i) => [region, i]));

@@ -7,21 +7,17 @@ import {
   type Output,
   type Resource,
 } from "../../../terraform/resources";
-import { documentsIfAny } from "../../../terraform/documents";
 import type { Prior } from "../../../terraform/state";
 import { connectionOutputs, output } from "../../outputs";
 import { ADDONS } from "../addons";
 import { addonsOf, hostsAddons, isWindows } from "../effective-values";
 import { stateKey } from "../identity";
-import { poolDocuments } from "../karpenter/pools";
 import type { EksDesign } from "../schema";
 import { compileAccess } from "./access";
 import { compileAddon } from "./addons";
 import { compileCluster } from "./cluster";
 import { compileFargate, PROFILE } from "./fargate";
 import { clusterRole, existingRole, nodeRole, type IamRole } from "./identity";
-import { compileKarpenter } from "./karpenter";
-import { helmDocument } from "./karpenter-values";
 import { compileNetwork, type Network } from "./network";
 import { ownRole } from "./node-resources";
 import { compilePool } from "./pools";
@@ -44,6 +40,7 @@ function outputs(cluster: Resource, network: Network, nodes?: IamRole): Output[]
   ]);
 }
 
+/** Everything but Karpenter, which `extras.ts` adds. */
 export function compile(design: EksDesign, prior: Prior): Module {
   const network = compileNetwork(design);
   const role = clusterRole(design, prior);
@@ -108,10 +105,8 @@ export function compile(design: EksDesign, prior: Prior): Module {
       ...pools,
       ...fargate,
       ...addons(false, hosts),
-      ...compileKarpenter(design, cluster),
     ],
     outputs: outputs(cluster, network, linux),
-    ...documentsIfAny(present([helmDocument(design), ...poolDocuments(design)])),
     variables: userDataVariables(design),
   };
 }

@@ -7,27 +7,16 @@ import {
   type Body,
   type Resource,
 } from "../../../terraform/resources";
-import {
-  DISCOVERY_TAG,
-  fittedName,
-  karpenterNames,
-  ownKarpenter,
-  queueName,
-  roleName,
-} from "../karpenter/settings";
+import { ownNodeRoles } from "../karpenter/node-roles";
+import { DISCOVERY_TAG, fittedName, ownKarpenter, queueName } from "../karpenter/settings";
+import { QUEUE, ROLE_POLICY, RULE, TAG, TARGET } from "../provider-model";
 import type { EksDesign } from "../schema";
 import { ASSOCIATION, nodeEntry } from "./access";
 import { childResource, tagsOf } from "./child-resource";
 import { AUTO_MODE_NODE_POLICIES, newRole, NODE_POLICIES } from "./identity";
 import { arnIn, controllerPolicy } from "./karpenter-policy";
-import { classSpecs, helmSetting, SERVICE_ACCOUNT } from "./karpenter-values";
+import { helmSetting, SERVICE_ACCOUNT } from "./karpenter-values";
 import { policyExpression } from "./policy-documents";
-
-export const QUEUE = "aws_sqs_queue";
-export const RULE = "aws_cloudwatch_event_rule";
-export const TARGET = "aws_cloudwatch_event_target";
-export const TAG = "aws_ec2_tag";
-export const ROLE_POLICY = "aws_iam_role_policy";
 
 const EVENTS = {
   health: ["aws.health", "AWS Health Event"],
@@ -39,26 +28,6 @@ const EVENTS = {
 
 const regional = ({ cluster }: EksDesign, type: string, name: string, body: Body, comment?: string) =>
   resource(type, name, { body: { region: cluster.region, ...body }, comment, ...IN_CLUSTER });
-
-/** The node roles that the bundle creates. Karpenter always has one, which a NodePool outside the design can use too. */
-export function ownNodeRoles(design: EksDesign) {
-  if (!design.cluster.karpenter && !design.karpenterPools) return [];
-  const { nodeRole = "", windowsNodeRole = "" } = karpenterNames(design);
-  const autoModeRole = roleName(design, "AutoModeNode");
-  const isNamed = (kind: "EC2NodeClass" | "NodeClass", name: string) =>
-    classSpecs(design, kind).some(({ role }) => role === name);
-  const isOwn = ownKarpenter(design) !== undefined;
-  return [
-    { label: "karpenter_nodes", name: nodeRole, type: "EC2_LINUX", isUsed: isOwn },
-    {
-      label: "karpenter_windows_nodes",
-      name: windowsNodeRole,
-      type: "EC2_WINDOWS",
-      isUsed: isOwn && isNamed("EC2NodeClass", windowsNodeRole),
-    },
-    { label: "auto_mode_nodes", name: autoModeRole, type: "EC2", isUsed: isNamed("NodeClass", autoModeRole) },
-  ].filter(({ isUsed }) => isUsed);
-}
 
 export const policyOf = (design: EksDesign) =>
   controllerPolicy(

@@ -7,7 +7,7 @@ import type { Value } from "../../../terraform/state";
 import { isMap } from "../../../terraform/values";
 import { KARPENTER_SOURCES } from "../../karpenter/sources";
 import { AUTO_MODE_ACCESS, GRANT } from "../compile/access";
-import { QUEUE, ROLE_POLICY, RULE, TAG, TARGET } from "../compile/karpenter";
+import { QUEUE, ROLE_POLICY, RULE, TAG, TARGET } from "../provider-model";
 import { policyIn } from "../compile/policy-documents";
 import { DISCOVERY_TAG } from "../karpenter/settings";
 import { SOURCES } from "../sources";

@@ -5,7 +5,7 @@ import { CORE_ADDONS } from "../addons";
 import { ASSOCIATION } from "../compile/access";
 import { ADDON } from "../compile/addons";
 import { PROFILE } from "../compile/fargate";
-import { ROLE_POLICY } from "../compile/karpenter";
+import { ROLE_POLICY } from "../provider-model";
 import { SOURCES } from "../sources";
 import { TAGS } from "./tags";
 

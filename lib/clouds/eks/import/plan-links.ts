@@ -4,9 +4,8 @@ import { extend, uses, type Kind, type PlanLinks, type Setting } from "../../../
 import { ASSOCIATION, ENTRY } from "../compile/access";
 import { ADDON } from "../compile/addons";
 import { PROFILE } from "../compile/fargate";
-import { ROLE_POLICY, TAG } from "../compile/karpenter";
 import { EGRESS_RULE, INGRESS_RULE, SECURITY_GROUP } from "../compile/node-resources";
-import { CLUSTER, GROUP, TEMPLATE } from "../provider-model";
+import { CLUSTER, GROUP, ROLE_POLICY, TAG, TEMPLATE } from "../provider-model";
 import { controllers, isAutoModeCluster } from "./karpenter";
 
 /** Reads a name that is unique in its holder's account and region. Before aws 6, only an ARN tells the region. */

@@ -7,7 +7,7 @@ import { listItems } from "../../../engine/impact/conditions";
 import { classSpec, poolsOf } from "../../karpenter/documents";
 import { KARPENTER_SOURCES } from "../../karpenter/sources";
 import { NODE_POLICIES } from "../compile/identity";
-import { ownNodeRoles } from "../compile/karpenter";
+import { ownNodeRoles } from "./node-roles";
 import type { EksDesign } from "../schema";
 import { SOURCES } from "../sources";
 import { eksKarpenter } from "./pools";
