@@ -1,5 +1,6 @@
 /** Slipway's side of a chain of designs: what it predicts for each, and the bundle that it exports. */
 import type { Design } from "../../lib/design/design";
+import { shortHash } from "../../lib/design/hash";
 import type { Cloud } from "../../lib/engine/cloud";
 import { baselineAfter, predict } from "../../lib/engine/predict/predict";
 import type { Plan } from "../../lib/terraform/plan/plan";
@@ -8,7 +9,8 @@ import { terraformFiles } from "../../lib/workflows/bundle/bundle";
 import type { Files } from "../../lib/workflows/bundle/manifest";
 
 /** Long and varied enough for any argument that takes a password. */
-const SECRET = "Not-a-secret-value-1";
+/** Two variables have different values, as Slipway has to assume. */
+const secretOf = (name: string) => `Not-a-secret-${shortHash(name, 6)}-1`;
 
 export interface Step {
   plan: Plan;
@@ -24,7 +26,7 @@ export function stepsOf(cloud: Cloud, designs: Design[]): Step[] {
     const files = terraformFiles(predicted);
     const resources = [files["network.tf"], files["cluster.tf"], files["node_pools.tf"]].join("\n");
     const variables = (predicted.module.variables ?? []).map(
-      ({ name }) => `variable "${name}" {\n  sensitive = true\n  default = "${SECRET}"\n}\n`,
+      ({ name }) => `variable "${name}" {\n  sensitive = true\n  default = "${secretOf(name)}"\n}\n`,
     );
     return {
       plan: predicted.plan,

@@ -104,6 +104,7 @@ describe("a launch template", () => {
     { image_id: "ami-2", latest_version: AFTER_APPLY },
   );
   const unchanged = update({}, {}, { latest_version: 3 });
+  const described = update({ description: "a" }, { description: "b" }, { latest_version: 3 });
 
   it.each([
     ["that changes under a pinned group", edited, ["3", "3"], "none", /stays on its current version/],
@@ -120,6 +121,20 @@ describe("a launch template", () => {
       ["3", "$Latest"],
       "rolling",
       /launches new nodes, and then/,
+    ],
+    [
+      "whose description changes under a group on its latest version",
+      described,
+      ["3", "3"],
+      "unknown",
+      /next apply/,
+    ],
+    [
+      "whose description changes under a group on an older version",
+      described,
+      ["2", "2"],
+      "none",
+      /stays on/,
     ],
     ["that stays under a group on an alias", unchanged, ["3", "$Latest"], "none", /in every plan/],
     [

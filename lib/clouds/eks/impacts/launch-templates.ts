@@ -39,6 +39,15 @@ function groupIsPinned(context: ImpactContext): boolean {
   return keepsTemplate(group) && typeof version === "string" && !ALIASES.has(version);
 }
 
+/** Terraform does not expect a new version from an edit of the description alone, so it leaves the group out of the plan. */
+function rollsInNextPlan(context: ImpactContext): boolean {
+  const group = groupOf(context);
+  return (
+    keepsTemplate(group) &&
+    argumentAt(group?.after, VERSION) === JSON.stringify(context.change.before?.latest_version)
+  );
+}
+
 /** These make no new version. */
 const OWN_ARGUMENTS = ["tags", "tags_all", "update_default_version"];
 
@@ -63,6 +72,14 @@ export const LAUNCH_TEMPLATE_IMPACTS = rulesFor(
       arguments: OWN_ARGUMENTS,
       level: "none",
       reason: "This launch template setting does not affect the nodes.",
+      source: SOURCES.launchTemplates,
+    },
+    {
+      arguments: ["description"],
+      when: rollsInNextPlan,
+      level: "unknown",
+      reason:
+        "The launch template gets a new version, which this plan does not show. If the node group follows the latest version, the next apply replaces every node.",
       source: SOURCES.launchTemplates,
     },
     ...casesOf({ source: SOURCES.launchTemplates }, [
