@@ -7,6 +7,7 @@ import { GENERAL, withKarpenter } from "../../test/fixtures/karpenter-plans";
 import { slipway } from "../../test/support/command";
 import { planResponse } from "../api/plan";
 import { baselineFrom } from "../engine/predict/predict";
+import { review } from "../engine/review";
 import { defaultTitle } from "../workflows/approval/default-title";
 import { destructiveActions } from "../workflows/approval/destructive-actions";
 import { bundleDigest } from "../workflows/approval/frozen";
@@ -135,6 +136,25 @@ test("a finished terraform apply does not count as applying the YAML", () => {
   expect(() => baselineAfterPartialApply({ ...attempt, outcomes: { "NodePool/general": "done" } })).toThrow(
     /must first finish aws_eks_cluster/,
   );
+});
+
+const LIMIT = { "karpenterPools[0].limits.cpu": "400" };
+const DISK = { "karpenterPools[0].nodeClass.volumes": [{ size: "200Gi" }] };
+
+test.each([
+  [["NodePool/general"], LIMIT],
+  [["EC2NodeClass/general"], DISK],
+  [["NodePool/general", "EC2NodeClass/general"], { ...LIMIT, ...DISK }],
+])("after a partial apply of %j, the remainder's cost starts from those edits", (done, edits) => {
+  const reviewed = reviewOf(start, edited(start, { ...LIMIT, ...DISK, "pools.apps.size.max": 20 }));
+  const baseline = baselineAfterPartialApply({
+    ...reviewed,
+    before: reviewed.baseline,
+    whole: baselineFrom(reviewed),
+    outcomes: Object.fromEntries(done.map((address) => [address, "done"])),
+  });
+  const costBefore = (baseline) => review({ ...reviewed, baseline, today: "2026-09-01" }).estimateBefore.cost;
+  expect(costBefore(baseline)).toEqual(costBefore(baselineFrom(reviewOf(edited(start, edits)))));
 });
 
 test("the README orders Terraform, Helm and kubectl", () => {

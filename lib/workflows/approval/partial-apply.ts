@@ -14,6 +14,7 @@ import type { Review } from "../../engine/review";
 import {
   changedDocuments,
   documentsIfAny,
+  nodeClassOf,
   withOnlyChanges,
   type DocumentChange,
   type YamlDocument,
@@ -116,16 +117,22 @@ function leftBehind(stored: StoredResource, change?: ResourceChange): StoredReso
   return { ...stored, values: applyEdits(stored.values, edits) };
 }
 
-/** The Karpenter pools whose NodePools are `stored`. One that was not applied in full keeps its old settings. */
+/** The Karpenter pools whose NodePools are `stored`. A NodePool and its node class are applied separately. */
 function karpenterPoolsAfter({ plan, before, whole, outcomes }: Attempt, stored: YamlDocument[]) {
-  const exists = new Set(addressesOf(stored));
-  const behind = new Set(
-    changedDocuments(plan).flatMap(({ address, pools }) => (outcomes[address] ? [] : [address, ...pools])),
-  );
-  const old = before?.design.karpenterPools?.filter((pool) => behind.has(nodePoolAddress(pool))) ?? [];
-  return uniqueBy([...(whole.design.karpenterPools ?? []), ...old], ({ name }) => name).filter((pool) =>
-    exists.has(nodePoolAddress(pool)),
-  );
+  const documents = new Map(stored.map((document) => [document.address, document]));
+  const behind = new Set(addressesOf(changedDocuments(plan)).filter((address) => !outcomes[address]));
+  const [old = [], wanted = []] = [before, whole].map((side) => side?.design.karpenterPools);
+  const pools = [...wanted, ...old.filter((pool) => behind.has(nodePoolAddress(pool)))];
+  return uniqueBy(pools, ({ name }) => name).flatMap((pool) => {
+    const nodePool = documents.get(nodePoolAddress(pool));
+    if (!nodePool) return [];
+    const nodeClass = documents.get(nodeClassOf(nodePool));
+    if (!nodeClass || pool.nodeClass.existing) return pool;
+    const writer = (behind.has(nodeClass.address) ? old : wanted).find(
+      (own) => !own.nodeClass.existing && nodeClass.pools.includes(nodePoolAddress(own)),
+    );
+    return writer ? { ...pool, nodeClass: { ...writer.nodeClass, name: pool.nodeClass.name } } : pool;
+  });
 }
 
 /** Approximates the real cluster, by taking each pool, the cluster and the network from the old or the new design. */
