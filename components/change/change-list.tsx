@@ -14,7 +14,7 @@ import Link from "next/link";
 import { PagedList } from "@/components/data/pending";
 import type { PagedQuery } from "@/components/data/queries";
 import { SEVERITY_BADGES, withoutTick } from "@/components/plan/badges";
-import { CountsTally, HeadlineLine } from "@/components/plan/summary";
+import { HeadlineLine, ListedCounts } from "@/components/plan/summary";
 import { Badge, type BadgeSpec } from "@/components/ui/badge";
 import { EmptyLine } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
@@ -98,7 +98,7 @@ export function ChangeRow({ change, withCluster }: { change: ChangeSummary; with
           <HeadlineLine wrap headline={change.upgradeId ? withoutTick(change.headline) : change.headline} />
         </div>
       </div>
-      <CountsTally counts={change.counts} />
+      <ListedCounts counts={change.counts} />
       <span className="w-26 text-right text-faint max-sm:hidden">
         <Time at={change.updatedAt} />
       </span>

@@ -26,6 +26,14 @@ export function CountsTally({ counts }: { counts: Counts }) {
   );
 }
 
+/** A change in a list. Three zeros would read as no change, although it may change YAML or import resources. */
+export const ListedCounts = ({ counts }: { counts: Counts }) =>
+  counts.add + counts.change + counts.destroy > 0 ? (
+    <CountsTally counts={counts} />
+  ) : (
+    <span className="shrink-0 text-right text-xs text-faint max-sm:w-24">No Terraform resource changes</span>
+  );
+
 export function HeadlineLine({ headline: { tone, text }, wrap }: { headline: Headline; wrap?: boolean }) {
   const Icon = TONE_ICONS[HEADLINE_TONES[tone]];
   return (

@@ -11,7 +11,7 @@ import {
 import type { ReactNode } from "react";
 import { READY_BADGE } from "@/components/change/change-list";
 import { withoutTick } from "@/components/plan/badges";
-import { CountsTally, HeadlineLine } from "@/components/plan/summary";
+import { HeadlineLine, ListedCounts } from "@/components/plan/summary";
 import type { BadgeSpec } from "@/components/ui/badge";
 import type { Headline } from "@/lib/engine/headline";
 import type { RoundSummary } from "@/lib/api/rounds";
@@ -69,7 +69,7 @@ export function StepRow({ step, title = step.title, badges, headline, counts, ch
         <div className="flex flex-wrap items-center gap-2">
           <h3 className="mr-auto font-medium wrap-anywhere">{title}</h3>
           {badges}
-          <CountsTally counts={counts} />
+          <ListedCounts counts={counts} />
         </div>
         <HeadlineLine wrap headline={withoutTick(headline)} />
         <StepDetails step={step} />

@@ -4,7 +4,7 @@ import { api } from "@/components/data/api";
 import { withoutPaths } from "@/components/data/without-paths";
 import { ReadinessStatus, worstText } from "@/components/live/readiness-status";
 import { withoutTick } from "@/components/plan/badges";
-import { CountsTally, HeadlineLine } from "@/components/plan/summary";
+import { HeadlineLine, ListedCounts } from "@/components/plan/summary";
 import { PageHeading } from "@/components/shell/page";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -70,7 +70,7 @@ function ClusterRow({
                 <span>
                   {i + 1}. {title}
                 </span>
-                <CountsTally counts={counts} />
+                <ListedCounts counts={counts} />
               </p>
               <div className="space-y-0.5 text-xs">
                 <HeadlineLine wrap headline={withoutTick(headline)} />
