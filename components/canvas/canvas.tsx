@@ -37,7 +37,7 @@ const area = (row: number, { first, last }: Pick<ZoneSpan, "first" | "last">) =>
 });
 
 function Zones({ scene, pools, cluster, selected, controls, footer }: Props & { pools: ScenePool[] }) {
-  const { controlPlane, managedNodes } = scene.clusterModel;
+  const { controlPlane } = scene.clusterModel;
   const columns = [...new Set([...scene.clusterModel.zones, ...pools.flatMap(({ zones }) => zones)])].sort();
   const { slots, rows } = layOutPools(columns, pools);
   const lastRow = POOL_ROW + rows;
@@ -93,10 +93,10 @@ function Zones({ scene, pools, cluster, selected, controls, footer }: Props & { 
         </div>
       ))}
       <div style={area(lastRow, spanOf(columns, []))} className="mx-2.5 min-w-0 *:mb-2.5">
-        {managedNodes && (
+        {scene.unseenNodes && (
           <p className="flex gap-2 rounded-lg border border-dashed border-edge bg-surface px-3 py-2.5 text-xs text-soft">
             <Sparkles className="mt-px text-faint" />
-            {managedNodes}
+            {scene.unseenNodes}
           </p>
         )}
         {footer}

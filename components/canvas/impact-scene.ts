@@ -16,7 +16,7 @@ const rank = ({ impact, badge }: ScenePool) => (impact ? 0 : badge ? 1 : 2);
  */
 export function impactScene(review: Review): Scene {
   const scene = reviewScene(review);
-  const { zones, managedNodes } = scene.clusterModel;
+  const { zones } = scene.clusterModel;
   const byPool = [...poolImpacts(review), ...karpenterPoolImpacts(review)];
   const pools = scene.pools.map((pool) => {
     const worst = byPool.find((own) => own.pool === pool.label || own.pool === pool.renamedFrom);
@@ -35,12 +35,9 @@ export function impactScene(review: Review): Scene {
   );
   return {
     ...scene,
-    clusterModel: {
-      ...scene.clusterModel,
-      zones: [],
-      // The nodes that a plan does not describe are listed beside the canvas.
-      managedNodes: review.unseenNodes?.length ? undefined : managedNodes,
-    },
+    clusterModel: { ...scene.clusterModel, zones: [] },
+    // The nodes that a plan does not describe are listed beside the canvas.
+    unseenNodes: review.unseenNodes?.length ? undefined : scene.unseenNodes,
     cluster: { ...scene.cluster, impact: badgeOf(ofCluster) },
     pools: pools.sort((a, b) => rank(a) - rank(b)),
   };

@@ -6,6 +6,7 @@ import type { Design } from "@/lib/design/design";
 import { isPoolList, parsePath, POOL_LISTS, type PoolList } from "@/lib/design/path";
 import type { Finding } from "@/lib/engine/checks/rule";
 import type { Cloud } from "@/lib/engine/cloud";
+import { unseenNodesText } from "@/lib/engine/impact/unseen-nodes";
 import type { LiveFacts, RunningPool } from "@/lib/engine/live/facts";
 import { runningPool } from "@/lib/engine/live/running-model";
 import type { ClusterModel, KarpenterPoolModel, PoolModel } from "@/lib/engine/model";
@@ -52,6 +53,8 @@ const poolsOf = (model: ClusterModel | undefined, list: PoolList, facts?: LiveFa
 export interface Scene {
   cloud: Cloud;
   clusterModel: ClusterModel;
+  /** Sentences about the nodes that no pool's card shows. */
+  unseenNodes?: string;
   cluster: CardStatus;
   network: CardStatus;
   /** For each list, the design's pools and then the removed pools. */
@@ -62,7 +65,8 @@ export interface Scene {
 export function designScene(cloud: Cloud, design: Design, facts?: LiveFacts): Scene {
   const clusterModel = cloud.clusterModel(design);
   const pools = POOL_LISTS.flatMap((list) => poolsOf(clusterModel, list, facts));
-  return { cloud, clusterModel, cluster: { findings: [] }, network: { findings: [] }, pools };
+  const unseenNodes = unseenNodesText(clusterModel.managedNodes, design, facts);
+  return { cloud, clusterModel, unseenNodes, cluster: { findings: [] }, network: { findings: [] }, pools };
 }
 
 export function reviewScene({ cloud, design, baseline, plan, findings, facts }: Review): Scene {
@@ -109,5 +113,6 @@ export function reviewScene({ cloud, design, baseline, plan, findings, facts }: 
     const removed = poolsOf(before, list, facts).filter(({ label }) => !shown.has(label));
     return [...current, ...removed.map((pool) => ({ ...pool, index: undefined, ...poolStatus(pool) }))];
   });
-  return { cloud, clusterModel, cluster: status("cluster"), network: status("network"), pools };
+  const unseenNodes = unseenNodesText(clusterModel.managedNodes, design, facts);
+  return { cloud, clusterModel, unseenNodes, cluster: status("cluster"), network: status("network"), pools };
 }

@@ -7,21 +7,21 @@ import type { LiveFacts } from "../live/facts";
 export const otherNodeCounts = (facts?: LiveFacts) =>
   facts?.otherNodes.map(({ manager, nodes }) => `${manager}: ${plural(nodes, "node")}`) ?? [];
 
-/**
- * Sentences about a running cluster's nodes that its design does not describe. No impact counts them, so a review that did
- * not mention them would read as an all-clear.
- */
-export function unseenNodesIn(cloud: Modeler, before: Design, design: Design, facts?: LiveFacts): string[] {
-  const { managedNodes = cloud.clusterModel(design).managedNodes } = cloud.clusterModel(before);
+/** Sentences about the nodes that a design does not describe: from its model, from its import and from a snapshot. */
+export function unseenNodesText(managedNodes: string | undefined, design: Design, facts?: LiveFacts): string {
   const counted = otherNodeCounts(facts);
-  const sentences = [
+  return [
     ...(managedNodes ? [managedNodes] : []),
     ...(design.adopted?.unseenNodes ?? []),
     ...(counted.length > 0
       ? [`The snapshot has nodes outside the design's pools (${listOf(counted)}).`]
       : []),
-  ];
-  return sentences.length > 0
-    ? [`${sentences.join(" ")} The workload impact does not count those nodes.`]
-    : [];
+  ].join(" ");
+}
+
+/** No impact counts those nodes, so a review that did not mention them would read as an all-clear. */
+export function unseenNodesIn(cloud: Modeler, before: Design, design: Design, facts?: LiveFacts): string[] {
+  const { managedNodes = cloud.clusterModel(design).managedNodes } = cloud.clusterModel(before);
+  const text = unseenNodesText(managedNodes, design, facts);
+  return text ? [`${text} The workload impact does not count those nodes.`] : [];
 }
