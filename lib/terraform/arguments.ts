@@ -13,6 +13,8 @@ export interface Argument {
   entry: Entry;
   /** The design field that sets this argument or, for a block, that decides whether the block is written. */
   owner?: { field: Field; ofPool: boolean };
+  /** The cloud refuses it, so the designer lists it only while it is set. */
+  prohibited?: boolean;
 }
 
 /** Why an argument is left out of the bundle. */

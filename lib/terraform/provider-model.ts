@@ -9,6 +9,8 @@ export interface ProviderModel {
   types: { cluster: string; pool: string };
   /** The resource type of a pool's launch template. */
   templateType?: string;
+  /** The arguments and blocks of that type which the provider accepts, and the cloud prohibits for a pool. */
+  prohibitedInTemplate?: readonly string[];
   /** The block in which a cluster lists whole pools. The table leaves it out. */
   inlinePools?: string;
   /** The arguments of those types that link the bundle's resources. A design cannot set them. */

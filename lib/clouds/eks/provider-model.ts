@@ -16,10 +16,19 @@ const measured = tableFrom(table);
 const NAMING = ["name", "name_prefix", "description"];
 const UNVERSIONED = [...NAMING, "default_version", "update_default_version"];
 
+export const PROHIBITED_IN_TEMPLATE = [
+  "iam_instance_profile",
+  "network_interfaces.subnet_id",
+  "instance_market_options.spot_options",
+  "instance_initiated_shutdown_behavior",
+  "hibernation_options",
+] as const;
+
 export const providerModel: ProviderModel = {
   table: measured,
   types: { cluster: CLUSTER, pool: GROUP },
   templateType: TEMPLATE,
+  prohibitedInTemplate: PROHIBITED_IN_TEMPLATE,
   reserved: ["cluster_name", "tags_all"],
   diffOverrides: [],
   normalizations: [],

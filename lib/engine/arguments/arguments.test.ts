@@ -5,6 +5,8 @@ import { actionsOf, edited, production, reviewOf } from "../../../test/fixtures/
 import { CLOUD_IDS, loadCloud } from "../../clouds/registry";
 import { applyEdits } from "../../design/path";
 import { bundleFiles } from "../../workflows/bundle/bundle";
+import { argumentsOf } from "./catalog";
+import { offeredKeys } from "./fields";
 
 const found = ({ findings }) =>
   findings
@@ -135,4 +137,15 @@ it("offers a sibling in place of a replacement, after which nothing is lost", ()
   expect(actionsOf(production(), edited(applyEdits(spot, worst.safer.edits)))).toEqual({
     "google_container_node_pool.apps-2": "create",
   });
+});
+
+it("offers what EKS prohibits in a launch template only while it is set", async () => {
+  const catalog = argumentsOf(await loadCloud("eks"), { part: "template" });
+  const prohibited = (given) =>
+    offeredKeys(catalog, given).filter((key) =>
+      /iam_instance|\.subnet_id|spot_options|shutdown|hibernation/.test(key),
+    );
+  expect(offeredKeys(catalog, {})).toContain("monitoring.enabled");
+  expect(prohibited({ "network_interfaces.description": "a" })).toEqual([]);
+  expect(prohibited({ "iam_instance_profile.name": "a" })).toEqual(["iam_instance_profile.name"]);
 });

@@ -24,7 +24,7 @@ function ownersIn(cloud: DesignFormat & Compiler, type: string, own?: Field[]) {
 /** `block` is the cluster's block that holds the pool, or empty. */
 const buildCatalog = memoize(
   (cloud: DesignFormat & Compiler, part: ArgumentHolder["part"], block: string) => {
-    const { types, templateType = "", reserved, table } = cloud.providerModel;
+    const { types, templateType = "", prohibitedInTemplate = [], reserved, table } = cloud.providerModel;
     const type = part === "template" ? templateType : types[part];
     const prefix = block ? `${block}.` : "";
     const owners = ownersIn(
@@ -41,8 +41,13 @@ const buildCatalog = memoize(
         conflicts: entry.conflicts?.map(relative),
         needs: entry.needs?.map((group) => group.map(relative)),
       };
+      const prohibited =
+        part === "template" && prohibitedInTemplate.some((own) => `${key}.`.startsWith(`${own}.`));
       return [
-        [key, { key, entry: block ? { ...entry, ...related } : entry, owner: owners.get(key) }] as const,
+        [
+          key,
+          { key, entry: block ? { ...entry, ...related } : entry, owner: owners.get(key), prohibited },
+        ] as const,
       ];
     });
     return new Map<string, Argument>(found);

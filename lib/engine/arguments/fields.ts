@@ -78,7 +78,7 @@ export const argumentField = memoize(
 /** The keys to offer: each argument, and those of one more of any repeated block that has something set. */
 export function offeredKeys(catalog: Map<string, Argument>, given: Arguments): string[] {
   const leaves = [...catalog.values()].filter(
-    ({ key, entry }) => !("block" in entry) || canBeEmpty(catalog, key),
+    ({ key, entry, prohibited }) => !prohibited && (!("block" in entry) || canBeEmpty(catalog, key)),
   );
   const keys = new Set([...leaves.map(({ key }) => key), ...Object.keys(given)]);
   for (const steps of Object.keys(given).map((key) => key.split(".")))

@@ -1,5 +1,6 @@
 /** What the provider accepts in a launch template, and EKS refuses for a node group. */
 import { ARGUMENTS_AT, tableKey } from "../../../design/arguments";
+import type { PROHIBITED_IN_TEMPLATE } from "../provider-model";
 import { SOURCES } from "../sources";
 import type { EksRule } from "./types";
 
@@ -12,7 +13,7 @@ const PROHIBITED = Object.entries({
   "instance_market_options.spot_options": "Turn on “Spot Instances” instead.",
   instance_initiated_shutdown_behavior: LIFECYCLE,
   hibernation_options: LIFECYCLE,
-});
+} satisfies Record<(typeof PROHIBITED_IN_TEMPLATE)[number], string>);
 
 export const prohibitedTemplateArgument: EksRule = {
   id: "eks.launch-template-argument",
