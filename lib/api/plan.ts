@@ -95,6 +95,7 @@ const impact = z.object({
   source: z.string().optional(),
   arguments: strings.describe("The arguments that cause the impact, or that force the replacement."),
   nodes: bounds(z.number()).optional().describe("How many running nodes are affected."),
+  outsidePools: z.literal(true).optional().describe("True if it affects only nodes that no pool describes."),
   someNodes: z
     .literal(true)
     .optional()

@@ -38,7 +38,7 @@ export interface ImpactCloud {
   providerModel: Pick<ProviderModel, "table" | "types">;
 }
 
-export type Effect = Pick<Impact, "level" | "reason" | "source" | "arguments">;
+export type Effect = Pick<Impact, "level" | "reason" | "source" | "arguments" | "outsidePools">;
 type Outcome = Omit<Effect, "arguments">;
 
 const sentences = (...parts: (string | undefined | false)[]) => parts.filter(Boolean).join(" ");
@@ -57,8 +57,11 @@ const isWithin = (key: string, block: string) => key === block || key.startsWith
 function outcomeOf({ rule, possible, hidden }: Match, isUncertain = false): Outcome | undefined {
   const [worst] = [...(rule ? [rule] : []), ...possible].sort(worstFirst);
   if (!worst) return undefined;
-  if (rule && !isUncertain && possible.every(({ level }) => level === rule.level))
-    return { level: rule.level, reason: rule.reason, source: rule.source };
+  if (rule && !isUncertain && possible.every(({ level }) => level === rule.level)) {
+    const { level, reason, source } = rule;
+    const isOutside = [rule, ...possible].every(({ outsidePools }) => outsidePools);
+    return { level, reason, source, ...(isOutside && { outsidePools: true }) };
+  }
   const certain = rule && !isHarmless(rule.level) ? rule : undefined;
   const lead = isHarmless(worst.level)
     ? `Slipway cannot confirm the impact, which is normally "${LEVEL_LABELS[worst.level]}":`

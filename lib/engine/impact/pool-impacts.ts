@@ -39,7 +39,9 @@ export function karpenterPoolImpacts({ plan: { documents = [] }, impacts }: Asse
 
 function impactsOn(pools: ResourceChange[], impacts: Impact[]): PoolImpact[] {
   const byPool = groupBy(impacts, ({ pool }) => pool);
-  const clusterWide = byPool.get(undefined)?.find(({ level }) => !isHarmless(level));
+  const clusterWide = byPool
+    .get(undefined)
+    ?.find(({ level, outsidePools }) => !isHarmless(level) && !outsidePools);
   const addresses = new Set(pools.map(({ address }) => address));
   return pools
     .map((change): PoolImpact => {

@@ -83,6 +83,8 @@ export interface ImpactRule {
   reason: string;
   /** The vendor's page or the provider's source file that says so. */
   source: string;
+  /** It is only about the nodes that no pool describes. */
+  outsidePools?: true;
   /** By argument: how to begin the sentence, ending in "because …", for an argument that another resource changes. */
   indirectly?: Record<string, string>;
 }
@@ -109,8 +111,9 @@ export function timeouts(source: string): RuleBody {
 
 export interface Impact {
   address: string;
-  /** The affected pool. Without one, an impact on nodes affects every pool. */
+  /** The affected pool. Without one, an impact on nodes affects every pool, unless it is `outsidePools`. */
   pool?: string;
+  outsidePools?: true;
   level: Level;
   reason: string;
   source?: string;

@@ -38,6 +38,7 @@ const VERSIONS: RuleBody[] = [
   {
     arguments: ["kubernetes_version"],
     when: ({ model }) => model.before.unseenNodePools !== undefined,
+    outsidePools: true,
     level: "unknown",
     reason:
       "After the control plane, AKS drains and replaces every auto-provisioned node. This cluster may have NodePools that Slipway cannot see, so it does not know how many nodes are replaced, or how fast.",

@@ -24,6 +24,7 @@ const LIFECYCLE: RuleBody[] = [
   {
     arguments: ["version"],
     when: ({ model }) => model.before.unseenNodePools !== undefined,
+    outsidePools: true,
     level: "unknown",
     reason:
       "After the control plane, Auto Mode drains and replaces all of its nodes, and Karpenter does so for each node class that selects its AMI by an alias. This cluster may have NodePools that Slipway cannot see, so it does not know which nodes are replaced, or how fast.",

@@ -35,7 +35,13 @@ function versionOutcome(was: string, now: string): Outcome {
   };
 }
 
+const uninstalls = (then = ""): Outcome => ({
+  level: "unknown",
+  reason: `Helm uninstalls Karpenter's controller${then}. Any nodes that it still has keep running, but are not replaced or removed without it.`,
+});
+
 const RULES: DriftRule[] = [
+  { paths: ["chart.namespace"], outcome: uninstalls(", and installs it in the new namespace") },
   { paths: ["chart.version"], outcome: ({ was, now }) => versionOutcome(String(was), String(now)) },
   {
     paths: ["settings.interruptionQueue"],
@@ -78,11 +84,7 @@ export function controllerEffects(change: DocumentChange): Effect[] {
     outcomes.push(
       forNewNodes("Helm installs Karpenter's controller, which launches nodes only for its NodePools."),
     );
-  else if (action !== "update")
-    outcomes.push({
-      level: "unknown",
-      reason: `Helm uninstalls Karpenter's controller${after ? ", and installs it in the new namespace" : ""}. Any nodes that it still has keep running, but are not replaced or removed without it.`,
-    });
+  else if (action === "delete") outcomes.push(uninstalls());
   if (before && after) outcomes.push(...editEffects(RULES, change));
   return outcomes.map((outcome) => ({ arguments: [], source: KARPENTER_SOURCES.upgrading, ...outcome }));
 }

@@ -235,6 +235,27 @@ describe("a control plane upgrade", () => {
     expect(ofCluster(onAks.reviewOf(before, after))).toBe("unknown");
   });
 
+  test("leaves the managed pools alone where NodePools are not in the design", () => {
+    const levels = (of, before) => {
+      const reviewed = of.reviewOf(
+        before,
+        of.edited(before, { "cluster.version": "1.35", "cluster.nodeVersion": "1.34" }),
+      );
+      expect(reviewed.impacts[0].level).toBe("unknown");
+      return [...new Set(poolImpacts(reviewed).map(({ level }) => level))];
+    };
+    const aks = (channel) =>
+      withAutoProvisioning({
+        "cluster.version": "1.34",
+        "cluster.upgradeChannel": channel,
+        karpenterPools: [],
+      });
+    expect(levels(onAks, aks("none"))).toEqual(["none"]);
+    expect(levels({ reviewOf, edited }, withKarpenter({ karpenterPools: [] }))).toEqual(["none"]);
+    // With a channel, AKS may upgrade the node pools too.
+    expect(levels(onAks, aks("patch"))).toEqual(["unknown"]);
+  });
+
   test("replaces auto-provisioned nodes on AKS, even for a patch", () => {
     const [before, after] = ["1.34.1", "1.34.2"].map((version) =>
       withAutoProvisioning({ "cluster.version": version, "cluster.upgradeChannel": "none" }),
@@ -254,6 +275,13 @@ test.each([
   );
   expect(karpenterPoolImpacts(reviewed)[0].level).toBe(level);
   expect(new Set(poolImpacts(reviewed).map((pool) => pool.level))).toEqual(new Set(["none"]));
+});
+
+test("moving Karpenter to another namespace is one impact of its Helm release", () => {
+  const { impacts } = reviewOf(start, edited(start, { "cluster.karpenter.namespace": "karpenter" }));
+  expect(impacts.filter(({ address }) => address === "HelmRelease/karpenter")).toMatchObject([
+    { level: "unknown", reason: expect.stringContaining("installs it in the new namespace") },
+  ]);
 });
 
 test("the strictest budget for drift sets the pace", () => {
