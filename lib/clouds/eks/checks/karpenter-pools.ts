@@ -15,6 +15,7 @@ import { karpenter as karpenterSettings } from "../schema/karpenter";
 import { SOURCES } from "../sources";
 import { AUTO_MODE_SWITCHES } from "./cluster-arguments";
 import { karpenterAmi, karpenterFeatures } from "./karpenter-releases";
+import { karpenterSubnets } from "./karpenter-subnets";
 import type { EksRule } from "./types";
 
 const manager: EksRule = {
@@ -113,4 +114,5 @@ export const KARPENTER_POOL_RULES: EksRule[] = [
   autoMode,
   karpenterAmi,
   karpenterFeatures,
+  karpenterSubnets,
 ];
