@@ -4,6 +4,7 @@ import path from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { documentsIn, stateWith } from "../../test/fixtures/import";
 import { describeShape } from "../../test/fixtures/import/eks/templates";
+import { withKarpenter } from "../../test/fixtures/karpenter-plans";
 import { main } from "./main";
 
 const fixture = (name) => `test/fixtures/import/${name}`;
@@ -67,4 +68,19 @@ test("prints user data only for --preview, and then writes no design", async () 
   );
   expect(out).toContain("/etc/PLANTED-token");
   expect(out).not.toContain("formatVersion");
+});
+
+test("says that Karpenter's YAML went into the design that it was given", async () => {
+  const nodeClassRef = { group: "karpenter.k8s.aws", kind: "EC2NodeClass", name: "batch" };
+  const pool = {
+    apiVersion: "karpenter.sh/v1",
+    kind: "NodePool",
+    metadata: { name: "batch" },
+    spec: { template: { spec: { nodeClassRef, requirements: [] } } },
+  };
+  const { error } = await slipwayImport(
+    await saved("design.json", withKarpenter()),
+    await saved("pool.yaml", pool),
+  );
+  expect(error).toContain("Imported the YAML into the design of production:");
 });

@@ -76,7 +76,10 @@ export async function importFiles(
     .map((value) => ({ ...value, text: `${value.text} ${choiceText(value, preview)}` }));
   const lines = (kind: string, notes: Note[]) =>
     notes.map(({ owner, subject, text }) => `${kind}: ${owner}: ${subject}: ${text.replaceAll("\n", " ")}`);
-  const summary = `${preview ? "Would import" : "Imported"} ${design.name} as ${design.adopted ? "an existing cluster" : "the draft of a new cluster"}: ${plural(taken.length, "setting")} imported, ${assumed.length} assumed, ${leftOut.length} not imported.`;
+  const what = one.isDesign
+    ? `the YAML into the design of ${design.name}`
+    : `${design.name} as ${design.adopted ? "an existing cluster" : "the draft of a new cluster"}`;
+  const summary = `${preview ? "Would import" : "Imported"} ${what}: ${plural(taken.length, "setting")} imported, ${assumed.length} assumed, ${leftOut.length} not imported.`;
   terminal.error(
     printableLines([
       ...lines("assumed", assumed),

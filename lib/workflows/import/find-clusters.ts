@@ -20,6 +20,8 @@ interface Candidate {
   cloud: string;
   /** The address in the state, which distinguishes two clusters with the same name. */
   address?: string;
+  /** It is already a design, and only gains Karpenter pools. */
+  isDesign?: true;
   /** The documents that describe this cluster. */
   documents: JsonObject[];
   /** Throws InputError. */
@@ -43,7 +45,7 @@ async function extending(document: JsonObject, objects: JsonObject[]): Promise<C
     );
     return imported;
   };
-  return { name: design.name, cloud: cloud.id, documents: [document], read };
+  return { name: design.name, cloud: cloud.id, isDesign: true, documents: [document], read };
 }
 
 /** Finds the clusters in some documents, by their content. Throws InputError if there is none. */
