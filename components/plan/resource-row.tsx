@@ -83,9 +83,8 @@ export function ResourceRow({ review, change, badge, goToField }: Props & Badged
     toggled ?? (change.action === "update" || change.causes.some(({ kind }) => kind === "argument"));
   const impact = review.impacts.find(({ address }) => address === change.address);
   // The review of Terraform's own plan always has the reason in its impact section, and it repeats the cause.
-  const noticeable =
-    open && impact && impact.level !== "none" && !change.fromTerraform ? [impact.reason] : [];
-  const reasons = [...explain(change, review.plan), ...noticeable];
+  const isNoticeable = open && impact?.level !== "none" && !change.fromTerraform;
+  const reasons = explain(change, review.plan, isNoticeable ? impact?.reason : undefined);
   const nameStart = change.address.lastIndexOf(`${change.type}.`) + change.type.length + 1;
   return (
     <>

@@ -7,7 +7,7 @@ import { forcingPaths, type Doubt, type Plan, type ResourceChange } from "../pla
 import type { ProviderModel } from "../provider-model";
 import type { Value } from "../state";
 import { UNKNOWN } from "../values";
-import { circumstancesOf, namesOf } from "./circumstances";
+import { circumstancesOf, indirectCauseText, namesOf } from "./circumstances";
 import type { TextLine } from "./text-diff";
 import { encodedLines, inline } from "./text-values";
 import { diffTree, type DiffNode } from "./tree";
@@ -59,8 +59,11 @@ export function argumentChanges(
     .sort((a, b) => weight(a) - weight(b));
 }
 
-/** Why a resource gets its action, in sentences. */
-export function explain(change: ResourceChange, plan: Plan): string[] {
+/** Why a resource gets its action, in sentences. They end with `impactReason`, and do not repeat a cause that it gives. */
+export function explain(change: ResourceChange, plan: Plan, impactReason?: string): string[] {
+  const indirectCauses = change.indirectCauses?.filter(
+    (cause) => !impactReason?.includes(indirectCauseText(cause)),
+  );
   const forcing = forcingPaths(change);
   const followed = change.causes.flatMap((cause) => (cause.kind === "trigger" ? [cause.address] : []));
   const doubted = (reason: Doubt["reason"]) =>
@@ -81,7 +84,7 @@ export function explain(change: ResourceChange, plan: Plan): string[] {
     plan.terraformVersion !== undefined &&
       plan.imports.some(({ address }) => address === change.address) &&
       "Imported.",
-    ...circumstancesOf(change),
+    ...circumstancesOf({ ...change, indirectCauses }),
     forcing.length > 0 && `Replaced because changing ${namesOf(forcing)} forces replacement.`,
     followed.length > 0 && `Replaced together with ${listOf(followed)}.`,
     change.action === "replace" &&
@@ -97,6 +100,7 @@ export function explain(change: ResourceChange, plan: Plan): string[] {
       `May be replaced: Slipway does not know whether changing ${namesOf(unmeasured)} forces replacement. Check the output of terraform plan.`,
     change.fromRelease &&
       "This resource changes because Slipway was updated since the last export, and now generates different Terraform for it.",
+    impactReason,
   ];
   return sentences.filter((sentence) => typeof sentence === "string");
 }
