@@ -74,6 +74,8 @@ export const adoptedSchema = z
     from: z.record(address, word(2000)).default({}),
     /** The launch templates that were taken over, by their address in the bundle, with the version that each group ran. */
     templates: z.record(address, z.strictObject({ id: word(200), version: word(20) })).optional(),
+    /** A hash of each pool's use of a launch template that was not taken over, but whose volumes its fields hold. */
+    copiedTemplates: z.array(word(100)).optional(),
     /** The old state's other resources. If this is missing, Slipway assumes that there can be any. */
     others: z
       .strictObject({

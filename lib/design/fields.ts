@@ -44,6 +44,8 @@ export interface FieldOptions<S = Scope> {
   referable?: boolean;
   /** Whether the field applies. If not, it is hidden and has no effect, and a check reports any value in it. */
   when?(scope: S): boolean;
+  /** A value that writes nothing even where the field applies, so that check does not report it. */
+  inert?: string;
   /** For a table's column: whether it applies to a row. If not, that row's cell is hidden and has no effect. */
   whenRow?(row: Record<string, unknown>): boolean;
   /** Values to offer. Others may still be typed. A table's column also gets its row, as it was typed. */

@@ -11,7 +11,7 @@ import { machineNamed } from "./machines";
 import table from "./prices.json";
 import { RELEASES } from "./releases";
 import type { EksDesign, EksPool } from "./schema";
-import { volumePrice, volumesOf } from "./volumes";
+import { hasKnownVolumes, volumePrice, volumesOf } from "./volumes";
 
 const priceOf = priceList(table);
 
@@ -40,7 +40,7 @@ function charges(design: EksDesign, pool: EksPool): Charge[] {
       caveat:
         usd === undefined ? (pool.spot ? "Spot nodes" : `${pool.machineType} nodes`) : elsewhere(design),
     },
-    pool.launchTemplate.mode === "existing" && !plan
+    !plan && !hasKnownVolumes(design, pool)
       ? { kind: "Disks", caveat: "disks defined in existing launch templates" }
       : {
           kind: "Disks",

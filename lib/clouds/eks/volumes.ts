@@ -1,7 +1,8 @@
+import { shortHash } from "../../design/hash";
 import type { Id } from "../../design/ids";
 import { tieredSum } from "../../engine/estimate/estimator";
 import { only } from "../../terraform/resources";
-import type { EksPool } from "./schema";
+import type { EksDesign, EksPool } from "./schema";
 import { takesIops, takesThroughput, type VolumeType } from "./schema/node-instance";
 import { familyOf } from "./schema/node-scope";
 
@@ -68,6 +69,15 @@ export function volumesOf(pool: EksPool): Volume[] {
     ...given,
   ];
 }
+
+/** It changes when the pool moves to another template or version, whose volumes may differ. */
+export const templateUseHash = (pool: string, { id, version }: { id?: unknown; version?: unknown }) =>
+  shortHash(JSON.stringify([pool, id, version]), 12);
+
+/** The fields hold the volumes of an existing launch template only if an import found them. */
+export const hasKnownVolumes = ({ adopted }: EksDesign, { name, launchTemplate }: EksPool) =>
+  launchTemplate.mode !== "existing" ||
+  adopted?.copiedTemplates?.includes(templateUseHash(name, launchTemplate)) === true;
 
 /** In US dollars per GB-month, in us-east-1. */
 const STORAGE = { gp3: 0.08, gp2: 0.1, io1: 0.125, io2: 0.125, st1: 0.045, sc1: 0.015, standard: 0.05 };

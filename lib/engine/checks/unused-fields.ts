@@ -53,7 +53,9 @@ type Conditional = ReturnType<typeof conditionalFields>[number];
 /** The field's value, if the field does not apply and the value is not its default. */
 function unusedValue({ field, initial }: Conditional, design: Design, pool?: Pool): unknown {
   const value = valueAt(pool ?? design, field.path) ?? initial;
-  return equal(value, initial) || field.when?.({ design, pool: pool as Pool }) ? undefined : value;
+  return equal(value, initial) || value === field.inert || field.when?.({ design, pool: pool as Pool })
+    ? undefined
+    : value;
 }
 
 /** An import copies the settings of a launch template that it leaves alone, and a sibling pool copies them again. */

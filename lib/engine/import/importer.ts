@@ -39,7 +39,8 @@ export interface ImportedFields {
   freeForm?: { path: Path; address: string; key: string }[];
 }
 
-export interface ImportedCluster extends ImportedFields, Coverage, Pick<Adopted, "templates"> {
+export interface ImportedCluster
+  extends ImportedFields, Coverage, Pick<Adopted, "templates" | "copiedTemplates"> {
   /** The adopted resources by their address in the bundle, with the attribute names of the pinned provider. */
   adopts: Record<string, ImportedResource>;
   /** Resources that are not adopted, but whose values the fields hold. Those values can become variables too. */

@@ -146,6 +146,7 @@ export function importCluster(
     by: all[cluster]?.address ? "state" : "import",
     from,
     ...(reading.templates && { templates: reading.templates }),
+    ...(reading.copiedTemplates?.length && { copiedTemplates: reading.copiedTemplates }),
     ...(all[cluster]?.address && {
       others: othersInState(all, Object.values(from)),
       ...(taintedOrDeposed.length > 0 && { taintedOrDeposed }),

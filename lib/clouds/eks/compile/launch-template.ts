@@ -1,4 +1,5 @@
 import { valuePath } from "../../../design/arguments";
+import { isAssumed } from "../../../design/assumed";
 import { isRef } from "../../../design/ids";
 import { valueAt } from "../../../design/path";
 import {
@@ -21,7 +22,7 @@ import { efaInterfaces } from "../efa";
 import { instanceTypes, isCapacityBlock, nodeSecurityGroups } from "../effective-values";
 import { GROUP, TEMPLATE } from "../provider-model";
 import type { EksDesign, EksPool } from "../schema";
-import { GP3, volumesOf } from "../volumes";
+import { diskOf, extraVolumesOf, GP3, volumesOf } from "../volumes";
 import { CLUSTER_ADDRESS } from "./cluster";
 import { inPoolFile, keyPair, namePrefix, placementGroup, securityGroup } from "./node-resources";
 import { userDataOf } from "./user-data";
@@ -36,12 +37,22 @@ export const hasTypeInTemplate = (pool: EksPool, prior: Prior) =>
     instanceTypes(pool).length === 1 &&
     !prior(`${GROUP}.${identifier(pool.name)}`)?.instance_types);
 
+/** An imported template that leaves the root volume to its custom AMI does so until one of the disk's settings is edited. */
+function leavesDiskToAmi(design: EksDesign, pool: EksPool): boolean {
+  if (!design.adopted?.templates?.[templateAddress(pool)] || pool.amiType !== "CUSTOM") return false;
+  const { type, encrypted, iops, throughput, snapshotId } = diskOf(pool);
+  const isEdited =
+    type !== "gp3" || [pool.disks?.device, encrypted, iops, throughput, snapshotId].some(Boolean);
+  return !isEdited && isAssumed(design, ["diskSizeGb"], pool);
+}
+
 /** The provider keeps the IOPS and the throughput that a volume had when they are left out, so those are reset. */
 function blockDevices(design: EksDesign, pool: EksPool, prior: Prior): Body[] {
   const before = blocksIn(prior(templateAddress(pool)), "block_device_mappings");
   // An imported list keeps its own order.
   const isImported = design.kept?.[templateAddress(pool)]?.block_device_mappings;
-  return volumesOf(pool).map((volume, i) => {
+  const volumes = leavesDiskToAmi(design, pool) ? extraVolumesOf(pool) : volumesOf(pool);
+  return volumes.map((volume, i) => {
     const old = isImported ? before.find(({ device_name: name }) => name === volume.device) : before[i];
     const had = (name: string) => valueAt(old, ["ebs", 0, name]);
     const isGp3 = volume.type === "gp3";
@@ -132,7 +143,7 @@ export function compileTemplate(design: EksDesign, pool: EksPool, prior: Prior) 
       // EC2 refuses a template that has security groups both here and on an interface.
       vpc_security_group_ids: only(!interfaces, groups),
       user_data: userDataOf(design, pool),
-      block_device_mappings: blockDevices(design, pool, prior),
+      block_device_mappings: listIfAny(blockDevices(design, pool, prior)),
       network_interfaces: interfaces,
       placement: only(placementName, { group_name: placementName }),
       capacity_reservation_specification: reservation(pool),

@@ -7,6 +7,7 @@ import { describedCluster, describeWithFiles } from "./eksctl/running";
 import { filesOf, withFiles } from "./eksctl/with-files";
 import { withKarpenter } from "./karpenter";
 import { readKarpenterYaml } from "./karpenter-yaml";
+import { copiedTemplatesIn } from "./launch-template";
 import { planReader } from "./planned";
 import { planLinks } from "./plan-links";
 import { read } from "./read";
@@ -59,7 +60,8 @@ export const importer: Importer = {
   read(cluster, all, knownPools) {
     const files = filesOf(cluster, all);
     const reading = withFiles(read(cluster, all, knownPools), files);
-    return withUnseenNodes(withKarpenter(reading, cluster, all, files));
+    const copiedTemplates = copiedTemplatesIn(reading);
+    return { ...withUnseenNodes(withKarpenter(reading, cluster, all, files)), copiedTemplates };
   },
   planLinks,
   planReader,

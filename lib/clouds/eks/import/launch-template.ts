@@ -1,8 +1,9 @@
 /** Reads a node group's launch template, which the bundle either takes over or only refers to. */
-import type { ImportedResource, JsonObject } from "../../../engine/import/importer";
-import { asText, textAt } from "../../../engine/import/json-access";
+import type { ImportedFields, ImportedResource, JsonObject } from "../../../engine/import/importer";
+import { asText, objectOf, objectsAt, textAt } from "../../../engine/import/json-access";
 import { identifier } from "../../../terraform/resources";
 import { TEMPLATE } from "../provider-model";
+import { templateUseHash } from "../volumes";
 import type { ImportContext } from "./context";
 import { nodeFields, type NodeNetwork } from "./node-settings";
 import { takeOver, whyNotTakenOver } from "./takeover";
@@ -63,3 +64,9 @@ export function readTemplate(use: TemplateUse, network: NodeNetwork, context: Im
   takeOver(address, running, group, name, context);
   return { ...fields, launchTemplate: { mode: "new" } };
 }
+
+/** The templates that stay outside the bundle, and whose volumes a description or an eksctl file gave. */
+export const copiedTemplatesIn = ({ fields }: ImportedFields) =>
+  objectsAt(fields, "pools")
+    .filter((pool) => pool.diskSizeGb && textAt(pool, "launchTemplate.mode") === "existing")
+    .map((pool) => templateUseHash(asText(pool.name), objectOf(pool.launchTemplate)));

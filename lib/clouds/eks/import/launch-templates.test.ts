@@ -4,6 +4,7 @@ import { describeShape, SCRIPT, SHAPES, templateId } from "../../../../test/fixt
 import { applyEdits } from "../../../design/path";
 import { baselineFrom } from "../../../engine/predict/predict";
 import { review } from "../../../engine/review";
+import { explain } from "../../../terraform/render/details";
 import { adoptedBaseline, forImport } from "../../../workflows/adoption/baseline";
 import { withCopiedVariables } from "../../../workflows/adoption/keep-values";
 import { terraformFiles } from "../../../workflows/bundle/bundle";
@@ -113,6 +114,32 @@ describe("a launch template that one group runs the latest version of", () => {
 
   it("keeps a custom AMI's root device when its family is corrected", () => {
     expect(actions(after(kept, { "pools.ubuntu.customAmi.family": "AL2" }))).toEqual([]);
+  });
+
+  it("gives a custom AMI no root volume until a setting of the disk is edited", async () => {
+    const bare = await one("ubuntu", { [`${DATA}.BlockDeviceMappings`]: undefined });
+    const withFamily = (family, edits = {}) =>
+      after(bare, { "pools.ubuntu.customAmi.family": family, ...edits });
+    for (const family of ["OTHER", "AL2023", "BOTTLEROCKET"]) expect(actions(withFamily(family))).toEqual([]);
+    const devices = (edits) =>
+      changeOf(withFamily("AL2023", edits), "ubuntu").after.block_device_mappings.map(
+        ({ device_name }) => device_name,
+      );
+    expect(devices({ "pools.ubuntu.diskSizeGb": 80 })).toEqual(["/dev/xvda"]);
+    expect(devices({ "pools.ubuntu.disks.encrypted": true })).toEqual(["/dev/xvda"]);
+    expect(devices({ "pools.ubuntu.disks.extra": [{ device: "/dev/xvdf", sizeGb: 100 }] })).toEqual([
+      "/dev/xvdf",
+    ]);
+  });
+
+  it("is named once as the cause of its group's update", () => {
+    const reviewed = after(kept, { "pools.volumes.diskSizeGb": 100 });
+    const mentions = (reason?) =>
+      explain(changeOf(reviewed, "volumes", "aws_eks_node_group"), reviewed.plan, reason)
+        .join()
+        .match(/in aws_launch_template\.volumes/g);
+    expect(mentions()).toHaveLength(1);
+    expect(mentions(reviewed.impacts[0].reason)).toHaveLength(1);
   });
 
   it("says that a key has no effect on a disk that is not encrypted", () => {
@@ -277,4 +304,13 @@ it("writes update_default_version only into the state that has it", async () => 
   expect(hcl(reviewed).match(/\w*default_version/g)).toEqual(["update_default_version"]);
   const moved = forImport(eks, design);
   expect(hcl(reviewOf(moved, adoptedBaseline(eks, moved)))).not.toContain("default_version");
+});
+
+it("prices the volumes of a described launch template that stays outside the bundle", async () => {
+  const [inside, outside] = [
+    await one("volumes"),
+    await one("volumes", { "[2].LaunchTemplates[0].LatestVersionNumber": 99 }),
+  ];
+  expect(outside.design.pools[0].launchTemplate.mode).toBe("existing");
+  expect(outside.reviewed.estimate.cost).toEqual(inside.reviewed.estimate.cost);
 });

@@ -85,6 +85,7 @@ export const operations = {
     {
       label: "Log retention",
       when: ({ design }) => design.cluster.logs.length > 0,
+      inert: "unmanaged",
       sets: ["aws_cloudwatch_log_group:retention_in_days"],
     },
   ),

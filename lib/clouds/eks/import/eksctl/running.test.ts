@@ -107,3 +107,22 @@ it("names a file that is for another region", async () => {
     "is for shop in us-east-1, but the description is of shop in eu-west-1",
   );
 });
+
+it("prices the disks that the file states, for as long as the group keeps that launch template", async () => {
+  const diskCost = ({ estimate }) => estimate.lines.find(({ kind }) => kind === "Disks");
+  // db has 3 nodes of 80 GiB, and jobs has 1 to 4 nodes of 120 GiB.
+  expect(diskCost(shop.reviewed)).toMatchObject({
+    min: expect.closeTo(360 * 0.08),
+    max: expect.closeTo(720 * 0.08),
+    leftOut: [],
+  });
+  const unknown = ["disks defined in existing launch templates"];
+  expect(diskCost(reviewOf({ "pools.jobs.launchTemplate.version": "2" })).leftOut).toEqual(unknown);
+  expect(diskCost((await importing([CLUSTER, WEB])).reviewed).leftOut).toEqual(unknown);
+});
+
+it("has no note on the log retention of a cluster without logs", async () => {
+  const { design, reviewed } = await importing([changed(CLUSTER, { "cluster.logging": undefined })]);
+  expect(design.cluster).toMatchObject({ logs: [], logRetention: "unmanaged" });
+  expect(reviewed.findings.filter(({ rule }) => rule === "unused-field")).toEqual([]);
+});
