@@ -32,7 +32,7 @@ export const AUDIT_ACTIONS = {
   "change.closed": "Change closed",
   "change.reopened": "Change reopened",
   "upgrade.changed": "Upgrade",
-  "round.changed": "Multi-cluster upgrade round",
+  "round.changed": "Upgrade round or bulk edit",
   "team.changed": "Team settings",
   "member.changed": "Members",
   "token.changed": "API tokens",

@@ -36,7 +36,8 @@ export const changeSummary = z.object({
     .describe(
       "True if the apply failed partway. `counts` and `headline` describe only the completed actions.",
     ),
-  upgradeId: z.string().nullable(),
+  upgradeId: z.string().nullable().describe("For a step of a Kubernetes upgrade, the ID of that upgrade."),
+  roundId: z.string().nullable().describe("For a change that a bulk edit opened, the ID of that round."),
   ownTerraform: z
     .boolean()
     .describe(
@@ -325,8 +326,14 @@ export const CHANGES = {
     response: change,
   }),
   submit: step("submit", "Submit a draft for review, and freeze its Terraform files, plan and findings"),
-  close: step("close", "Close a change without applying it"),
-  reopen: step("reopen", "Reopen a closed change as a draft"),
+  close: step(
+    "close",
+    "Close a change without applying it. For the change of a bulk edit, this leaves its cluster out of the round",
+  ),
+  reopen: step(
+    "reopen",
+    "Reopen a closed change as a draft. For the change of a bulk edit, this puts its cluster back in the round",
+  ),
   apply: operation({
     route: "POST /changes/{id}/apply",
     summary: "Mark a change as fully or partly applied",

@@ -12,6 +12,7 @@ import { PLAN } from "./plan";
 import { PLANS } from "./plans";
 import { REVIEWS } from "./reviews";
 import { REVISIONS } from "./revisions";
+import { ROUND_REVIEWS } from "./round-reviews";
 import { ROUNDS } from "./rounds";
 import { SNAPSHOTS } from "./snapshots";
 import { TEAMS } from "./teams";
@@ -57,7 +58,7 @@ const GROUPS: Record<string, Record<string, Operation>> = {
   snapshots: SNAPSHOTS,
   reviews: REVIEWS,
   // Generated clients name their methods after these groups, and rounds were released in this one.
-  upgrades: { ...UPGRADES, ...ROUNDS },
+  upgrades: { ...UPGRADES, ...ROUNDS, ...ROUND_REVIEWS },
   audit: AUDIT,
   server: SERVER,
 };

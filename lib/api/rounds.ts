@@ -5,7 +5,7 @@ import { changeSummary } from "./changes";
 import { readinessSummary } from "./live";
 import { operation, timestamp } from "./operation";
 import { pageOf, pageQuery, queryNumber } from "./paging";
-import { upgradeStatus } from "./upgrades";
+import { rolloutKind, upgradeStatus } from "./upgrades";
 
 export const MAX_WAVES = 20;
 export const PREVIEW_SIZE = 20;
@@ -14,26 +14,56 @@ const roundSummary = z.object({
   id: z.string(),
   teamId: z.string(),
   name: z.string(),
-  target: z.string(),
+  kind: rolloutKind.describe(
+    "`upgrade` moves the clusters to one Kubernetes version. `edit` is a bulk edit.",
+  ),
+  target: z.string().describe("The Kubernetes version of an upgrade. Empty for a bulk edit."),
   status: z
     .enum(["active", "done", "incomplete", "abandoned", "canceled"])
     .describe(
-      "`done` means that every cluster reached the target version. `incomplete` means that the round ended with some clusters on an older version.",
+      "`done` means that every cluster reached the target version, or has the edit. `incomplete` means that the round ended with some clusters on an older version, or left out.",
     ),
   started: z
     .boolean()
     .describe(
-      "True once any of the round's upgrade steps is no longer a draft. A step is one change to one cluster.",
+      "True once any of the round's steps is no longer a draft. A step is one change to one cluster.",
     ),
   canceledBy: z.string().nullable().describe("The name of the person who canceled the round."),
   clusters: z.int(),
-  finished: z.int().describe("The number of upgrades that are done or abandoned."),
-  upgraded: z.int().describe("The number of upgrades that reached the round's target version."),
+  finished: z.int().describe("The number of clusters that are done, abandoned or left out."),
+  upgraded: z
+    .int()
+    .describe(
+      "The number of clusters that reached the round's target version, or that have its edit or did not need it.",
+    ),
   createdAt: timestamp,
 });
 export type RoundSummary = z.infer<typeof roundSummary>;
 
-const wave = z.object({
+export const roundCluster = z.object({
+  id: z.string().describe("The ID for the routes under /upgrades/{id}, such as pause and abandon."),
+  clusterId: z.string(),
+  clusterName: z.string(),
+  cloud: z.string(),
+  version: z.string(),
+  target: z
+    .string()
+    .describe(
+      "The Kubernetes version that this cluster is upgraded to. It differs from the round's target only if someone edited this cluster's upgrade. Empty for a bulk edit.",
+    ),
+  status: upgradeStatus,
+  planned: z.boolean(),
+  applied: z.int(),
+  steps: z.int(),
+  next: z.string().nullable(),
+  waitsFor: z.string().nullable(),
+  obstacle: z.string().nullable(),
+  readiness: readinessSummary
+    .nullable()
+    .describe("Null without a snapshot, once the upgrade has ended, and for a bulk edit."),
+});
+
+export const wave = z.object({
   id: z.string(),
   name: z.string(),
   soakHours: z.int(),
@@ -41,35 +71,14 @@ const wave = z.object({
     .string()
     .nullable()
     .describe(
-      "Why the upgrades in this wave (group of clusters) cannot be applied yet. Null if the wave is open, which means that they can start.",
+      "Why the changes in this wave (group of clusters) cannot be applied yet. Null if the wave is open, which means that they can start.",
     ),
   openedEarly: z.object({ by: z.string(), reason: z.string() }).nullable(),
-  upgrades: z.array(
-    z.object({
-      id: z.string(),
-      clusterName: z.string(),
-      version: z.string(),
-      target: z
-        .string()
-        .describe(
-          "The Kubernetes version that this cluster is upgraded to. It differs from the round's target only if someone edited this cluster's upgrade.",
-        ),
-      status: upgradeStatus,
-      planned: z.boolean(),
-      applied: z.int(),
-      steps: z.int(),
-      next: z.string().nullable(),
-      waitsFor: z.string().nullable(),
-      obstacle: z.string().nullable(),
-      readiness: readinessSummary
-        .nullable()
-        .describe("Null without a snapshot, and once the upgrade has ended."),
-    }),
-  ),
+  upgrades: z.array(roundCluster).describe("Each cluster's upgrade, or its part of the bulk edit."),
 });
 export type Wave = z.infer<typeof wave>;
 
-const round = roundSummary.extend({ waves: z.array(wave) });
+export const round = roundSummary.extend({ waves: z.array(wave) });
 export type Round = z.infer<typeof round>;
 
 const SOAK_RANGE = "The soak time must be a whole number of hours from 0 to 2160 (90 days).";
@@ -87,14 +96,14 @@ const roundBody = z.strictObject({
           .max(2160, SOAK_RANGE)
           .default(0)
           .describe(
-            "How many hours to wait after this wave (group of clusters) is upgraded, before the next wave can start.",
+            "How many hours to wait after this wave (group of clusters) has finished, before the next wave can start.",
           ),
         clusterIds: z.array(word()).min(1).max(2000, "A wave can have at most 2,000 clusters."),
       }),
     )
     .min(1)
     .max(MAX_WAVES)
-    .describe("Groups of clusters, which are upgraded one group after another."),
+    .describe("Groups of clusters, which are changed one group after another."),
 });
 export type RoundBody = z.infer<typeof roundBody>;
 
@@ -124,17 +133,20 @@ const roundPreview = z.object({
 });
 export type RoundPreview = z.infer<typeof roundPreview>;
 
+const roundsQuery = pageQuery.extend({ kind: rolloutKind.optional() });
+export type RoundsQuery = z.infer<typeof roundsQuery>;
+
 export const ROUNDS = {
   rounds: operation({
     route: "GET /rounds",
-    summary: "List the team's upgrade rounds (upgrades of several clusters to one version), newest first",
+    summary: "List the team's rounds (upgrades or bulk edits of several clusters), newest first",
     access: "viewer",
-    query: pageQuery,
+    query: roundsQuery,
     response: pageOf(roundSummary),
   }),
   previewRound: operation({
     route: "POST /rounds/preview",
-    summary: "Show what an upgrade round would do to each cluster, without creating anything",
+    summary: "Show what a round would do to each cluster, without creating anything",
     access: "editor",
     query: z.strictObject({
       offset: queryNumber(z.int().min(0))
@@ -147,7 +159,7 @@ export const ROUNDS = {
   createRound: operation({
     route: "POST /rounds",
     summary:
-      "Create a round, which upgrades several clusters to one Kubernetes version, one wave (group of clusters) at a time",
+      "Create a round, which upgrades several clusters to one Kubernetes version or makes one edit to them, one wave (group of clusters) at a time",
     access: "editor",
     body: roundBody,
     response: round,
@@ -155,21 +167,21 @@ export const ROUNDS = {
   }),
   round: operation({
     route: "GET /rounds/{id}",
-    summary: "Read an upgrade round",
+    summary: "Read a round",
     access: "viewer",
     response: round,
   }),
   cancelRound: operation({
     route: "POST /rounds/{id}/cancel",
     summary:
-      "Cancel an upgrade round by abandoning its unfinished upgrades. Applied steps are not rolled back",
+      "Cancel a round by abandoning it on each cluster that has not finished. Applied steps are not rolled back",
     access: "editor",
     response: round,
   }),
   openWave: operation({
     route: "POST /waves/{id}/open",
     summary:
-      "Let a wave (group of clusters) start upgrading now, without waiting for the previous wave and its soak time (waiting period). Requires a reason",
+      "Let a wave (group of clusters) start now, without waiting for the previous wave and its soak time (waiting period). Requires a reason",
     access: "admin",
     sessionOnly: true,
     body: z.strictObject({ reason: word(2000) }),

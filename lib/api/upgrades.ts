@@ -8,8 +8,14 @@ import { approval, verdictFields } from "./reviews";
 
 export const upgradeStatus = z.enum(["active", "paused", "done", "abandoned"]);
 
+export const rolloutKind = z.enum(["upgrade", "edit"]);
+export type RolloutKind = z.infer<typeof rolloutKind>;
+
+export const stepSummary = changeSummary.extend({ step: change.shape.step, approval });
+
 const upgrade = z.object({
   id: z.string(),
+  kind: z.literal("upgrade"),
   teamId: z.string(),
   clusterId: z.string(),
   clusterName: z.string(),
@@ -23,7 +29,7 @@ const upgrade = z.object({
     .describe("Why the upgrade's next step cannot be applied. Missing approvals are not reported here."),
   round: z.object({ id: z.string(), name: z.string(), wave: z.string() }).nullable(),
   steps: z
-    .array(changeSummary.extend({ step: change.shape.step, approval }))
+    .array(stepSummary)
     .describe(
       "The upgrade's steps. Each step is a change that is reviewed and applied separately. The list includes any steps that were closed because the upgrade was abandoned.",
     ),
@@ -37,13 +43,25 @@ const upgrade = z.object({
 });
 export type Upgrade = z.infer<typeof upgrade>;
 
-const submittedUpgrade = upgrade.extend({
+const clusterEdit = upgrade
+  .omit({ request: true, followUpId: true })
+  .extend({ kind: z.literal("edit") })
+  .describe(
+    "One cluster's part of a bulk edit. Its only step is its change, followed by any follow-up to a partial apply.",
+  );
+
+/** What one cluster does, by itself or in a round. */
+const rollout = z.discriminatedUnion("kind", [upgrade, clusterEdit]);
+export type Rollout = z.infer<typeof rollout>;
+
+const submitted = z.object({
   stopped: z
     .object({ changeId: z.string(), reason: z.string() })
     .nullable()
     .describe("The first step that has errors. It and the steps after it are still drafts."),
 });
-export type SubmittedUpgrade = z.infer<typeof submittedUpgrade>;
+export type Stopped = z.infer<typeof submitted>["stopped"];
+export type SubmittedUpgrade = Upgrade & { stopped: Stopped };
 
 const upgradeVerdict = z.strictObject({
   submissionIds: z
@@ -58,7 +76,7 @@ const upgradeVerdict = z.strictObject({
 export type UpgradeVerdict = z.infer<typeof upgradeVerdict>;
 
 const upgradeAction = (name: string, summary: string) =>
-  operation({ route: `POST /upgrades/{id}/${name}`, summary, access: "editor", response: upgrade });
+  operation({ route: `POST /upgrades/{id}/${name}`, summary, access: "editor", response: rollout });
 
 export const UPGRADES = {
   create: operation({
@@ -78,9 +96,9 @@ export const UPGRADES = {
   }),
   get: operation({
     route: "GET /upgrades/{id}",
-    summary: "Read an upgrade",
+    summary: "Read an upgrade, or one cluster's part of a bulk edit",
     access: "viewer",
-    response: upgrade,
+    response: rollout,
   }),
   replan: operation({
     route: "PUT /upgrades/{id}",
@@ -93,13 +111,19 @@ export const UPGRADES = {
     route: "POST /upgrades/{id}/submit",
     summary: "Submit an upgrade's draft steps for review, up to the first step that has errors",
     access: "editor",
-    response: submittedUpgrade,
+    response: z.discriminatedUnion("kind", [
+      upgrade.extend(submitted.shape),
+      clusterEdit.extend(submitted.shape),
+    ]),
   }),
-  pause: upgradeAction("pause", "Pause an upgrade, so that its steps cannot be applied"),
-  resume: upgradeAction("resume", "Resume a paused upgrade"),
+  pause: upgradeAction(
+    "pause",
+    "Pause an upgrade or a cluster's part of a bulk edit, so that its steps cannot be applied",
+  ),
+  resume: upgradeAction("resume", "Resume a paused upgrade or part of a bulk edit"),
   abandon: upgradeAction(
     "abandon",
-    "Abandon an upgrade and close its remaining steps. If the upgrade turned off the cluster's auto-upgrade channel, this opens a change that turns the channel on again",
+    "Abandon an upgrade, or leave a cluster out of a bulk edit, and close the remaining steps. If the upgrade turned off the cluster's auto-upgrade channel, this opens a change that turns the channel on again",
   ),
   verdict: operation({
     route: "POST /upgrades/{id}/verdict",
@@ -107,7 +131,7 @@ export const UPGRADES = {
     access: "approver",
     sessionOnly: true,
     body: upgradeVerdict,
-    response: upgrade,
+    response: rollout,
   }),
   bundle: operation({
     route: "GET /upgrades/{id}/bundle",

@@ -9,9 +9,9 @@ import { columnsEqual, db, sql, type Sql, type Transaction } from "../db";
 import type { Change as ChangeRow, Submission } from "../generated/client";
 import { notFound } from "../ids";
 import { aboutChange, audit } from "./audit";
-import { isStale, changeLabel, LIST_COLUMNS, worsenedOf, type ListedRow } from "./changes";
+import { isStale, changeLabel, LIST_COLUMNS, upgradeIdOf, worsenedOf, type ListedRow } from "./changes";
 import { lockClusters } from "./locks";
-import { aheadOfWave, upgradeObstacle } from "./waves";
+import { aheadOfWave, rolloutObstacle } from "./waves";
 
 export interface Teammate {
   userId: string;
@@ -34,12 +34,12 @@ type SubmissionWithVerdicts = Pick<
 
 /** A change with everything that decides its approval, except for its team's members. */
 export type ChangeWithVerdicts = ListedRow &
-  Pick<ChangeRow, "authorIds" | "destructive" | "step"> &
+  Pick<ChangeRow, "authorIds" | "destructive" | "step" | "edited" | "effects"> &
   Policy & { submission: SubmissionWithVerdicts | null };
 
 /** It is one statement, because every change page runs it and Prisma would send up to six. */
 const selectWithVerdicts = (where: Sql) => sql`
-  SELECT ${LIST_COLUMNS}, "authorIds", destructive, step, policy.*,
+  SELECT ${LIST_COLUMNS}, "authorIds", destructive, step, edited, effects, policy.*,
     (SELECT to_json(s) FROM (
       SELECT id, digest, losses, "emergencyBy", "emergencyReason", array(
         SELECT json_build_object('userId', u.id, 'name', u.name, 'approves', v.approves, 'at', v."createdAt")
@@ -73,7 +73,7 @@ export const PLAN_OBSTACLES = {
 
 type ApprovalState = Approval & { approved: boolean; objected: boolean };
 
-/** Considers only the reviewers' verdicts. `loadApproval` also checks whether an upgrade has to wait. */
+/** Considers only the reviewers' verdicts. `loadApproval` also checks whether an upgrade or a round has to wait. */
 export function evaluateApproval(row: ChangeWithVerdicts, members: Teammate[]): ApprovalState {
   const { submission, authorIds, status } = row;
   const required = members.length < 2 ? 0 : row.destructive ? row.destructiveApprovals : row.approvals;
@@ -140,8 +140,8 @@ export async function loadApproval(client: Transaction, id: string): Promise<App
     FROM (${selectWithVerdicts(sql`id = ${id}`)}) change`;
   const state = evaluateApproval(row, row.members);
   let { obstacle } = state;
-  if (row.upgradeId) obstacle ??= await upgradeObstacle(client, row.upgradeId, row.number);
-  else if (!state.emergency) obstacle ??= await aheadOfWave(client, row);
+  if (row.rolloutId) obstacle ??= await rolloutObstacle(client, row.rolloutId, row.number);
+  if (!upgradeIdOf(row) && !state.emergency) obstacle ??= await aheadOfWave(client, row);
   return { ...state, obstacle, holds: obstacle === null };
 }
 
@@ -157,7 +157,7 @@ interface Cause {
 /** Recomputes the status of submitted changes. If a cause is given, each change of status is audited. */
 export async function updateApprovalStatus(
   tx: Transaction,
-  within: { teamId: string; id?: string; clusterId?: string; upgradeId?: string },
+  within: { teamId: string; id?: string; clusterId?: string },
   cause?: Cause,
 ): Promise<void> {
   const submitted = sql`${columnsEqual(within)} AND own.status IN ('in_review', 'approved')`;

@@ -62,7 +62,7 @@ export async function moveBaseline(
     fleetColumns({ cloud, design: baseline.design }, baseline.state, await loadFacts(tx, row)),
   );
   const submitted = await tx.change.findMany({
-    where: { clusterId: cluster.id, upgradeId: null, status: { in: ["in_review", "approved"] } },
+    where: { clusterId: cluster.id, rolloutId: null, status: { in: ["in_review", "approved"] } },
     select: {
       id: true,
       number: true,

@@ -20,7 +20,7 @@ import type { Cluster as ClusterRow, Prisma } from "../generated/client";
 import { newId } from "../ids";
 import { storeDesign, today } from "../stored";
 import { aboutChange, audit } from "./audit";
-import { changeLabel, reloadChange, toChange, type LoadedChange } from "./changes";
+import { changeLabel, reloadChange, toChange, upgradeIdOf, type LoadedChange } from "./changes";
 import { loadFleet } from "./fleet";
 import { runningOf } from "./running-clusters";
 import { requestRecheck } from "./snapshot-columns";
@@ -39,7 +39,7 @@ export async function reviewWith(
   facts?: LiveFacts,
 ): Promise<Review> {
   const fleet = await loadFleet(client, cluster, fleetQuery(cloud, design));
-  const isUpgradeStep = Boolean(row?.upgradeId);
+  const isUpgradeStep = Boolean(row && upgradeIdOf(row));
   const planned = review({ cloud, design, baseline, today: today(), fleet, facts, isUpgradeStep });
   // A later step of an upgrade is applied only after the previous one is recorded, so nothing is unconfirmed.
   return row?.basis ? planned : withUnconfirmed(planned, await loadUnconfirmed(client, cluster.id, planned));

@@ -25,6 +25,8 @@ export type ListedRow = Omit<
   | "description"
   | "basis"
   | "step"
+  | "edited"
+  | "effects"
   | "authorIds"
   | "destructive"
   | "submissionId"
@@ -57,6 +59,10 @@ export const worsenedOf = (row: Pick<ChangeRow, "status" | "worsened">) => (isOp
 export const changeLabel = (row: Pick<ChangeRow, "number" | "title"> & { suggestedTitle?: string }) =>
   `change #${row.number} “${row.title ?? row.suggestedTitle}”`;
 
+/** The upgrade that a change is a step of. The change of a bulk edit has a rollout too, but is edited like any other. */
+export const upgradeIdOf = ({ rolloutId, roundId }: Pick<ChangeRow, "rolloutId" | "roundId">) =>
+  roundId ? null : rolloutId;
+
 export const stepOf = ({ step }: Pick<ChangeRow, "step">) => JSON.parse(step ?? "null") as StepFacts | null;
 
 export function toChangeSummary(row: ListedRow): ChangeSummary {
@@ -74,7 +80,8 @@ export function toChangeSummary(row: ListedRow): ChangeSummary {
     needsNoApproval: row.status === "approved" && row.needsNoApproval,
     emergency: row.emergency,
     partial: row.outcomes !== null,
-    upgradeId: row.upgradeId,
+    upgradeId: upgradeIdOf(row),
+    roundId: row.roundId,
     ownTerraform: row.cluster.ownTerraform,
     link: row.link,
     counts: { add: row.toAdd, change: row.toChange, destroy: row.toDestroy },
@@ -133,8 +140,8 @@ export async function reloadChange(tx: Transaction, change: LoadedChange): Promi
 }
 
 export const LIST_COLUMNS = sql`id, "teamId", "clusterId", number, status, version, title, "suggestedTitle",
-  "baseRevisionId", "upgradeId", "toAdd", "toChange", "toDestroy", tone, headline, "errorCount", objected, emergency,
-  "needsNoApproval", worsened, outcomes, link, "createdAt", "updatedAt", "appliedAt",
+  "baseRevisionId", "upgradeId" AS "rolloutId", "roundId", "toAdd", "toChange", "toDestroy", tone, headline, "errorCount",
+  objected, emergency, "needsNoApproval", worsened, outcomes, link, "createdAt", "updatedAt", "appliedAt",
   (SELECT json_build_object(
       'id', id, 'name', name, 'cloud', cloud, 'baselineRevisionId', "baselineRevisionId", 'ownTerraform', "ownTerraform")
     FROM "Cluster" WHERE id = own."clusterId") AS cluster`;
@@ -183,8 +190,10 @@ function waitingFor({ userId, role }: Caller): Sql {
   const toReview = sql`own.status = 'in_review' AND NOT objected AND "submissionId" IS NOT NULL
     AND NOT EXISTS (SELECT FROM "Verdict" v WHERE v."submissionId" = own."submissionId" AND v."userId" = ${userId})`;
   const toApply = sql`own.status = 'approved' AND (basis IS NULL OR "upgradeId" IS NULL)`;
-  const toUpdate = sql`"upgradeId" IS NULL AND EXISTS (SELECT FROM "Submission" WHERE "changeId" = own.id)
-    AND "baseRevisionId" IS DISTINCT FROM (SELECT "baselineRevisionId" FROM "Cluster" WHERE id = own."clusterId")`;
+  const isBehind = sql`"baseRevisionId" IS DISTINCT FROM (SELECT "baselineRevisionId" FROM "Cluster" WHERE id = own."clusterId")`;
+  // The change of a bulk edit is replanned instead of going stale, and is then a draft to submit again.
+  const toUpdate = sql`EXISTS (SELECT FROM "Submission" WHERE "changeId" = own.id)
+    AND ("upgradeId" IS NULL AND ${isBehind} OR "roundId" IS NOT NULL AND own.status = 'draft')`;
   const toReviewAgain = sql`EXISTS (SELECT FROM "Verdict" v
     WHERE v."submissionId" = own."submissionId" AND v."userId" = ${userId} AND v."createdAt" < own."worsenedAt")`;
   return sql`own.status IN ('draft', 'in_review', 'approved') AND CASE WHEN ${userId} = ANY("authorIds")

@@ -52,7 +52,7 @@ const SUMMARIES = sql`
         'target', u.request::json->>'target',
         'inReview', EXISTS (SELECT FROM "Change" WHERE "upgradeId" = u.id AND status = 'in_review'),
         'objected', EXISTS (SELECT FROM "Change" WHERE "upgradeId" = u.id AND status = 'in_review' AND objected)
-      ) FROM "Upgrade" u WHERE u."clusterId" = own.id AND u."finishedAt" IS NULL LIMIT 1) AS upgrade
+      ) FROM "Upgrade" u WHERE u."clusterId" = own.id AND u.kind = 'upgrade' AND u."finishedAt" IS NULL LIMIT 1) AS upgrade
   FROM "Cluster" own`;
 
 const toSummary = (row: SummaryRow): ClusterSummary => ({

@@ -51,8 +51,8 @@ export async function reopenAfterCorrection(
   actor: Actor,
   cluster: ClusterRow,
 ): Promise<boolean> {
-  const upgrades = await tx.upgrade.findMany({
-    where: { clusterId: cluster.id },
+  const upgrades = await tx.rollout.findMany({
+    where: { clusterId: cluster.id, kind: "upgrade" },
     orderBy: { createdAt: "desc" },
   });
   const [latest] = upgrades;
@@ -71,7 +71,7 @@ export async function reopenAfterCorrection(
     if (reaches(cluster) || !undone.some(reaches)) continue;
     // A cluster has one upgrade at a time, so only the latest can be reopened.
     const reopens = upgrade === latest;
-    await tx.upgrade.updateMany({
+    await tx.rollout.updateMany({
       where: { id: upgrade.id },
       data: reopens ? { status: "active", finishedAt: null } : { status: "abandoned" },
     });
@@ -80,8 +80,8 @@ export async function reopenAfterCorrection(
   }
   await tx.change.updateMany({
     where: {
-      upgradeId: latest.id,
-      upgrade: { finishedAt: null },
+      rolloutId: latest.id,
+      rollout: { finishedAt: null },
       status: "closed",
       base: { number: { gte: first.number - 1 } },
     },

@@ -23,7 +23,7 @@ async function previousBundle({ upgradeId, number, baseline }: Change) {
   const step =
     upgradeId &&
     (await db().change.findFirst({
-      where: { upgradeId, number: { lt: number }, status: { notIn: ["closed", "applied"] } },
+      where: { rolloutId: upgradeId, number: { lt: number }, status: { notIn: ["closed", "applied"] } },
       orderBy: { number: "desc" },
       select: { id: true, number: true },
     }));

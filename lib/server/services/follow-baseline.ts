@@ -1,48 +1,39 @@
-/** Moves a cluster's unfinished upgrade along when its baseline moves. */
+/** Moves a cluster's unfinished upgrade and bulk edits along when its baseline moves. */
 import { planRemainingSteps } from "../../workflows/upgrade/planner";
 import type { Actor } from "../access/caller";
 import type { Transaction } from "../db";
-import type { Cluster as ClusterRow } from "../generated/client";
+import type { Cluster as ClusterRow, Rollout as RolloutRow } from "../generated/client";
 import { requestOf } from "../stored";
-import { audit } from "./audit";
 import { IS_OPEN } from "./change-writes";
 import { loadBaseline, stepOf } from "./changes";
 import { reopenAfterCorrection } from "./corrections";
-import { closeSteps, openSteps, planFor, UNFINISHED, writeSteps } from "./steps";
+import { openSteps, planFor, UNFINISHED, writeStatus, writeSteps } from "./steps";
 
-/** Updates the upgrade after a new baseline. Applying a step advances to the next, and anything else replans the rest. */
-export async function followBaseline(
+type Applied = { id: string; whole: boolean };
+
+/** Applying a step advances the upgrade to the next, and anything else replans the rest. */
+async function followUpgrade(
   tx: Transaction,
   actor: Actor,
   cluster: ClusterRow,
-  applied?: { id: string; whole: boolean },
+  upgrade: RolloutRow,
+  applied: Applied | undefined,
+  corrected: boolean,
 ): Promise<void> {
-  const corrected = !applied && (await reopenAfterCorrection(tx, actor, cluster));
-  const upgrade = await tx.upgrade.findFirst({ where: { clusterId: cluster.id, ...UNFINISHED } });
-  if (!upgrade) return;
-  if (cluster.status === "retired") {
-    await closeSteps(tx, actor, await openSteps(tx, upgrade.id), "its cluster was retired");
-    await tx.upgrade.updateMany({
-      where: { id: upgrade.id },
-      data: { status: "abandoned", planned: true, finishedAt: new Date() },
-    });
-    const summary = `Abandoned the upgrade to ${requestOf(upgrade).target}, because the cluster was retired.`;
-    return audit(tx, actor, "upgrade.changed", summary, { cluster });
-  }
   const own =
     applied &&
-    (await tx.change.findFirst({ where: { id: applied.id, upgradeId: upgrade.id }, select: { step: true } }));
+    (await tx.change.findFirst({ where: { id: applied.id, rolloutId: upgrade.id }, select: { step: true } }));
   const step = own ? stepOf(own) : null;
   const before = requestOf(upgrade);
   if (step) {
     await tx.change.updateMany({
-      where: { upgradeId: upgrade.id, ...IS_OPEN },
+      where: { rolloutId: upgrade.id, ...IS_OPEN },
       data: { baseRevisionId: cluster.baselineRevisionId, version: { increment: 1 } },
     });
     if (!applied?.whole) {
       const request = { ...before, ...step.rest, pools: { ...before.pools, ...step.rest.pools } };
       const obstacle = `“${step.title}” was only partly applied. Apply the follow-up change that completes it, and Slipway then replans the remaining steps.`;
-      await tx.upgrade.updateMany({
+      await tx.rollout.updateMany({
         where: { id: upgrade.id },
         data: { request: JSON.stringify(request), obstacle },
       });
@@ -51,7 +42,7 @@ export async function followBaseline(
     const [next] = await openSteps(tx, upgrade.id);
     if (next) {
       await tx.change.updateMany({ where: { id: next.id }, data: { basis: null } });
-      await tx.upgrade.updateMany({
+      await tx.rollout.updateMany({
         where: { id: upgrade.id },
         data: { request: JSON.stringify(step.rest) },
       });
@@ -75,4 +66,21 @@ export async function followBaseline(
     ),
     corrected,
   );
+}
+
+export async function followBaseline(
+  tx: Transaction,
+  actor: Actor,
+  cluster: ClusterRow,
+  applied?: Applied,
+): Promise<void> {
+  const corrected = !applied && (await reopenAfterCorrection(tx, actor, cluster));
+  for (const rollout of await tx.rollout.findMany({
+    where: { clusterId: cluster.id, ...UNFINISHED },
+    orderBy: { id: "asc" },
+  })) {
+    if (cluster.status === "retired")
+      await writeStatus(tx, actor, cluster, rollout, "abandoned", "the cluster was retired");
+    else await followUpgrade(tx, actor, cluster, rollout, applied, corrected);
+  }
 }

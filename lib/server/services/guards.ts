@@ -8,7 +8,7 @@ import { blocking, type Review } from "../../engine/review";
 import { routeOf } from "../../workflows/adoption/route";
 import { sql, type Transaction } from "../db";
 import { PLAN_OBSTACLES } from "./approvals";
-import { isStale, loadChange, type LoadedChange } from "./changes";
+import { isStale, loadChange, upgradeIdOf, type LoadedChange } from "./changes";
 import { lockClusters } from "./locks";
 
 const STATUS_REFUSALS: Record<ChangeStatus, string> = {
@@ -27,7 +27,7 @@ export function requireStatus({ row }: LoadedChange, ...allowed: AllowedStatus[]
 }
 
 export function requireNoStep({ row }: LoadedChange): void {
-  if (row.upgradeId)
+  if (upgradeIdOf(row))
     throw new ApiError(
       "conflict",
       "This change is a step of an upgrade, so it cannot be edited or closed by itself. Edit or abandon the upgrade instead.",

@@ -27,7 +27,7 @@ import { ownTerraformText } from "./guards";
 import { lockCluster, lockClusters } from "./locks";
 import { getRound } from "./rounds";
 import { summarizeReadiness } from "./snapshot-columns";
-import { planFor, UNFINISHED, writeSteps } from "./steps";
+import { planFor, UNFINISHED_UPGRADE, writeSteps } from "./steps";
 
 const BATCH_SIZE = 20;
 const PLANNING_FAILED = "Slipway could not plan this cluster's upgrade. The cause is in the server's log.";
@@ -36,17 +36,17 @@ async function handlePlanningError(id: string, error: unknown): Promise<void> {
   logError(`Cannot plan the upgrade ${id}.`, error);
   // After an outage the upgrade stays unplanned and is retried. A timeout is not retried, since it would recur.
   if (isOutage(error) && !isTransactionTimeout(error)) return;
-  await db().upgrade.updateMany({
+  await db().rollout.updateMany({
     where: { id, planned: false },
     data: { planned: true, obstacle: PLANNING_FAILED },
   });
 }
 
-export const planUpgradeOf = (clusterId: string, id: string): Promise<void> =>
+export const planRollout = (clusterId: string, id: string): Promise<void> =>
   db()
     .$transaction(async (tx) => {
       const cluster = await lockCluster(tx, clusterId);
-      const upgrade = await tx.upgrade.findFirst({ where: { id, planned: false } });
+      const upgrade = await tx.rollout.findFirst({ where: { id, planned: false } });
       if (!upgrade) return;
       await writeSteps(
         tx,
@@ -58,19 +58,22 @@ export const planUpgradeOf = (clusterId: string, id: string): Promise<void> =>
     })
     .catch((error: unknown) => handlePlanningError(id, error));
 
-/** Plans one batch of the upgrades that rounds left to the background. Returns true if there may be more. */
+/** Plans a rollout that is still waiting, on a worker thread if its cluster is large. */
+export async function planNow(clusterId: string, id: string): Promise<void> {
+  const offload = await offloadFor("cluster", clusterId);
+  if (offload)
+    await offload("planRollout", clusterId, id).catch((error: unknown) => handlePlanningError(id, error));
+  else await planRollout(clusterId, id);
+}
+
+/** Plans one batch of the rollouts that rounds left to the background. Returns true if there may be more. */
 export async function planWaiting(roundId?: string): Promise<boolean> {
-  const waiting = await db().upgrade.findMany({
+  const waiting = await db().rollout.findMany({
     where: { planned: false, wave: { roundId } },
     orderBy: { wave: { number: "asc" } },
     take: BATCH_SIZE,
   });
-  for (const { id, clusterId } of waiting) {
-    const offload = await offloadFor("cluster", clusterId);
-    if (offload)
-      await offload("planUpgradeOf", clusterId, id).catch((error: unknown) => handlePlanningError(id, error));
-    else await planUpgradeOf(clusterId, id);
-  }
+  for (const { id, clusterId } of waiting) await planNow(clusterId, id);
   return waiting.length === BATCH_SIZE;
 }
 
@@ -93,7 +96,7 @@ async function targetProblem(target: string, clusters: { cloud: string; version:
 const clusterIdsOf = ({ waves }: RoundBody) => waves.flatMap(({ clusterIds }) => clusterIds);
 
 /** Returns the round's clusters by id, or throws an InputError with every reason why the round cannot be created. */
-async function checkRound(client: Transaction, teamId: string, body: RoundBody) {
+export async function checkRound(client: Transaction, teamId: string, body: RoundBody) {
   const rows = await client.cluster.findMany({
     where: { id: { in: clusterIdsOf(body) }, teamId },
     select: {
@@ -103,7 +106,7 @@ async function checkRound(client: Transaction, teamId: string, body: RoundBody) 
       version: true,
       status: true,
       ownTerraform: true,
-      upgrades: { where: UNFINISHED, select: { id: true } },
+      rollouts: { where: UNFINISHED_UPGRADE, select: { id: true } },
     },
   });
   const [clusters, seen] = [new Map(rows.map((row) => [row.id, row])), new Set<string>()];
@@ -115,7 +118,7 @@ async function checkRound(client: Transaction, teamId: string, body: RoundBody) 
     if (cluster.ownTerraform) return ownTerraformText(cluster.name, "put it in a round");
     if (cluster.status !== "live")
       return `${cluster.name} is retired or has not been applied, so it cannot be upgraded. Remove it from the round.`;
-    return cluster.upgrades.length > 0
+    return cluster.rollouts.length > 0
       ? `${cluster.name} already has an unfinished upgrade. Finish or abandon that upgrade, or remove the cluster from the round.`
       : undefined;
   };
@@ -129,7 +132,7 @@ async function checkRound(client: Transaction, teamId: string, body: RoundBody) 
   return clusters;
 }
 
-/** Plans one cluster as `planUpgradeOf` will, but stores nothing. */
+/** Plans one cluster as `planRollout` will, but stores nothing. */
 export async function previewCluster(clusterId: string, target: string): Promise<ClusterPreview> {
   const cluster = (await db().cluster.findUnique({ where: { id: clusterId } })) ?? notFound("cluster");
   const { steps, obstacle = null } = await planFor(
@@ -183,7 +186,7 @@ export async function createRound(caller: Caller, body: RoundBody): Promise<Roun
       const waveId = newId("wave");
       await tx.wave.createMany({ data: { id: waveId, roundId: id, number: i + 1, ...wave } });
       const common = { waveId, authorId: caller.userId, request: JSON.stringify({ target }) };
-      await tx.upgrade.createMany({
+      await tx.rollout.createMany({
         data: clusterIds.map((clusterId) => ({
           id: newId("upgrade"),
           clusterId,

@@ -12,7 +12,7 @@ import type { Cluster as ClusterRow } from "../generated/client";
 import { notFound } from "../ids";
 import { readStoredDesign } from "../stored";
 import { reviewWith } from "./change-writes";
-import { loadChange, type LoadedChange } from "./changes";
+import { loadChange, upgradeIdOf, type LoadedChange } from "./changes";
 import { runningOf, runningOfPlan } from "./running-clusters";
 import { frozenReview } from "./submissions";
 
@@ -27,7 +27,7 @@ export async function checkChange(client: Transaction, change: LoadedChange) {
     const draft = await reviewWith(client, cluster, change, baseline, running?.facts);
     return { draft, current: await checkLive(draft, running) };
   }
-  const isUpgradeStep = Boolean(row.upgradeId);
+  const isUpgradeStep = Boolean(upgradeIdOf(row));
   const submitted = withPoolNames({
     ...change,
     ...(await frozenReview(client, submissionId)),

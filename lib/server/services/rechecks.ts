@@ -18,14 +18,14 @@ import { queueDriftWebhooks, queueWebhooks } from "../webhooks/queue";
 import { offloadFor } from "../workers/offload";
 import { aboutChange, audit, recentAction } from "./audit";
 import { IS_OPEN, planColumns } from "./change-writes";
-import { changeLabel, loadChange, toChangeSummary, type LoadedChange } from "./changes";
+import { changeLabel, loadChange, toChangeSummary, upgradeIdOf, type LoadedChange } from "./changes";
 import { designColumns } from "./fleet";
 import { lockCluster } from "./locks";
 import { checkChange, checkCluster } from "./readiness";
 import { runningOf } from "./running-clusters";
 import { storedDrift, summarizeReadiness, type CheckedStep, type StoredDrift } from "./snapshot-columns";
 import { driftText, snapshotDrift } from "./snapshot-drift";
-import { UNFINISHED } from "./steps";
+import { UNFINISHED_UPGRADE } from "./steps";
 
 const BATCH_SIZE = 10;
 const MAX_REASONS = 50;
@@ -111,14 +111,14 @@ async function recheckChanges({ id: clusterId, snapshotId }: ClusterRow) {
     const isNewer = current.snapshot !== undefined && submission?.snapshotId !== snapshotId;
     if (draft) writes.push(draftWrite(change, planColumns(withLiveCheck(draft, current))));
     else if (row.status !== "draft") writes.push(worsenedWrite(change, frozen, isNewer ? current : frozen));
-    if (row.upgradeId) steps.push({ check: current, changeId: id });
+    if (upgradeIdOf(row)) steps.push({ check: current, changeId: id });
   }
   return { writes, steps };
 }
 
 /** Of the unfinished upgrade, or else of the next minor version. A step that only switches a channel has no checklist. */
 async function readinessOf(cluster: ClusterRow, steps: CheckedStep[]) {
-  const upgrade = await db().upgrade.findFirst({ where: { clusterId: cluster.id, ...UNFINISHED } });
+  const upgrade = await db().rollout.findFirst({ where: { clusterId: cluster.id, ...UNFINISHED_UPGRADE } });
   const planned = upgrade && summarizeReadiness(steps, requestOf(upgrade).target);
   if (planned) return planned;
   const next = await checkCluster(db(), cluster);

@@ -1,31 +1,27 @@
 /** Reads and steers a round. `new-rounds.ts` creates it. */
 import { isOpen } from "../../api/change-status";
 import { ApiError } from "../../api/errors";
-import type { ListPage, PageQuery } from "../../api/paging";
-import type { Round, RoundSummary, Wave } from "../../api/rounds";
+import type { ListPage } from "../../api/paging";
+import type { ReviewedCluster, RoundReview } from "../../api/round-reviews";
+import type { Round, RoundsQuery, RoundSummary } from "../../api/rounds";
+import { groupBy } from "../../design/collections";
 import { listOf, plural } from "../../design/words";
 import type { Caller } from "../access/caller";
-import { db, sql } from "../db";
+import { columnsEqual, db, sql } from "../db";
 import type { Round as RoundRow } from "../generated/client";
 import { notFound } from "../ids";
 import { pager } from "../paging";
 import { requestOf } from "../stored";
-import {
-  evaluateApproval,
-  loadTeammates,
-  loadWithVerdicts,
-  type ChangeWithVerdicts,
-  type Teammate,
-} from "./approvals";
+import { evaluateApproval, loadTeammates, type ChangeWithVerdicts, type Teammate } from "./approvals";
 import { audit } from "./audit";
 import { titleOf } from "./changes";
-import { lockCluster } from "./locks";
+import { lockClusters } from "./locks";
+import { abandon, loadSteps, toStepSummary } from "./rollouts";
 import { readinessIn } from "./snapshot-columns";
 import { UNFINISHED } from "./steps";
-import { abandon } from "./upgrades";
-import { countOf, talliesOf, wavesOf } from "./waves";
+import { countOf, pausedText, talliesOf, wavesOf } from "./waves";
 
-async function summarize({ createdAt, ...row }: RoundRow): Promise<RoundSummary> {
+async function summarize({ createdAt, edit: _, ...row }: RoundRow): Promise<RoundSummary> {
   const tallies = await talliesOf(db(), row.id);
   const upgraded = countOf(tallies, "upgraded");
   const finished = upgraded + countOf(tallies, "lowered", "abandoned");
@@ -34,7 +30,7 @@ async function summarize({ createdAt, ...row }: RoundRow): Promise<RoundSummary>
     countOf(tallies, "abandoned") === clusters ? "abandoned" : upgraded < clusters ? "incomplete" : "done";
   const status = finished < clusters ? "active" : row.canceledBy === null ? ended : "canceled";
   const submitted = await db().change.findFirst({
-    where: { upgrade: { wave: { roundId: row.id } }, status: { not: "draft" } },
+    where: { rollout: { wave: { roundId: row.id } }, status: { not: "draft" } },
     select: { id: true },
   });
   return {
@@ -48,8 +44,11 @@ async function summarize({ createdAt, ...row }: RoundRow): Promise<RoundSummary>
   };
 }
 
-export async function listRounds({ teamId }: Caller, query: PageQuery): Promise<ListPage<RoundSummary>> {
-  const statement = sql`SELECT * FROM "Round" own WHERE "teamId" = ${teamId}`;
+export async function listRounds(
+  { teamId }: Caller,
+  { kind, ...query }: RoundsQuery,
+): Promise<ListPage<RoundSummary>> {
+  const statement = sql`SELECT * FROM "Round" own WHERE ${columnsEqual({ teamId, kind })}`;
   const { items, nextCursor } = await pager(query, "createdAt", "desc").readPage(statement, summarize);
   return { items: await Promise.all(items), nextCursor };
 }
@@ -61,47 +60,70 @@ function waitsFor(next: ChangeWithVerdicts, members: Teammate[]): string {
       members.filter(({ userId }) => next.authorIds.includes(userId)).map(({ name }) => name),
       3,
     ) || "An editor";
-  if (approved || (required === 0 && !objected)) return `${authors} to apply the step`;
+  const noun = next.step ? "step" : "change";
+  if (approved || (required === 0 && !objected)) return `${authors} to apply the ${noun}`;
   if (objected) return `${authors} to respond to a request for changes`;
-  if (!next.submission) return `${authors} to submit the step for review`;
+  if (!next.submission) return `${authors} to submit the ${noun} for review`;
   return awaited.length > 0
-    ? `${listOf(awaited, 3)} to review the step`
+    ? `${listOf(awaited, 3)} to review the ${noun}`
     : "Another approval, but nobody else on the team can approve. Invite an approver.";
 }
 
-export async function getRound(id: string): Promise<Round> {
+export async function getRoundReview(id: string): Promise<RoundReview> {
   const row = (await db().round.findUnique({ where: { id } })) ?? notFound("round");
   const members = await loadTeammates(db(), row.teamId);
-  const upgrades = await db().upgrade.findMany({
+  const rollouts = await db().rollout.findMany({
     where: { wave: { roundId: id } },
     include: { cluster: true },
     orderBy: { cluster: { name: "asc" } },
   });
-  const upgradeIds = upgrades.map((upgrade) => upgrade.id);
-  const steps = await loadWithVerdicts(db(), sql`"upgradeId" = ANY(${upgradeIds}) AND step IS NOT NULL`);
+  const steps = groupBy(
+    await loadSteps(
+      db(),
+      rollouts.map(({ id }) => id),
+    ),
+    ({ rolloutId }) => rolloutId ?? "",
+  );
+  function toCluster(rollout: (typeof rollouts)[number], closed: string | null): ReviewedCluster {
+    const { id, kind, cluster, status, planned, obstacle, finishedAt } = rollout;
+    const changes: ChangeWithVerdicts[] = steps.get(id) ?? [];
+    const next = changes.find(isOpen);
+    return {
+      ...{ id, status, planned, clusterId: cluster.id, clusterName: cluster.name },
+      ...{ cloud: cluster.cloud, version: cluster.version },
+      target: kind === "upgrade" ? requestOf(rollout).target : "",
+      applied: changes.filter((change) => change.status === "applied" && !change.outcomes).length,
+      steps: changes.length,
+      next: next ? titleOf(next) : null,
+      waitsFor: next ? waitsFor(next, members) : null,
+      obstacle: finishedAt ? null : status === "paused" ? pausedText(kind) : (obstacle ?? closed),
+      readiness: finishedAt || kind === "edit" ? null : readinessIn(cluster),
+      changes: changes.map((change) => ({
+        ...toStepSummary(change, members),
+        edited: change.edited,
+        unreviewed: false,
+      })),
+    };
+  }
   const waves = (await wavesOf(db(), id)).map(
-    ({ id: waveId, name, soakHours, obstacle, openedBy, openedReason }): Wave => ({
-      ...{ id: waveId, name, soakHours, obstacle },
+    ({ id, name, soakHours, obstacle, openedBy, openedReason }) => ({
+      ...{ id, name, soakHours, obstacle },
       openedEarly: openedBy === null ? null : { by: openedBy, reason: openedReason ?? "" },
-      upgrades: upgrades
-        .filter((upgrade) => upgrade.waveId === waveId)
-        .map(({ id, cluster, status, planned, obstacle: own, finishedAt, request }) => {
-          const changes = steps.filter(({ upgradeId }) => upgradeId === id);
-          const next = changes.find(isOpen);
-          return {
-            ...{ id, status, planned, clusterName: cluster.name, version: cluster.version },
-            target: requestOf({ request }).target,
-            applied: changes.filter((change) => change.status === "applied" && !change.outcomes).length,
-            steps: changes.length,
-            next: next ? titleOf(next) : null,
-            waitsFor: next ? waitsFor(next, members) : null,
-            obstacle: finishedAt ? null : status === "paused" ? "The upgrade is paused." : (own ?? obstacle),
-            readiness: finishedAt ? null : readinessIn(cluster),
-          };
-        }),
+      // A cluster is read by a second statement, and may have been removed since the first.
+      upgrades: rollouts
+        .filter((own) => own.waveId === id && own.cluster)
+        .map((own) => toCluster(own, obstacle)),
     }),
   );
   return { ...(await summarize(row)), waves };
+}
+
+export async function getRound(id: string): Promise<Round> {
+  const { waves, ...round } = await getRoundReview(id);
+  return {
+    ...round,
+    waves: waves.map((wave) => ({ ...wave, upgrades: wave.upgrades.map(({ changes: _, ...own }) => own) })),
+  };
 }
 
 export async function openWave(caller: Caller, id: string, reason: string): Promise<Round> {
@@ -123,30 +145,37 @@ export async function openWave(caller: Caller, id: string, reason: string): Prom
 }
 
 /**
- * Each upgrade is abandoned in a transaction of its own, since a round can have thousands. The last wave comes first,
+ * Each rollout is abandoned in a transaction of its own, since a round can have thousands. The last wave comes first,
  * so that ending a wave never opens the next one. If this is interrupted, the round stays active and can be canceled again.
  */
 export async function cancelRound(caller: Caller, id: string): Promise<Round> {
-  const { name } = (await db().round.findUnique({ where: { id } })) ?? notFound("round");
-  const unfinished = await db().upgrade.findMany({
+  const { name, kind } = (await db().round.findUnique({ where: { id } })) ?? notFound("round");
+  const unfinished = await db().rollout.findMany({
     where: { wave: { roundId: id }, ...UNFINISHED },
     select: { id: true, clusterId: true },
     orderBy: { wave: { number: "desc" } },
   });
   let count = 0;
-  for (const { id: upgradeId, clusterId } of unfinished)
+  for (const { id: rolloutId, clusterId } of unfinished)
     await db().$transaction(async (tx) => {
-      const cluster = await lockCluster(tx, clusterId);
-      const upgrade = await tx.upgrade.findFirst({ where: { id: upgradeId, ...UNFINISHED } });
-      if (!upgrade) return;
-      await abandon(tx, caller, upgrade, cluster, `the round “${name}” was canceled`);
+      await lockClusters(tx, sql`id = ${clusterId}`);
+      const rollout = await tx.rollout.findFirst({
+        where: { id: rolloutId, ...UNFINISHED },
+        include: { cluster: true },
+      });
+      if (!rollout) return;
+      await abandon(tx, caller, rollout, rollout.cluster, `the round “${name}” was canceled`);
       count++;
     });
   if (count === 0)
     throw new ApiError("conflict", "This round has already ended, so there is nothing to cancel.");
   await db().$transaction(async (tx) => {
     await tx.round.updateMany({ where: { id }, data: { canceledBy: caller.name } });
-    const summary = `Canceled the round “${name}”, and abandoned ${plural(count, "unfinished upgrade")}.`;
+    const ended =
+      kind === "edit"
+        ? `left out ${plural(count, "unfinished cluster")}`
+        : `abandoned ${plural(count, "unfinished upgrade")}`;
+    const summary = `Canceled the round “${name}”, and ${ended}.`;
     await audit(tx, caller, "round.changed", summary);
   });
   return getRound(id);

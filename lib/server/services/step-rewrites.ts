@@ -1,10 +1,9 @@
-/** Rewrites one step of a replanned upgrade, and decides whether it keeps its review. */
+/** Rewrites one step of a replanned rollout, and decides whether it keeps its review. */
 import { withPoolNames } from "../../engine/pool-paths";
 import type { Review } from "../../engine/review";
 import { bundleDigest, type FrozenReview } from "../../workflows/approval/frozen";
 import { pendingActions } from "../../workflows/approval/partial-apply";
 import { bundleFiles } from "../../workflows/bundle/bundle";
-import type { UpgradeStep } from "../../workflows/upgrade/planner";
 import type { Actor } from "../access/caller";
 import type { Transaction } from "../db";
 import { aboutChange, audit } from "./audit";
@@ -31,9 +30,9 @@ export async function prepareRewrite(
   tx: Transaction,
   actor: Actor,
   id: string,
-  { review }: UpgradeStep,
-  data: { step: string },
-  { corrected, skipsReview }: { corrected: boolean; skipsReview: boolean },
+  review: Review,
+  data: { step: string | null },
+  { corrected, skipsReview }: { corrected: boolean; skipsReview?: boolean },
 ): Promise<DeferredWrite> {
   const row = await tx.change.findUniqueOrThrow({
     where: { id },
@@ -59,7 +58,7 @@ export async function prepareRewrite(
   const columns = { ...planColumns(kept), ...data };
   if (!same)
     return async () => {
-      const why = "its upgrade was replanned, and its bundle changed";
+      const why = `its ${row.roundId ? "bulk edit" : "upgrade"} was replanned, and its bundle changed`;
       await updateRow(tx, row, { ...columns, ...(await voidReview(tx, actor, row, why)) });
     };
   const { submittedBy, emergencyBy, emergencyReason, snapshotId, verdicts } = old;
@@ -77,7 +76,7 @@ export async function prepareRewrite(
       await audit(
         tx,
         actor,
-        "upgrade.changed",
+        row.roundId ? "round.changed" : "upgrade.changed",
         `Restored the earlier review status of ${changeLabel(row)}, because its Terraform files and plan are again the same as those that were reviewed.`,
         aboutChange(row),
       );

@@ -1,4 +1,4 @@
-/** Plans an upgrade's steps, and stores them as its open changes. */
+/** Plans an upgrade's steps and stores them as its open changes, and ends a rollout of either kind. */
 import { parseDesign } from "../../clouds/load-design";
 import { fleetQuery } from "../../engine/estimate/ranges";
 import { withLiveCheck } from "../../engine/live/with-live-check";
@@ -9,9 +9,10 @@ import type { UpgradeRequest } from "../../workflows/upgrade/request";
 import { isSameStep } from "../../workflows/upgrade/step";
 import type { Actor } from "../access/caller";
 import type { Transaction } from "../db";
-import type { Cluster as ClusterRow, Upgrade as UpgradeRow } from "../generated/client";
-import { packJson, today } from "../stored";
+import type { Cluster as ClusterRow, Rollout as RolloutRow } from "../generated/client";
+import { packJson, requestOf, today } from "../stored";
 import { updateApprovalStatus } from "./approvals";
+import { audit } from "./audit";
 import {
   insertChange,
   IS_OPEN,
@@ -30,9 +31,12 @@ import { prepareRewrite } from "./step-rewrites";
 
 export const UNFINISHED = { status: { in: ["active" as const, "paused" as const] } };
 
-export const openSteps = (tx: Transaction, upgradeId: string) =>
+/** A cluster has at most one, beside any number of bulk edits. */
+export const UNFINISHED_UPGRADE = { kind: "upgrade" as const, ...UNFINISHED };
+
+export const openSteps = (tx: Transaction, rolloutId: string) =>
   tx.change.findMany({
-    where: { upgradeId, ...IS_OPEN },
+    where: { rolloutId, ...IS_OPEN },
     select: { id: true, title: true, status: true },
     orderBy: { number: "asc" },
   });
@@ -81,12 +85,12 @@ export async function writeSteps(
   tx: Transaction,
   actor: Actor,
   cluster: ClusterRow,
-  upgrade: UpgradeRow,
+  upgrade: RolloutRow,
   { steps, obstacle, request }: UpgradePlan,
   corrected = false,
 ): Promise<void> {
-  const { id: upgradeId } = upgrade;
-  const open = await openSteps(tx, upgradeId);
+  const { id: rolloutId } = upgrade;
+  const open = await openSteps(tx, rolloutId);
   // If the cloud has taken the first steps by itself, the later steps keep their existing changes.
   const passed = open.splice(
     0,
@@ -97,7 +101,7 @@ export async function writeSteps(
   );
   const skipsReview = passed.some(({ status }) => status !== "approved");
   const earlier = await tx.change.findMany({
-    where: { upgradeId },
+    where: { rolloutId },
     select: { status: true, authorIds: true },
   });
   const done = earlier.filter(({ status }) => status === "applied").length;
@@ -118,11 +122,10 @@ export async function writeSteps(
       baseRevisionId: cluster.baselineRevisionId,
     };
     const id = open[i]?.id;
-    if (id)
-      writes.push(await prepareRewrite(tx, actor, id, { ...step, review }, data, { corrected, skipsReview }));
+    if (id) writes.push(await prepareRewrite(tx, actor, id, review, data, { corrected, skipsReview }));
     else {
       const columns = planColumns(review);
-      writes.push(async () => void (await insertChange(tx, cluster, columns, { ...data, upgradeId })));
+      writes.push(async () => void (await insertChange(tx, cluster, columns, { ...data, rolloutId })));
     }
   }
   for (const write of writes) await write();
@@ -130,22 +133,64 @@ export async function writeSteps(
   await closeSteps(tx, actor, dropped, "its upgrade no longer has that step");
   // Clearing `step` removes these from the upgrade's list. Steps closed by abandoning the upgrade stay listed.
   await tx.change.updateMany({ where: { id: { in: dropped.map(({ id }) => id) } }, data: { step: null } });
-  await updateApprovalStatus(tx, { teamId: cluster.teamId, upgradeId });
-  await tx.upgrade.updateMany({
-    where: { id: upgradeId },
-    data: {
-      request: request ? JSON.stringify(request) : upgrade.request,
-      planned: true,
-      obstacle: obstacle ?? null,
-    },
-  });
-  await finishIfDone(tx, upgradeId);
+  await markPlanned(tx, cluster, rolloutId, obstacle, request ? JSON.stringify(request) : upgrade.request);
+}
+
+/** Call it once a rollout's steps are written. */
+export async function markPlanned(
+  tx: Transaction,
+  cluster: ClusterRow,
+  id: string,
+  obstacle: string | null = null,
+  request?: string,
+): Promise<void> {
+  await updateApprovalStatus(tx, { teamId: cluster.teamId, clusterId: cluster.id });
+  await tx.rollout.updateMany({ where: { id }, data: { request, planned: true, obstacle } });
+  await finishIfDone(tx, id);
   await requestRecheck(tx, cluster);
 }
 
-/** An upgrade is done once nothing is left to do. A paused one stays paused until someone resumes it. */
-export async function finishIfDone(tx: Transaction, id: string): Promise<void> {
-  await tx.upgrade.updateMany({
+const VERBS = {
+  upgrade: { paused: "Paused", active: "Resumed", abandoned: "Abandoned" },
+  edit: {
+    paused: "Paused the cluster in",
+    active: "Resumed the cluster in",
+    abandoned: "Left the cluster out of",
+  },
+};
+
+/** Pauses, resumes or abandons a rollout, whose cluster must be locked. `cause` is given when that is part of something larger. */
+export async function writeStatus(
+  tx: Transaction,
+  actor: Actor,
+  cluster: ClusterRow,
+  rollout: RolloutRow,
+  status: "paused" | "active" | "abandoned",
+  cause?: string,
+): Promise<void> {
+  const { id, kind, waveId } = rollout;
+  const isEnded = status === "abandoned";
+  if (isEnded) {
+    const why = kind === "edit" ? "its cluster was left out of the round" : "its upgrade was abandoned";
+    await closeSteps(tx, actor, await openSteps(tx, id), cause ?? why);
+    await requestRecheck(tx, cluster);
+  }
+  await tx.rollout.updateMany({
+    where: { id },
+    data: isEnded ? { status, planned: true, finishedAt: new Date() } : { status, finishedAt: null },
+  });
+  const round =
+    kind === "edit" &&
+    (await tx.round.findFirst({ where: { waves: { some: { id: waveId ?? "" } } }, select: { name: true } }));
+  const subject = round ? `the bulk edit “${round.name}”` : `the upgrade to ${requestOf(rollout).target}`;
+  const summary = `${VERBS[kind][status]} ${subject}${cause ? `, because ${cause}` : ""}.`;
+  await audit(tx, actor, round ? "round.changed" : "upgrade.changed", summary, { cluster });
+  await finishIfDone(tx, id);
+}
+
+/** A rollout is done once nothing is left to do. A paused one stays paused until someone resumes it. */
+async function finishIfDone(tx: Transaction, id: string): Promise<void> {
+  await tx.rollout.updateMany({
     where: { id, status: "active", planned: true, obstacle: null, changes: { none: IS_OPEN } },
     data: { status: "done", finishedAt: new Date() },
   });

@@ -1,72 +1,20 @@
-/** Reads, plans, pauses and abandons an upgrade. */
-import { dequal as equal } from "dequal";
+/** Plans and replans the upgrade of one cluster. */
 import { ApiError } from "../../api/errors";
 import type { Upgrade } from "../../api/upgrades";
-import { parseDesign } from "../../clouds/load-design";
 import { plural } from "../../design/words";
 import { planEdited, type UpgradePlan } from "../../workflows/upgrade/planner";
 import type { UpgradeRequest } from "../../workflows/upgrade/request";
-import { channelOnTitle } from "../../workflows/upgrade/step-designs";
 import type { Caller } from "../access/caller";
-import { db, sql, type Transaction } from "../db";
-import type { Cluster as ClusterRow, Upgrade as UpgradeRow } from "../generated/client";
-import { newId, notFound } from "../ids";
+import { db, type Transaction } from "../db";
+import { newId } from "../ids";
 import { requestOf } from "../stored";
-import { evaluateApproval, loadTeammates, loadWithVerdicts, toApproval } from "./approvals";
 import { audit } from "./audit";
-import { IS_OPEN } from "./change-writes";
-import { loadBaseline, stepOf, toChangeSummary } from "./changes";
-import { openChange } from "./drafts";
 import { requireDesigned } from "./guards";
 import { lockCluster } from "./locks";
-import { requestRecheck } from "./snapshot-columns";
-import { closeSteps, finishIfDone, openSteps, planFor, UNFINISHED, writeSteps } from "./steps";
-import { upgradeObstacle } from "./waves";
+import { readRollout, withRollout } from "./rollouts";
+import { planFor, UNFINISHED_UPGRADE, writeSteps } from "./steps";
 
-export async function readUpgrade(client: Transaction, id: string): Promise<Upgrade> {
-  const row = await client.upgrade.findUnique({
-    where: { id },
-    include: { cluster: true, wave: { include: { round: true } } },
-  });
-  if (!row?.cluster) notFound("upgrade");
-  const { cluster, wave, status, from } = row;
-  const members = await loadTeammates(client, cluster.teamId);
-  const steps = await loadWithVerdicts(client, sql`"upgradeId" = ${id} AND step IS NOT NULL`);
-  const request = requestOf(row);
-  const followUp =
-    status === "abandoned" && request.channel
-      ? await client.change.findFirst({
-          where: {
-            clusterId: cluster.id,
-            upgradeId: null,
-            title: channelOnTitle(request.channel),
-            ...IS_OPEN,
-          },
-          select: { id: true },
-        })
-      : null;
-  return {
-    id,
-    status,
-    from,
-    teamId: cluster.teamId,
-    clusterId: cluster.id,
-    clusterName: cluster.name,
-    cloud: cluster.cloud,
-    request,
-    followUpId: followUp?.id ?? null,
-    obstacle: row.finishedAt ? null : await upgradeObstacle(client, id),
-    round: wave && { id: wave.roundId, name: wave.round.name, wave: wave.name },
-    steps: steps.map((step) => ({
-      ...toChangeSummary(step),
-      step: stepOf(step),
-      approval: toApproval(evaluateApproval(step, members)),
-    })),
-    createdAt: row.createdAt.toISOString(),
-  };
-}
-
-export const getUpgrade = (id: string) => readUpgrade(db(), id);
+const readUpgrade = (tx: Transaction, id: string) => readRollout(tx, id) as Promise<Upgrade>;
 
 function requireSteps({ steps, obstacle, alternatives }: UpgradePlan, { target }: UpgradeRequest): void {
   if (steps.length > 0) return;
@@ -81,14 +29,14 @@ export function createUpgrade(caller: Caller, clusterId: string, request: Upgrad
   return db().$transaction(async (tx) => {
     const cluster = await lockCluster(tx, clusterId);
     requireDesigned(cluster, "plan its upgrade");
-    if (await tx.upgrade.count({ where: { clusterId, ...UNFINISHED } }))
+    if (await tx.rollout.count({ where: { clusterId, ...UNFINISHED_UPGRADE } }))
       throw new ApiError(
         "conflict",
         "This cluster already has an unfinished upgrade. Finish or abandon that upgrade first.",
       );
     const plan = await planFor(tx, cluster, request);
     requireSteps(plan, request);
-    const upgrade = await tx.upgrade.create({
+    const upgrade = await tx.rollout.create({
       data: {
         id: newId("upgrade"),
         clusterId,
@@ -109,20 +57,15 @@ export function createUpgrade(caller: Caller, clusterId: string, request: Upgrad
   });
 }
 
-/** Runs `act` in a transaction with the upgrade's cluster locked. It refuses a finished upgrade. */
-export function withUpgrade<T>(
-  id: string,
-  act: (tx: Transaction, upgrade: UpgradeRow, cluster: ClusterRow) => Promise<T>,
-): Promise<T> {
-  return db().$transaction(async (tx) => {
-    const read = async () => (await tx.upgrade.findUnique({ where: { id } })) ?? notFound("upgrade");
-    const cluster = await lockCluster(tx, (await read()).clusterId);
-    const upgrade = await read();
-    if (upgrade.finishedAt)
-      throw new ApiError("conflict", `This upgrade is ${upgrade.status}, so it has no remaining steps.`);
-    return act(tx, upgrade, cluster);
+/** As `withRollout`, for what only an upgrade can do. */
+export const withUpgrade: typeof withRollout = (id, act) =>
+  withRollout(id, (tx, rollout, cluster) => {
+    if (rollout.kind === "upgrade") return act(tx, rollout, cluster);
+    throw new ApiError(
+      "conflict",
+      "This is a cluster's part of a bulk edit, and not an upgrade. Edit or download its change instead.",
+    );
   });
-}
 
 export const replanUpgrade = (caller: Caller, id: string, choices: UpgradeRequest) =>
   withUpgrade(id, async (tx, upgrade, cluster) => {
@@ -146,55 +89,5 @@ export const replanUpgrade = (caller: Caller, id: string, choices: UpgradeReques
         cluster,
       },
     );
-    return readUpgrade(tx, id);
-  });
-
-/** Opens a change that turns on the upgrade channel again, if a step turned it off and it is still off. */
-async function restoreChannel(
-  tx: Transaction,
-  caller: Caller,
-  cluster: ClusterRow,
-  { channel }: UpgradeRequest,
-) {
-  const baseline = channel && (await loadBaseline(tx, cluster.baselineRevisionId));
-  if (!baseline || baseline.design.retired) return;
-  const { cloud, design } = await parseDesign(baseline.design);
-  const policy = cloud.upgrades.channel;
-  if (policy && equal(design, policy.set(design, undefined)))
-    await openChange(tx, caller, cluster.id, {
-      design: policy.set(design, channel),
-      title: channelOnTitle(channel),
-    });
-}
-
-/** The cluster must be locked. `cause` is given when the upgrade is abandoned as part of something larger. */
-export async function abandon(
-  tx: Transaction,
-  caller: Caller,
-  upgrade: UpgradeRow,
-  cluster: ClusterRow,
-  cause?: string,
-): Promise<void> {
-  const [{ id }, request] = [upgrade, requestOf(upgrade)];
-  await closeSteps(tx, caller, await openSteps(tx, id), cause ?? "its upgrade was abandoned");
-  await tx.upgrade.updateMany({
-    where: { id },
-    data: { status: "abandoned", planned: true, finishedAt: new Date() },
-  });
-  const summary = `Abandoned the upgrade to ${request.target}${cause ? `, because ${cause}` : ""}.`;
-  await audit(tx, caller, "upgrade.changed", summary, { cluster });
-  await restoreChannel(tx, caller, cluster, request);
-  await requestRecheck(tx, cluster);
-}
-
-export const setUpgradeStatus = (caller: Caller, id: string, status: "paused" | "active" | "abandoned") =>
-  withUpgrade(id, async (tx, upgrade, cluster) => {
-    if (status === "abandoned") await abandon(tx, caller, upgrade, cluster);
-    else {
-      await tx.upgrade.updateMany({ where: { id }, data: { status } });
-      const summary = `${status === "paused" ? "Paused" : "Resumed"} the upgrade to ${requestOf(upgrade).target}.`;
-      await audit(tx, caller, "upgrade.changed", summary, { cluster });
-      await finishIfDone(tx, id);
-    }
     return readUpgrade(tx, id);
   });

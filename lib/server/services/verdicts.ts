@@ -12,14 +12,16 @@ import { writeComment } from "./comments";
 import { lockChange, requireCurrent, requireNoPlanErrors } from "./guards";
 import { submit } from "./submissions";
 
-const emergencyName = ({ cluster }: LoadedChange["row"]) =>
+const emergencyName = ({ cluster }: ReviewedRow) =>
   cluster.ownTerraform ? "emergency override" : "emergency export";
 
-/** The change must come from `lockChange`. */
+type ReviewedRow = Omit<LoadedChange["row"], "design" | "basis">;
+
+/** The change's cluster must be locked. */
 export async function giveVerdict(
   tx: Transaction,
   caller: Caller,
-  { row }: LoadedChange,
+  row: ReviewedRow,
   body: VerdictBody,
 ): Promise<void> {
   const { submissionId, approves, acknowledged, comment } = body;
@@ -67,7 +69,7 @@ export function reviewChange(caller: Caller, id: string, body: VerdictBody): Pro
   return db().$transaction(async (tx) => {
     const locked = await lockChange(tx, id, undefined, "open");
     requireNoPlanErrors(locked);
-    await giveVerdict(tx, caller, locked, body);
+    await giveVerdict(tx, caller, locked.row, body);
     const change = toChange(await reloadChange(tx, locked));
     await queueWebhooks(tx, caller, body.approves ? "change.approved" : "change.objected", change);
     return change;

@@ -1,13 +1,14 @@
-/** Finds what blocks an upgrade's next step, other than missing approvals. */
+/** Finds what blocks a rollout's next step, other than missing approvals. */
+import type { RolloutKind } from "../../api/upgrades";
 import { plural } from "../../design/words";
 import { minorOf } from "../../kubernetes/versions";
 import { upgradeOutcome, type UpgradeOutcome } from "../../workflows/upgrade/outcome";
 import type { Transaction } from "../db";
-import type { UpgradeStatus, Wave as WaveRow } from "../generated/client";
+import type { RolloutStatus, Wave as WaveRow } from "../generated/client";
 import { notFound } from "../ids";
 import { readStoredDesign } from "../stored";
 
-/** How many upgrades of a wave have one outcome. */
+/** How many rollouts of a wave have one outcome. */
 interface Tally {
   waveId: string;
   outcome: UpgradeOutcome;
@@ -16,9 +17,9 @@ interface Tally {
 }
 
 export async function talliesOf(client: Transaction, roundId: string): Promise<Tally[]> {
-  type Row = Omit<Tally, "outcome"> & { status: UpgradeStatus; target: string; roundTarget: string };
+  type Row = Omit<Tally, "outcome"> & { status: RolloutStatus; target: string; roundTarget: string };
   const rows = await client.$queryRaw<Row[]>`
-    SELECT u."waveId", u.status::text, u.request::json->>'target' AS target, r.target AS "roundTarget",
+    SELECT u."waveId", u.status::text, coalesce(u.request::json->>'target', '') AS target, r.target AS "roundTarget",
       count(*)::int AS count, max(u."finishedAt") AS "finishedAt"
     FROM "Upgrade" u JOIN "Wave" w ON w.id = u."waveId" JOIN "Round" r ON r.id = w."roundId"
     WHERE r.id = ${roundId} GROUP BY 1, 2, 3, 4`;
@@ -31,13 +32,29 @@ export async function talliesOf(client: Transaction, roundId: string): Promise<T
 export const countOf = (tallies: Tally[], ...outcomes: UpgradeOutcome[]) =>
   tallies.reduce((sum, { outcome, count }) => (outcomes.includes(outcome) ? sum + count : sum), 0);
 
-/** Why a wave with no upgrade left to finish still keeps the next one closed. */
-function obstacleAfter({ name, soakHours }: WaveRow, tallies: Tally[]): string | null {
+const WORDS = {
+  upgrade: {
+    paused: "The upgrade is paused.",
+    subject: "This upgrade",
+    left: "left to upgrade",
+    reached: "was upgraded to the round's target version",
+  },
+  edit: {
+    paused: "The bulk edit is paused for this cluster.",
+    subject: "This change",
+    left: "left to change",
+    reached: "has the round's edit",
+  },
+};
+
+export const pausedText = (kind: RolloutKind) => WORDS[kind].paused;
+
+/** Why a wave with no rollout left to finish still keeps the next one closed. */
+function obstacleAfter({ name, soakHours }: WaveRow, kind: RolloutKind, tallies: Tally[]): string | null {
   const lowered = countOf(tallies, "lowered");
   if (lowered > 0)
     return `The wave “${name}” has ${plural(lowered, "cluster")} that stopped below the round's target version.`;
-  if (countOf(tallies, "upgraded") === 0)
-    return `No cluster in the wave “${name}” was upgraded to the round's target version.`;
+  if (countOf(tallies, "upgraded") === 0) return `No cluster in the wave “${name}” ${WORDS[kind].reached}.`;
   const finished = Math.max(...tallies.map(({ finishedAt }) => finishedAt?.getTime() ?? 0));
   const soaked = new Date(finished + soakHours * 3_600_000);
   return soakHours > 0 && soaked > new Date()
@@ -50,15 +67,18 @@ export async function wavesOf(
   client: Transaction,
   roundId: string,
 ): Promise<(WaveRow & { obstacle: string | null })[]> {
-  const waves = await client.wave.findMany({ where: { roundId }, orderBy: { number: "asc" } });
+  const { kind, waves } = await client.round.findUniqueOrThrow({
+    where: { id: roundId },
+    select: { kind: true, waves: { orderBy: { number: "asc" } } },
+  });
   const tallies = await talliesOf(client, roundId);
   let holdsNext: string | null = null;
   return waves.map((wave) => {
     const obstacle = wave.openedBy === null ? holdsNext : null;
     const own = tallies.filter(({ waveId }) => waveId === wave.id);
     const left = countOf(own, "unfinished");
-    if (left > 0) holdsNext = `The wave “${wave.name}” has ${plural(left, "cluster")} left to upgrade.`;
-    else if (obstacle === null) holdsNext = obstacleAfter(wave, own);
+    if (left > 0) holdsNext = `The wave “${wave.name}” has ${plural(left, "cluster")} ${WORDS[kind].left}.`;
+    else if (obstacle === null) holdsNext = obstacleAfter(wave, kind, own);
     return { ...wave, obstacle };
   });
 }
@@ -66,7 +86,7 @@ export async function wavesOf(
 /** The ids of the team's waves that have work left, but are not open yet. */
 export async function closedWaveIds(client: Transaction, teamId: string): Promise<string[]> {
   const rounds = await client.round.findMany({
-    where: { teamId, waves: { some: { number: { gt: 1 }, upgrades: { some: { finishedAt: null } } } } },
+    where: { teamId, waves: { some: { number: { gt: 1 }, rollouts: { some: { finishedAt: null } } } } },
     select: { id: true },
   });
   const ids = [];
@@ -81,7 +101,7 @@ export async function aheadOfWave(
   { id, clusterId }: { id: string; clusterId: string },
 ): Promise<string | null> {
   const wave = await client.wave.findFirst({
-    where: { upgrades: { some: { clusterId, finishedAt: null } } },
+    where: { rollouts: { some: { clusterId, kind: "upgrade", finishedAt: null } } },
     include: { round: true },
   });
   const closed = wave && (await wavesOf(client, wave.roundId)).find((own) => own.id === wave.id)?.obstacle;
@@ -94,20 +114,21 @@ export async function aheadOfWave(
     : null;
 }
 
-/** Why the upgrade is blocked, or null. Given a step's change number, it also checks for earlier open steps. */
-export async function upgradeObstacle(
+/** Why the rollout is blocked, or null. Given a step's change number, it also checks for earlier open steps. */
+export async function rolloutObstacle(
   client: Transaction,
   id: string,
   number?: number,
 ): Promise<string | null> {
-  const { status, obstacle, wave } =
-    (await client.upgrade.findUnique({ where: { id }, include: { wave: true } })) ?? notFound("upgrade");
-  if (status === "paused") return "The upgrade is paused.";
+  const { kind, status, obstacle, wave } =
+    (await client.rollout.findUnique({ where: { id }, include: { wave: true } })) ?? notFound("upgrade");
+  if (status === "paused") return pausedText(kind);
   if (obstacle) return obstacle;
   const closed = wave && (await wavesOf(client, wave.roundId)).find((own) => own.id === wave.id)?.obstacle;
-  if (closed) return `This upgrade cannot be applied until its wave, “${wave.name}”, opens. ${closed}`;
+  if (closed)
+    return `${WORDS[kind].subject} cannot be applied until its wave, “${wave.name}”, opens. ${closed}`;
   const where = {
-    upgradeId: id,
+    rolloutId: id,
     number: { lt: number ?? 0 },
     status: { notIn: ["applied" as const, "closed" as const] },
   };

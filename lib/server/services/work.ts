@@ -7,7 +7,7 @@ import { pager } from "../paging";
 import { requestOf } from "../stored";
 import { changeFilter, LIST_COLUMNS, toChangeSummary, type ListedRow } from "./changes";
 
-type Row = Pick<ChangeGroup, "id" | "clusters" | "steps" | "worsened"> & {
+type Row = Pick<ChangeGroup, "id" | "roundKind" | "clusters" | "steps" | "worsened"> & {
   kind: WorkItem["kind"];
   updatedAt: Date;
 };
@@ -15,7 +15,7 @@ type Row = Pick<ChangeGroup, "id" | "clusters" | "steps" | "worsened"> & {
 async function titlesOf(ids: string[]): Promise<Map<string, string>> {
   const where = { id: { in: ids } };
   const rounds = await db().round.findMany({ where, select: { id: true, name: true } });
-  const upgrades = await db().upgrade.findMany({
+  const upgrades = await db().rollout.findMany({
     where,
     select: { id: true, request: true, cluster: { select: { name: true } } },
   });
@@ -32,6 +32,7 @@ export async function listWork(caller: Caller, query: WorkQuery): Promise<ListPa
   const grouped = sql`
     SELECT coalesce(w."roundId", u.id, c.id) AS id,
       CASE WHEN w.id IS NOT NULL THEN 'round' WHEN u.id IS NOT NULL THEN 'upgrade' ELSE 'change' END AS kind,
+      max(u.kind::text) FILTER (WHERE w.id IS NOT NULL) AS "roundKind",
       max(c."updatedAt") AS "updatedAt", count(DISTINCT c."clusterId")::int AS clusters,
       count(c."worsenedAt")::int AS worsened,
       json_build_object(

@@ -68,9 +68,11 @@ export async function queueWebhooks(
   change: ChangeSummary,
   reason?: string,
 ): Promise<void> {
-  const { id, number, title, status, headline, counts, partial, clusterId, clusterName, upgradeId, link } =
-    change;
-  const url = caller.origin + (upgradeId ? `/upgrades/${upgradeId}` : `/changes/${id}`);
+  const { id, number, title, status, headline, counts, partial, clusterId, clusterName, link } = change;
+  const { upgradeId, roundId } = change;
+  const ownPage = upgradeId ? `/upgrades/${upgradeId}` : `/changes/${id}`;
+  // A bulk edit is reviewed on its round's page.
+  const url = caller.origin + (roundId && type === "change.submitted" ? `/rounds/${roundId}` : ownPage);
   const verb =
     type === "change.emergency" && change.ownTerraform ? "made an emergency override of" : VERBS[type];
   const lines = [
@@ -93,6 +95,7 @@ export async function queueWebhooks(
       counts,
       partial,
       upgradeId,
+      roundId,
       link,
       worsened: change.worsened,
     },

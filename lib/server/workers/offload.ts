@@ -18,7 +18,8 @@ export interface ForwardedRequest {
 /** The tasks that a worker thread runs. Arguments and results are copied between the threads. */
 export interface Tasks {
   request(forwarded: ForwardedRequest): Promise<ResponseInit & { body: ArrayBuffer | null }>;
-  planUpgradeOf(clusterId: string, upgradeId: string): Promise<void>;
+  planRollout(clusterId: string, rolloutId: string): Promise<void>;
+  submitDrafts(caller: Caller, rolloutId: string): Promise<{ submitted: number; reason?: string }>;
   previewCluster(clusterId: string, target: string): Promise<ClusterPreview>;
   recheckCluster(clusterId: string): Promise<void>;
 }

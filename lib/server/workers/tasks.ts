@@ -1,6 +1,7 @@
 import { handleForwardedRequest } from "../http/route";
-import { planUpgradeOf, previewCluster } from "../services/new-rounds";
+import { planRollout, previewCluster } from "../services/new-rounds";
 import { recheckCluster } from "../services/rechecks";
+import { submitDrafts } from "../services/round-reviews";
 import type { Tasks } from "./offload";
 
 export const TASKS: Tasks = {
@@ -10,7 +11,8 @@ export const TASKS: Tasks = {
     await import(`../../../app/api/v1/${folder}/route.ts`);
     return handleForwardedRequest(forwarded);
   },
-  planUpgradeOf,
+  planRollout,
+  submitDrafts,
   previewCluster,
   recheckCluster,
 };

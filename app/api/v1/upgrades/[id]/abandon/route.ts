@@ -1,7 +1,7 @@
 import { UPGRADES } from "@/lib/api/upgrades";
 import { heavyRoute } from "@/lib/server/http/route";
-import { setUpgradeStatus } from "@/lib/server/services/upgrades";
+import { setRolloutStatus } from "@/lib/server/services/rollouts";
 
 export const POST = heavyRoute(UPGRADES.abandon, ({ caller, id }) =>
-  setUpgradeStatus(caller, id, "abandoned"),
+  setRolloutStatus(caller, id, "abandoned"),
 );

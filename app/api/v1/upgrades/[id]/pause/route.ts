@@ -1,5 +1,5 @@
 import { UPGRADES } from "@/lib/api/upgrades";
 import { route } from "@/lib/server/http/route";
-import { setUpgradeStatus } from "@/lib/server/services/upgrades";
+import { setRolloutStatus } from "@/lib/server/services/rollouts";
 
-export const POST = route(UPGRADES.pause, ({ caller, id }) => setUpgradeStatus(caller, id, "paused"));
+export const POST = route(UPGRADES.pause, ({ caller, id }) => setRolloutStatus(caller, id, "paused"));

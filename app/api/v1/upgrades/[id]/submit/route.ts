@@ -1,5 +1,5 @@
 import { UPGRADES } from "@/lib/api/upgrades";
 import { heavyRoute } from "@/lib/server/http/route";
-import { submitUpgrade } from "@/lib/server/services/upgrade-reviews";
+import { submitRollout } from "@/lib/server/services/step-reviews";
 
-export const POST = heavyRoute(UPGRADES.submit, ({ caller, id }) => submitUpgrade(caller, id));
+export const POST = heavyRoute(UPGRADES.submit, ({ caller, id }) => submitRollout(caller, id));

@@ -1,5 +1,5 @@
 import { UPGRADES } from "@/lib/api/upgrades";
 import { heavyRoute } from "@/lib/server/http/route";
-import { reviewUpgrade } from "@/lib/server/services/upgrade-reviews";
+import { reviewRollout } from "@/lib/server/services/step-reviews";
 
-export const POST = heavyRoute(UPGRADES.verdict, ({ caller, id, body }) => reviewUpgrade(caller, id, body));
+export const POST = heavyRoute(UPGRADES.verdict, ({ caller, id, body }) => reviewRollout(caller, id, body));

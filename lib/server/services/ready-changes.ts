@@ -1,0 +1,35 @@
+/** Lists the changes of a round that a pipeline may apply now. */
+import { isOpen } from "../../api/change-status";
+import type { ReadyChange } from "../../api/round-reviews";
+import type { Claim } from "../../design/identity";
+import { db } from "../db";
+import { getRoundReview } from "./rounds";
+import { aheadOfWave } from "./waves";
+
+/** `pull` and `applied` ask `loadApproval` about each change. This gives the same answers for a whole round at once. */
+export async function listReady(roundId: string): Promise<{ items: ReadyChange[] }> {
+  const { kind, waves } = await getRoundReview(roundId);
+  const rows = await db().cluster.findMany({
+    where: { rollouts: { some: { wave: { roundId } } } },
+    select: {
+      ...{ id: true, region: true, claim: true },
+      rollouts: { where: { kind: "upgrade", finishedAt: null, waveId: { not: null } }, select: { id: true } },
+    },
+  });
+  const clusters = new Map(rows.map((row) => [row.id, row]));
+  const items: ReadyChange[] = [];
+  for (const wave of waves)
+    for (const { clusterId, clusterName, cloud, obstacle, changes } of wave.upgrades) {
+      const [next, cluster] = [changes.find(isOpen), clusters.get(clusterId)];
+      if (obstacle || !cluster || !next?.approval.holds) continue;
+      const mayUpgradeEarly = kind === "edit" && cluster.rollouts.length > 0 && !next.emergency;
+      if (mayUpgradeEarly && (await aheadOfWave(db(), next))) continue;
+      const { identity } = JSON.parse(cluster.claim ?? "{}") as Partial<Claim>;
+      items.push({
+        ...{ changeId: next.id, title: next.title, digest: next.approval.digest ?? "" },
+        ...{ clusterId, clusterName, cloud, region: cluster.region, account: identity?.account ?? "" },
+        wave: wave.name,
+      });
+    }
+  return { items };
+}
