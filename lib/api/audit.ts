@@ -9,6 +9,7 @@ export const AUDIT_ACTIONS = {
   "cluster.imported": "Cluster imported",
   "cluster.recorded": "Cluster record updated",
   "cluster.removed": "Cluster removed",
+  "cluster.tagged": "Tags changed",
   "cluster.drifted": "Drift found",
   "snapshot.pushed": "Snapshot pushed",
   "snapshot.deleted": "Snapshot deleted",

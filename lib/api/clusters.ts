@@ -10,6 +10,7 @@ import { driftSummary, readinessSummary, snapshotSummary } from "./live";
 import { opaqueObject, operation, queryFlag, timestamp } from "./operation";
 import { pageOf, pageQuery } from "./paging";
 import { revision } from "./revisions";
+import { tagFilter } from "./tags";
 
 const approvals = z.int().min(0).max(10);
 
@@ -73,6 +74,9 @@ const clusterSummary = z.object({
     .boolean()
     .describe("The cluster is managed in the team's own Terraform, so its design is read-only."),
   policy,
+  tags: z
+    .record(z.string(), z.string())
+    .describe("Slipway's own tags. They never reach Terraform or the cloud."),
   baselineRevisionId: z.string().nullable(),
   appliedAt: timestamp.nullable().describe("When a change to the cluster was last marked as applied."),
   openChanges: z.int(),
@@ -112,6 +116,7 @@ const clustersQuery = pageQuery.extend({
     .optional()
     .describe("Search for part of a name, region or version. The search is not case-sensitive."),
   cloud: oneOf(CLOUD_IDS).optional(),
+  tag: tagFilter.optional(),
   live: queryFlag.describe("Only include clusters that have been applied or imported, and are not retired."),
   designed: queryFlag.describe("Exclude clusters that are managed in the team's own Terraform."),
   sort: oneOf(CLUSTER_SORTS).default("name"),

@@ -15,6 +15,7 @@ import { REVISIONS } from "./revisions";
 import { ROUND_REVIEWS } from "./round-reviews";
 import { ROUNDS } from "./rounds";
 import { SNAPSHOTS } from "./snapshots";
+import { TAGS } from "./tags";
 import { TEAMS } from "./teams";
 import { UPGRADES } from "./upgrades";
 import { WORK } from "./work";
@@ -51,7 +52,7 @@ export const SERVER = {
 const GROUPS: Record<string, Record<string, Operation>> = {
   accounts: ACCOUNTS,
   teams: TEAMS,
-  clusters: { ...CLUSTERS, ...DRIFT },
+  clusters: { ...CLUSTERS, ...DRIFT, ...TAGS },
   revisions: REVISIONS,
   changes: { ...CHANGES, plan: PLAN, work: WORK.list },
   plans: PLANS,
@@ -80,7 +81,7 @@ function schemaOf(schema: z.ZodType) {
 const json = (schema: object) => ({ "application/json": { schema } });
 
 function parametersOf({ route, access, query }: Operation) {
-  const { properties = {} } = query ? schemaOf(query) : {};
+  const { properties = {}, required = [] } = query ? schemaOf(query) : {};
   const ofTeam = access !== "anyone" && access !== "signed-in";
   return [
     ...(route.includes("{id}")
@@ -95,7 +96,12 @@ function parametersOf({ route, access, query }: Operation) {
             },
           ]
         : []),
-    ...Object.entries(properties).map(([name, schema]) => ({ name, in: "query", schema })),
+    ...Object.entries(properties).map(([name, schema]) => ({
+      name,
+      in: "query",
+      schema,
+      ...(required.includes(name) && { required: true }),
+    })),
   ];
 }
 

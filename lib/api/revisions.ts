@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { freeText } from "../design/scalars";
 import type { State } from "../terraform/state";
 import { designField } from "./design";
 import { opaqueObject, operation, timestamp } from "./operation";
@@ -23,7 +24,24 @@ export type RevisionSummary = z.infer<typeof listedRevision>;
 export const revision = revisionSummary.extend({ design: designField, state: stateField });
 export type Revision = z.infer<typeof revision>;
 
+export const MAX_BASELINES = 50;
+
+const baselines = z.object({ items: z.array(z.object({ clusterId: z.string(), design: designField })) });
+export type Baselines = z.infer<typeof baselines>;
+
 export const REVISIONS = {
+  baselines: operation({
+    route: "GET /baselines",
+    summary: "Get the baseline designs of several clusters. A cluster that has no baseline is left out",
+    access: "viewer",
+    query: z.strictObject({
+      clusters: freeText(4000)
+        .transform((text) => text.split(","))
+        .pipe(z.array(z.string().trim()).max(MAX_BASELINES))
+        .describe(`Up to ${MAX_BASELINES} cluster IDs, separated by commas.`),
+    }),
+    response: baselines,
+  }),
   list: operation({
     route: "GET /clusters/{id}/revisions",
     summary: "List a cluster's revisions (each design that was applied, imported or recorded), newest first",

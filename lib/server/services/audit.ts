@@ -14,15 +14,14 @@ interface About {
   changeId?: string;
 }
 
-/** Writes an audit event. Pass the transaction of the action, so that both are committed or neither is. */
-export async function audit(
+/** Writes audit events. Pass the transaction of the action, so that both are committed or neither is. */
+export async function auditAll(
   tx: Transaction,
   { teamId, name }: Actor,
   action: AuditAction,
-  summary: string,
-  { cluster, changeId }: About = {},
+  events: (About & { summary: string })[],
 ): Promise<void> {
-  const data = {
+  const data = events.map(({ summary, cluster, changeId }) => ({
     id: newId("event"),
     teamId,
     actor: name,
@@ -31,9 +30,12 @@ export async function audit(
     changeId,
     clusterId: cluster?.id,
     cluster: cluster?.name,
-  };
+  }));
   await tx.auditEvent.createMany({ data });
 }
+
+export const audit = (tx: Transaction, actor: Actor, action: AuditAction, summary: string, about?: About) =>
+  auditAll(tx, actor, action, [{ ...about, summary }]);
 
 const DAY_MS = 86_400_000;
 

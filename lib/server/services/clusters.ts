@@ -23,6 +23,7 @@ import {
   toSnapshotSummary,
   type SnapshotHead,
 } from "./snapshot-columns";
+import { andHasTags, tagsIn } from "./tags";
 
 const SORT_COLUMNS = {
   name: "name",
@@ -44,7 +45,7 @@ type SummaryRow = Omit<
 const SUMMARIES = sql`
   SELECT id, "teamId", name, cloud, region, claim, version, "versionKey", "poolCount", status, "baselineRevisionId", "costMin",
     "costMax", "costExpected", "costKey", "costOmits", outlook, "supportEnds", approvals, "destructiveApprovals", "ownTerraform", "createdAt", "updatedAt",
-    readiness, drift, (SELECT to_json(s) FROM (SELECT ${SNAPSHOT_HEAD} FROM "Snapshot" WHERE id = own."snapshotId") s) AS snapshot,
+    tags, readiness, drift, (SELECT to_json(s) FROM (SELECT ${SNAPSHOT_HEAD} FROM "Snapshot" WHERE id = own."snapshotId") s) AS snapshot,
     (SELECT "createdAt" FROM "Revision" WHERE "clusterId" = own.id AND "changeId" IS NOT NULL ORDER BY number DESC LIMIT 1) AS "appliedAt",
     (SELECT count(*)::int FROM "Change" WHERE "clusterId" = own.id AND status IN ('draft', 'in_review', 'approved')) AS "openChanges",
     (SELECT json_build_object(
@@ -75,6 +76,7 @@ const toSummary = (row: SummaryRow): ClusterSummary => ({
   },
   outlook: JSON.parse(row.outlook ?? "null") as Outlook | null,
   policy: { approvals: row.approvals, destructiveApprovals: row.destructiveApprovals },
+  tags: tagsIn(row),
   appliedAt: row.appliedAt?.toISOString() ?? null,
   openChanges: row.openChanges,
   upgrade: row.upgrade,
@@ -87,15 +89,16 @@ const toSummary = (row: SummaryRow): ClusterSummary => ({
 
 export function listClusters(
   { teamId }: Caller,
-  { q, cloud, live, designed, ...query }: ClustersQuery,
+  { q, cloud, tag = [], live, designed, ...query }: ClustersQuery,
 ): Promise<ListPage<ClusterSummary>> {
   const { paged, readPage } = pager(query, SORT_COLUMNS[query.sort], query.order);
-  const filters = columnsEqual({
+  const columns = columnsEqual({
     teamId,
     cloud,
     status: live ? "live" : undefined,
     ownTerraform: designed ? false : undefined,
   });
+  const filters = sql`${columns} ${andHasTags(tag)}`;
   // A search first selects only the page's ids, which the index by name can answer without reading the table.
   const search =
     q && sql`SELECT id FROM "Cluster" own WHERE ${filters} AND "searchText" LIKE ${containing(foldCase(q))}`;

@@ -1,10 +1,11 @@
 import type { ListPage, PageQuery } from "../../api/paging";
-import type { Revision, RevisionSummary } from "../../api/revisions";
+import type { Baselines, Revision, RevisionSummary } from "../../api/revisions";
+import type { Caller } from "../access/caller";
 import { db, sql } from "../db";
 import type { Revision as RevisionRow } from "../generated/client";
 import { notFound } from "../ids";
 import { pager } from "../paging";
-import { readBaseline } from "../stored";
+import { readBaseline, readStoredDesign } from "../stored";
 
 type ListedRow = Omit<RevisionRow, "design" | "state"> & Pick<RevisionSummary, "changeNumber">;
 
@@ -31,4 +32,13 @@ export function listRevisions(clusterId: string, query: PageQuery): Promise<List
 
 export async function getRevision(id: string): Promise<Revision> {
   return toRevision((await db().revision.findUnique({ where: { id } })) ?? notFound("revision"));
+}
+
+export async function listBaselines({ teamId }: Caller, clusterIds: string[]): Promise<Baselines> {
+  const rows = await db().revision.findMany({
+    where: { baselineOf: { teamId, id: { in: clusterIds } } },
+    select: { clusterId: true, design: true },
+  });
+  const items = rows.map(async (row) => ({ ...row, design: (await readStoredDesign(row.design)).design }));
+  return { items: await Promise.all(items) };
 }

@@ -1,0 +1,1 @@
+ALTER TABLE "Cluster" ADD COLUMN "tags" TEXT[] DEFAULT ARRAY[]::TEXT[];
