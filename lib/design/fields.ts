@@ -46,6 +46,8 @@ export interface FieldOptions<S = Scope> {
   when?(scope: S): boolean;
   /** A value that writes nothing even where the field applies, so that check does not report it. */
   inert?: string;
+  /** For a node count: whether it is the count in each of the pool's zones, and not the total. */
+  perZone?(scope: S): boolean;
   /** For a table's column: whether it applies to a row. If not, that row's cell is hidden and has no effect. */
   whenRow?(row: Record<string, unknown>): boolean;
   /** Values to offer. Others may still be typed. A table's column also gets its row, as it was typed. */

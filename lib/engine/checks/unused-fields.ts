@@ -1,7 +1,7 @@
 import { dequal as equal } from "dequal";
 import type { Design, Pool } from "../../design/design";
 import { fieldPath } from "../../design/edit";
-import type { Field, Scope } from "../../design/fields";
+import { defaultOf, type Field, type Scope } from "../../design/fields";
 import { memoize } from "../../design/memoize";
 import { applyEdits, poolNamed, itemNamed, valueAt, type PoolList } from "../../design/path";
 import type { DesignFormat } from "../cloud-parts";
@@ -25,7 +25,7 @@ function optionsOf(field: Field): { value: unknown; label?: string }[] {
 }
 
 /** Names the setting that, changed alone, would make the field apply. */
-function causeOf(cloud: DesignFormat, siblings: Field[], field: Field, scope: Scope): string {
+export function causeOf(cloud: DesignFormat, siblings: Field[], field: Field, scope: Scope): string {
   const candidates = [
     ...(scope.pool ? siblings : []).map((other) => ({ other, path: ["pool", ...other.path] })),
     ...cloud.fields.map((other) => ({ other, path: ["design", ...other.path] })),
@@ -33,7 +33,7 @@ function causeOf(cloud: DesignFormat, siblings: Field[], field: Field, scope: Sc
   for (const { other, path } of candidates) {
     const options = optionsOf(other);
     if (options.some(({ value }) => field.when?.(applyEdits(scope, [{ path, value }]))))
-      return `while “${other.label}” is ${options.find(({ value }) => value === valueAt(scope, path))?.label}`;
+      return `while “${other.label}” is ${options.find(({ value }) => value === (valueAt(scope, path) ?? defaultOf(other)))?.label}`;
   }
   return "with the current settings";
 }

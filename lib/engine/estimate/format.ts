@@ -43,7 +43,11 @@ type Figures = Bounds<number> & { expected?: number };
 const figureAt = (figures: Figures | undefined, end: keyof Figures) => figures?.[end] ?? figures?.min ?? 0;
 
 /** Such as `expected +$90, min +$180, max +$71`. It is one figure if all move alike, and undefined if none moves. */
-function differenceText(before: Figures | undefined, after: Figures, format = whole): string | undefined {
+export function differenceText(
+  before: Figures | undefined,
+  after: Figures,
+  format = whole,
+): string | undefined {
   const hasExpected = (before?.expected ?? after.expected) !== undefined;
   const changes = (["expected", "min", "max"] as const).slice(hasExpected ? 0 : 1).map((end) => {
     const by = figureAt(after, end) - figureAt(before, end);

@@ -1,5 +1,7 @@
 /** Decides which work goes to a worker thread. Small work stays on the request thread, so it never queues behind large work. */
+import type { ClusterEditPreview } from "../../api/bulk-edit";
 import type { ClusterPreview } from "../../api/rounds";
+import type { BulkEdit } from "../../workflows/bulk-edit/edit";
 import type { Caller } from "../access/caller";
 import { identifier, select, sql, type Sql } from "../db";
 import type { EntityType } from "../ids";
@@ -22,6 +24,7 @@ export interface Tasks {
   submitDrafts(caller: Caller, rolloutId: string): Promise<{ submitted: number; reason?: string }>;
   previewCluster(clusterId: string, target: string): Promise<ClusterPreview>;
   recheckCluster(clusterId: string): Promise<void>;
+  previewEditOf(clusterIds: string[], edit: BulkEdit): Promise<ClusterEditPreview[]>;
 }
 
 type Offload = <Name extends keyof Tasks>(

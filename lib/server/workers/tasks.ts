@@ -1,4 +1,5 @@
 import { handleForwardedRequest } from "../http/route";
+import { previewEditOf } from "../services/edit-preview";
 import { planRollout, previewCluster } from "../services/new-rounds";
 import { recheckCluster } from "../services/rechecks";
 import { submitDrafts } from "../services/round-reviews";
@@ -15,4 +16,5 @@ export const TASKS: Tasks = {
   submitDrafts,
   previewCluster,
   recheckCluster,
+  previewEditOf,
 };

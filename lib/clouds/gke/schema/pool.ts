@@ -20,6 +20,7 @@ const surges = ({ pool }: FieldScope) => pool.upgrades.strategy === "SURGE";
 const sizeLimit = (label: string) => ({
   label,
   labelIn: ({ pool }: FieldScope) => `${label} ${pool.size.mode === "total" ? "in total" : "per zone"}`,
+  perZone: ({ pool }: FieldScope) => pool.size.mode !== "total",
 });
 
 const size = section({
@@ -30,6 +31,7 @@ const size = section({
   ),
   count: field.number(1, NODES, {
     label: "Number of nodes per zone",
+    perZone: () => true,
     when: (s) => !scales(s),
     sets: ["node_count"],
   }),

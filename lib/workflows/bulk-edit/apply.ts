@@ -1,0 +1,92 @@
+/** Applies a bulk edit to one cluster's design. */
+import type { Design } from "../../design/design";
+import { poolsIn, removePools, withPools, type AnyPool } from "../../design/edit";
+import { formatPath, itemNamed, parsePath, withPoolName, type PoolList } from "../../design/path";
+import { describeProblem, validate, type Problem } from "../../design/problems";
+import type { Cloud } from "../../engine/cloud";
+import { formatOf } from "./check";
+import { listOfEdit, type BulkEdit } from "./edit";
+import { selectPools } from "./select";
+import { inapplicableFields, setFields } from "./set-fields";
+
+export interface EditedDesign {
+  /** The given design itself if the edit does not alter it, or has problems. */
+  design: Design;
+  /** The names of the pools that the edit is about, whether or not it alters them. */
+  matched: string[];
+  /** Why this cluster cannot take the edit. Each message is complete without its path. */
+  problems: Problem[];
+}
+
+/** The problems as one text. It is null if there are none. */
+export const obstacleOf = ({ problems }: Pick<EditedDesign, "problems">) =>
+  [...new Set(problems.map(({ message }) => message))].slice(0, 5).join(" ") || null;
+
+const refused = (design: Design, matched: string[], path: string, message: string): EditedDesign => ({
+  design,
+  matched,
+  problems: [{ path, message }],
+});
+
+/** Validates the edited design, which also gives unset fields their defaults and drops empty optional sections. */
+function finish(cloud: Cloud, original: Design, edited: Design, matched: string[]): EditedDesign {
+  const read = edited === original ? undefined : validate(cloud.schema, edited);
+  if (read?.ok === false) {
+    const problems = read.problems.map(({ path, message }) => ({
+      path: "",
+      message: describeProblem({ path: formatPath(withPoolName(edited, parsePath(path))), message }),
+    }));
+    return { design: original, matched, problems };
+  }
+  const isSame = !read || JSON.stringify(read.value) === JSON.stringify(original);
+  return { design: isSame ? original : read.value, matched, problems: [] };
+}
+
+function applySet(cloud: Cloud, design: Design, edit: BulkEdit, matched: string[]): EditedDesign {
+  const set = setFields(cloud, design, edit, { list: listOfEdit(edit), names: matched });
+  const result = finish(cloud, design, set.design, matched);
+  const problems = [...set.problems, ...result.problems];
+  if (problems.length === 0) problems.push(...inapplicableFields(cloud, result.design, edit, set.target));
+  return problems.length > 0 ? { design, matched, problems } : result;
+}
+
+function whyNoPools(cloud: Cloud, design: Design, list: PoolList): string | undefined {
+  if (list === "karpenterPools")
+    return cloud.karpenter?.manager(design) ? undefined : "Nothing in this cluster runs Karpenter pools.";
+  const { takesPools, controlPlane } = cloud.clusterModel(design);
+  return takesPools ? undefined : `This cluster (${controlPlane.kind}) cannot have ${cloud.poolNoun}s.`;
+}
+
+function applyAdd(cloud: Cloud, design: Design, edit: BulkEdit, list: PoolList): EditedDesign {
+  const why = whyNoPools(cloud, design, list);
+  if (why) return refused(design, [], "add", `${why} Leave this cluster out.`);
+  const { presets, poolSchema } = formatOf(cloud, list) ?? cloud;
+  const preset = presets.find(({ id }) => id === edit.add?.preset);
+  const read = validate<AnyPool>(
+    poolSchema,
+    preset ? { ...preset.pool(design), name: edit.add?.name } : edit.add,
+  );
+  if (!read.ok) return refused(design, [], "add", read.problems.map(describeProblem).join(" "));
+  const { name } = read.value;
+  const pools = poolsIn(design, list);
+  const old = itemNamed(pools, name);
+  const added = old ? pools.with(pools.indexOf(old), read.value) : [...pools, read.value];
+  const set = applySet(cloud, withPools(design, list, added), edit, [name]);
+  if (set.problems.length > 0) return { ...set, design };
+  const result = finish(cloud, design, set.design, [name]);
+  // A cluster that already has this very pool needs no change, so the same edit can be made twice.
+  if (!old || result.design === design) return result;
+  const message = `This cluster already has a pool named ${name}, with other settings. Choose another name, or leave this cluster out.`;
+  return refused(design, [name], "add.name", message);
+}
+
+/** `edit` has passed `checkBulkEdit`. */
+export function applyBulkEdit(cloud: Cloud, design: Design, edit: BulkEdit): EditedDesign {
+  const list = listOfEdit(edit);
+  if (!list) return applySet(cloud, design, edit, []);
+  if (edit.add) return applyAdd(cloud, design, edit, list);
+  const matched = selectPools(cloud, design, list, edit.pools ?? {});
+  if (matched.length === 0) return { design, matched, problems: [] };
+  if (edit.remove) return finish(cloud, design, removePools(design, matched, list), matched);
+  return applySet(cloud, design, edit, matched);
+}

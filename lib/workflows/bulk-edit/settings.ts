@@ -1,0 +1,78 @@
+/** Finds the field that a key of an edit's `set` names. */
+import { ARGUMENTS_AT, tableKey } from "../../design/arguments";
+import { optional, type Field } from "../../design/fields";
+import { memoize } from "../../design/memoize";
+import { formatPath, type Path, type PoolList } from "../../design/path";
+import { argumentsOf } from "../../engine/arguments/catalog";
+import { argumentField } from "../../engine/arguments/fields";
+import { valueSchema } from "../../engine/arguments/values";
+import type { Cloud } from "../../engine/cloud";
+import type { ArgumentHolder } from "../../terraform/arguments";
+import type { BulkEdit } from "./edit";
+import { editableFields } from "./shared-fields";
+
+export interface Setting {
+  field: Field;
+  /** The key of one entry, if the field is a map and the edit sets only that entry. */
+  entry?: string;
+  /** For one of "All arguments": the field that sets this argument, which therefore cannot be set directly. */
+  owner?: Field;
+}
+
+/** What follows a path in a key. Both `labels.a.b` and `labels["a.b"]` give `a.b`. */
+function restOf(key: string, path: Path): string | undefined {
+  const prefix = path.join(".");
+  const [, plain, quoted] =
+    (key.startsWith(prefix) && /^(?:\.(.+)|\["(.+)"\])$/.exec(key.slice(prefix.length))) || [];
+  return (plain ?? quoted)?.trim();
+}
+
+function partsOf({ providerModel }: Cloud, list?: PoolList): ArgumentHolder["part"][] {
+  if (list === "pools") return providerModel.templateType ? ["pool", "template"] : ["pool"];
+  return list ? [] : ["cluster"];
+}
+
+function argumentSetting(cloud: Cloud, part: ArgumentHolder["part"], key: string): Setting | undefined {
+  const steps = restOf(key, ARGUMENTS_AT[part])?.split(".") ?? [];
+  for (let n = steps.length; n > 0; n--) {
+    const [name, entry] = [steps.slice(0, n).join("."), steps.slice(n).join(".") || undefined];
+    const argument = argumentsOf(cloud, { part }).get(tableKey(name));
+    if (!argument) continue;
+    // The form's own schema is lenient. It would take a secret for "on", and the round would then store the secret.
+    const field = { ...argumentField(argument, part, name), schema: optional(valueSchema(argument)) };
+    return entry && field.kind !== "map" ? undefined : { field, entry, owner: argument.owner?.field };
+  }
+}
+
+export function settingFor(cloud: Cloud, list: PoolList | undefined, key: string): Setting | undefined {
+  for (const field of editableFields(cloud, list)) {
+    if (key === field.path.join(".")) return { field };
+    const entry = field.kind === "map" && restOf(key, field.path);
+    if (entry) return { field, entry };
+  }
+  return partsOf(cloud, list).flatMap((part) => argumentSetting(cloud, part, key) ?? [])[0];
+}
+
+/** The key that sets a field, or one entry of a map. */
+export const keyOfField = ({ path }: Pick<Field, "path">, entry?: string) =>
+  [...path, ...(entry === undefined ? [] : [entry])].join(".");
+
+/** The place of a key in an edit, for a problem. */
+export const placeOfKey = (key: string) => formatPath(["set", key]);
+
+/**
+ * The edit's keys in the order in which they are applied, whatever order they were given in. Fields with a `follow` go
+ * first, so that a value in the edit wins over one that follows. A whole map goes before its entries, and a pool's
+ * name goes last, since pools are found by name.
+ */
+export const settingsOf = memoize((cloud: Cloud, edit: BulkEdit, list: PoolList | "") => {
+  const fields = editableFields(cloud, list || undefined);
+  const rank = ({ key, setting }: { key: string; setting?: Setting }) => {
+    if (!setting || key === "name") return 2 * fields.length + 2;
+    const { field, entry } = setting;
+    return (field.follow ? 0 : fields.length + 1) + fields.indexOf(field) + (entry ? 0.5 : 0);
+  };
+  return Object.entries(edit.set ?? {})
+    .map(([key, value]) => ({ key, value, setting: settingFor(cloud, list || undefined, key) }))
+    .sort((a, b) => rank(a) - rank(b));
+});
