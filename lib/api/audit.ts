@@ -34,6 +34,7 @@ export const AUDIT_ACTIONS = {
   "change.reopened": "Change reopened",
   "upgrade.changed": "Upgrade",
   "round.changed": "Upgrade round or bulk edit",
+  "template.changed": "Templates",
   "team.changed": "Team settings",
   "member.changed": "Members",
   "token.changed": "API tokens",

@@ -17,6 +17,7 @@ import { ROUNDS } from "./rounds";
 import { SNAPSHOTS } from "./snapshots";
 import { TAGS } from "./tags";
 import { TEAMS } from "./teams";
+import { TEMPLATES } from "./templates";
 import { UPGRADES } from "./upgrades";
 import { WORK } from "./work";
 
@@ -60,6 +61,7 @@ const GROUPS: Record<string, Record<string, Operation>> = {
   reviews: REVIEWS,
   // Generated clients name their methods after these groups, and rounds were released in this one.
   upgrades: { ...UPGRADES, ...ROUNDS, ...ROUND_REVIEWS },
+  templates: TEMPLATES,
   audit: AUDIT,
   server: SERVER,
 };

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { draftedSchema, variablesSchema, type Adopted, type KeptValue } from "./adoption";
 import type { Arguments } from "./arguments";
 import type { KarpenterPool } from "./karpenter-pool";
+import type { TemplateLink } from "./template-link";
 import type { Waiver } from "./waivers";
 
 export const FORMAT_VERSION = 1;
@@ -17,6 +18,7 @@ export interface Pool {
   arguments: Arguments;
   /** On a cloud whose pools have a launch template. */
   launchTemplate?: { arguments?: Arguments | undefined };
+  template?: TemplateLink | undefined;
 }
 
 /** What the designs of all clouds share. Each cloud's schema adds its own fields. */
@@ -40,6 +42,7 @@ export interface Design {
   karpenterPools?: KarpenterPool[] | undefined;
   backend: { type: string; scoped?: true | undefined };
   waivers: Waiver[];
+  template?: TemplateLink | undefined;
   /** Present if the cluster was imported. */
   adopted?: Adopted | undefined;
   drafted?: z.infer<typeof draftedSchema>;

@@ -1,4 +1,5 @@
 import type { Taint } from "./taints";
+import type { TemplateLink } from "./template-link";
 
 export const OPERATORS = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt", "Gte", "Lte"] as const;
 export const DISRUPTION_REASONS = ["Drifted", "Underutilized", "Empty"] as const;
@@ -64,6 +65,7 @@ export interface KarpenterPool {
   /** A JSON merge patch of `spec`, as JSON or YAML. */
   configuration?: string | undefined;
   nodeClass: NodeClass;
+  template?: TemplateLink | undefined;
 }
 
 export const nodeClassName = ({ name, nodeClass }: { name: string; nodeClass: Pick<NodeClass, "name"> }) =>

@@ -63,10 +63,10 @@ function runs(items: Items, other: Items): Map<string | undefined, string[]> {
   return found.set(undefined, run);
 }
 
-/** In how many fields two pools differ, besides the name. */
+/** In how many fields two pools differ, besides the name and the link to a template. */
 const distance = (one: unknown, other: unknown) =>
   Object.keys({ ...(one as object), ...(other as object) }).filter(
-    (key) => key !== "name" && !equal(valueAt(one, [key]), valueAt(other, [key])),
+    (key) => key !== "name" && key !== "template" && !equal(valueAt(one, [key]), valueAt(other, [key])),
   ).length;
 
 /** Past this, comparing each removed pool with each added one is too slow, and position alone decides. */

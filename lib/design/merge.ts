@@ -7,6 +7,7 @@ import { defaultOf, type Field } from "./fields";
 import { isObject } from "./json-value";
 import { byIdentity, rowIdentity, successors, type Items } from "./merge-lists";
 import { applyEdits, isPoolList } from "./path";
+import type { TemplateLink } from "./template-link";
 
 /** Something that both sides changed, each in another way. `undefined` is unset, or a removed pool or row. */
 export interface Conflict {
@@ -27,6 +28,9 @@ const own = (object: unknown, key: string) =>
 
 const poolName = (pool: unknown) => (pool as Pool).name;
 const identityIn = (key: string) => (isPoolList(key) ? poolName : rowIdentity);
+
+const isLink = (key: string, value: unknown): value is TemplateLink =>
+  /(^|\.)template$/.test(key) && typeof own(value, "version") === "number";
 
 interface Format {
   fields: Field[];
@@ -79,7 +83,10 @@ export function mergeDesigns(
     if (equal(base, mine)) return theirs;
     // Equal lists of pools may hide that each side added a pool of its own.
     if (equal(mine, theirs) && key !== "" && !isPoolList(key)) return mine;
-    if (isObject(mine) && isObject(theirs)) {
+    // One template's version number means nothing for another, so a link is taken whole.
+    if (isLink(key, mine) && isLink(key, theirs)) {
+      if (mine.id === theirs.id) return mine.version >= theirs.version ? mine : theirs;
+    } else if (isObject(mine) && isObject(theirs)) {
       const merged = mapValues({ ...mine, ...theirs }, (_, name) => {
         const initial = own(defaults, name);
         const [old, left, right] = [base, mine, theirs].map((side) => own(side, name));

@@ -4,6 +4,7 @@ import { FORMAT_VERSION } from "./design";
 import { fieldBuilders, type Scope } from "./fields";
 import { LIMITS } from "./limits";
 import { word } from "./scalars";
+import { templateLink } from "./template-link";
 import { waiverList } from "./waivers";
 
 export function sharedFields<const C extends string>(cloud: C) {
@@ -24,6 +25,7 @@ export function sharedFields<const C extends string>(cloud: C) {
     }),
     retired: z.boolean().default(false),
     waivers: waiverList,
+    template: templateLink,
     adopted: adoptedSchema,
     drafted: draftedSchema,
     variables: variablesSchema,

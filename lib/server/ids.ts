@@ -12,6 +12,8 @@ export const PREFIXES = {
   upgrade: "upg",
   round: "rnd",
   wave: "wav",
+  template: "tpl",
+  templateVersion: "tpv",
   team: "tea",
   member: "mem",
   invitation: "inv",

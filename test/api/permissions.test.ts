@@ -10,7 +10,8 @@ const TABLE = {
   anyone: `GET /session, POST /session, POST /session/sso, POST /setup, POST /join, POST /join/preview,
     GET /openapi.json, GET /design.schema.json, GET /health, GET /ready`,
   "signed-in": "PUT /session/password*, DELETE /session*",
-  viewer: `GET /team, GET /members, GET /tokens, POST /tokens*, GET /audit, GET /audit/csv, GET /clusters,
+  viewer: `GET /templates, GET /templates/{id}, GET /templates/{id}/versions, GET /templates/{id}/usage,
+    GET /team, GET /members, GET /tokens, POST /tokens*, GET /audit, GET /audit/csv, GET /clusters,
     GET /clusters/{id}, GET /clusters/{id}/surroundings, GET /clusters/{id}/revisions, GET /clusters/{id}/changes,
     GET /tags, GET /baselines,
     GET /revisions/{id}, GET /revisions/{id}/design, GET /changes, GET /changes/{id}, GET /changes/{id}/plan,
@@ -20,7 +21,8 @@ const TABLE = {
     GET /upgrades/{id}/bundle, GET /rounds, GET /rounds/{id}, GET /work, GET /clusters/{id}/snapshots,
     GET /snapshots/{id}, GET /clusters/{id}/readiness, GET /clusters/{id}/drift, GET /changes/{id}/readiness,
     GET /rounds/{id}/review, GET /rounds/{id}/ready`,
-  editor: `POST /clusters, POST /examples, POST /clusters/{id}/changes, POST /clusters/{id}/drift,
+  editor: `POST /templates, PATCH /templates/{id},
+    POST /clusters, POST /examples, POST /clusters/{id}/changes, POST /clusters/{id}/drift,
     PUT /clusters/{id}/running, POST /clusters/{id}/upgrades, PATCH /changes/{id}, POST /changes/{id}/rebase,
     POST /changes/{id}/submit, POST /changes/{id}/close, POST /changes/{id}/reopen, POST /changes/{id}/apply,
     POST /changes/{id}/comments, PATCH /comments/{id}, PUT /submissions/{id}/real-plan, PUT /upgrades/{id},
@@ -30,7 +32,8 @@ const TABLE = {
     POST /snapshots, POST /clusters/{id}/snapshots, DELETE /snapshots/{id}`,
   approver: `PUT /clusters/{id}/policy*, POST /changes/{id}/verdict*, POST /upgrades/{id}/verdict*,
     POST /rounds/{id}/verdict*`,
-  admin: `PATCH /team, POST /teams*, PATCH /members/{id}*, DELETE /members/{id}*, GET /invitations, POST /invitations*,
+  admin: `DELETE /templates/{id},
+    PATCH /team, POST /teams*, PATCH /members/{id}*, DELETE /members/{id}*, GET /invitations, POST /invitations*,
     DELETE /invitations/{id}*, DELETE /tokens/{id}*, GET /webhooks, POST /webhooks*, DELETE /webhooks/{id}*,
     POST /changes/{id}/emergency*, POST /waves/{id}/open*, POST /webhooks/{id}/test*, DELETE /clusters/{id}`,
 };
@@ -65,9 +68,13 @@ it("has every route in its table and in the OpenAPI document", async () => {
   ).toEqual(["api/[...unknown]/route.ts", "api/auth/callback/oidc/route.ts"]);
 });
 
+const saveTemplate = () =>
+  api.post("/templates", { cloud: "gke", kind: "cluster", name: "t", values: sample() });
+
 /** One of everything, in the owner's team. */
 async function things() {
-  const first = await api.live(sample());
+  const { id, name, version } = await saveTemplate();
+  const first = await api.live({ ...sample(), template: { id, name, version } });
   const pushed = await api.post(`/clusters/${first.clusterId}/snapshots`, {
     ...example("snapshots/gke-research"),
     collectedAt: undefined,
@@ -80,6 +87,7 @@ async function things() {
   });
   return {
     clusters: first.clusterId,
+    templates: id,
     changes: change.id,
     snapshots: pushed.snapshot.id,
     revisions: change.baseline.revisionId,
@@ -137,7 +145,7 @@ it("answers every route as the table says, for every kind of caller", async () =
       else if (name === "outsider" && ofTeam) expected = 404;
       else if ((people && token) || ROLES.indexOf(role) < ROLES.indexOf(least)) expected = 403;
       // The admin's token has removed it by then.
-      else if (route === "DELETE /clusters/{id}" && name === "admin") expected = 404;
+      else if (/^DELETE .(cluster|template)s/.test(route) && name === "admin") expected = 404;
       const headers = { "Slipway-Team": teamId };
       const { status } = await who.raw(path.replace("{id}", ids[path.split("/")[1]]), {
         method,
@@ -157,7 +165,13 @@ it("redirects a signed-out visitor from every page, and hides the team's records
     target: "1.36",
     waves: [{ name: "w", clusterIds: [clusterId] }],
   });
-  const ids = { changes: id, clusters: clusterId, rounds: round.id, upgrades: round.waves[0].upgrades[0].id };
+  const ids = {
+    changes: id,
+    clusters: clusterId,
+    rounds: round.id,
+    upgrades: round.waves[0].upgrades[0].id,
+    templates: (await saveTemplate()).id,
+  };
   for (const file of filesNamed("page.tsx")) {
     const path = `/${file.replace(/\/?page\.tsx$/, "")}`;
     const url = api.server().url + path.replace("[id]", ids[path.split("/")[1]]);

@@ -67,6 +67,7 @@ const OWNER_QUERIES: Partial<Record<EntityType, (id: string) => Sql>> = {
   upgrade: teamOf("Cluster", "Upgrade"),
   round: teamOf("Round"),
   wave: teamOf("Round", "Wave"),
+  template: teamOf("Template"),
   member: teamOf("Member"),
   invitation: teamOf("Member", "Invitation"),
   token: teamOf("Member", "Token"),

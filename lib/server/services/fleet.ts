@@ -14,6 +14,7 @@ import { notFound } from "../ids";
 import { logError } from "../log";
 import { readStoredDesign, today } from "../stored";
 import { loadFacts } from "./snapshot-columns";
+import { templateVersionsColumn } from "./template-usage";
 
 /** Lower-cases text for search, so that results do not depend on the database's locale. Σ has two lower cases. */
 export const foldCase = (text: string) => text.toLowerCase().replaceAll("ς", "σ");
@@ -66,6 +67,7 @@ export function fleetColumns(loaded: LoadedDesign, state?: State, facts?: LiveFa
     ...claimColumns(loaded),
     network: network ?? null,
     ranges: JSON.stringify(ranges),
+    templateVersions: templateVersionsColumn(loaded.design),
   };
 }
 

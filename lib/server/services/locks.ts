@@ -15,7 +15,7 @@ export async function lockCluster(tx: Transaction, id: string): Promise<ClusterR
   return (await tx.cluster.findUnique({ where: { id } })) ?? notFound("cluster");
 }
 
-/** Call it before any write to a team's members. It does not block inserts of rows that refer to the team. */
+/** Call it before any write to a team's members or templates. It does not block inserts of rows that refer to the team. */
 export async function lockTeam(tx: Transaction, id: string): Promise<void> {
   await tx.$queryRaw`SELECT 1 FROM "Team" WHERE id = ${id} FOR NO KEY UPDATE`;
 }

@@ -49,7 +49,7 @@ function hashOfPart(cloud: Cloud, design: Design, pool?: Pool): string {
   const paths = [
     ...free.map(({ path }) => path),
     ...unsent.map((key) => [...(pool ? [] : ["cluster"]), "arguments", key]),
-    ...(pool ? [["pinReason"], ["size", "expected"]] : [["cluster", "deletionProtection"]]),
+    ...(pool ? [["pinReason"], ["size", "expected"], ["template"]] : [["cluster", "deletionProtection"]]),
   ];
   const removals = paths.flatMap((path) => (valueAt(part, path) === undefined ? [] : { path }));
   return hashOfJson(applyEdits(part, removals));
@@ -65,7 +65,9 @@ export function importHashes(cloud: Cloud, design: Design): Record<string, strin
     ["cluster", hashOfPart(cloud, design)],
     ["kept", hashOfJson(kept)],
     ...design.pools.map((pool) => [`pool ${pool.name}`, hashOfPart(cloud, design, pool)] as const),
-    ...(design.karpenterPools ?? []).map((pool) => [nodePoolAddress(pool), hashOfJson(pool)] as const),
+    ...(design.karpenterPools ?? []).map(
+      (pool) => [nodePoolAddress(pool), hashOfJson({ ...pool, template: undefined })] as const,
+    ),
   ]);
 }
 

@@ -41,7 +41,7 @@ function holdsOnlySwitchesAndAmounts(json: Json, key = ""): boolean {
   return isSwitch(String(json)) || (AMOUNTS.test(key) && /^[\d.]+(m|[KMG]i?)?$/.test(String(json)));
 }
 
-function isPlainConfiguration(text: string): boolean {
+export function isPlainConfiguration(text: string): boolean {
   try {
     return holdsOnlySwitchesAndAmounts(JSON.parse(text) as Json);
   } catch {
@@ -73,7 +73,7 @@ export const lastWord = memoizeText((key) => key.split(/[._]/).at(-1) ?? "");
 
 /** `mapKey` is the text's key, where the argument is a map. */
 export function isHarmless(
-  { key, entry }: ShapeMember & { kind: "attribute" },
+  { key, entry }: Pick<ShapeMember & { kind: "attribute" }, "key" | "entry">,
   text: string,
   mapKey = "",
 ): boolean {

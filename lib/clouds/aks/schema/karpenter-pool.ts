@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { optional, section } from "../../../design/fields";
 import { word } from "../../../design/scalars";
+import { templateLink } from "../../../design/template-link";
 import { nodeClassExtras, nodeClassIdentity, ofClass } from "../../karpenter/node-class-fields";
 import { field, karpenterPoolFields } from "../../karpenter/schema";
 import { AUTO_PROVISIONING } from "../karpenter/provider";
@@ -52,4 +53,5 @@ export const karpenterPool = z.strictObject({
     tags: field.map(ofClass(["tags"], { label: "VM tags", sets: ["spec.tags"] })),
     ...nodeClassExtras(),
   }),
+  template: templateLink,
 });

@@ -3,6 +3,7 @@ import { argumentsSchema } from "../../../design/arguments";
 import { optional, section } from "../../../design/fields";
 import { expectedNodes, nodeLabels, nodeTaints, pinReason } from "../../../design/pool-fields";
 import { countOrPercent, numberAsText, pattern, word } from "../../../design/scalars";
+import { templateLink } from "../../../design/template-link";
 import { minorOptions } from "../../../kubernetes/releases";
 import { hasGpu, normalizeVmSize } from "../machines";
 import { POOL, providerModel } from "../provider-model";
@@ -196,4 +197,5 @@ export const pool = z.strictObject({
     sets: ["tags"],
   }),
   arguments: argumentsSchema(providerModel.table.resources[POOL]),
+  template: templateLink,
 });

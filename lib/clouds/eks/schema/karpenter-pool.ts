@@ -2,6 +2,7 @@ import * as z from "zod";
 import { optional, section } from "../../../design/fields";
 import { inKarpenterPool, valueAt, type Edit } from "../../../design/path";
 import { pattern, word } from "../../../design/scalars";
+import { templateLink } from "../../../design/template-link";
 import { nodeClassExtras, nodeClassIdentity, ofClass } from "../../karpenter/node-class-fields";
 import { field, karpenterPoolFields, type KarpenterScope } from "../../karpenter/schema";
 import { providerOf } from "../karpenter/providers";
@@ -172,4 +173,5 @@ const nodeClass = section({
 export const karpenterPool = z.strictObject({
   ...karpenterPoolFields(providerOf, zoneOptions),
   nodeClass,
+  template: templateLink,
 });

@@ -4,6 +4,7 @@ import { blockWith, optional, section } from "../../../design/fields";
 import { inPool } from "../../../design/path";
 import { expectedNodes, nodeLabels, nodeTaints, pinReason } from "../../../design/pool-fields";
 import { countOrPercent, lowerWord, numberAsText, word } from "../../../design/scalars";
+import { templateLink } from "../../../design/template-link";
 import { minorOptions } from "../../../kubernetes/releases";
 import { AMI_TYPES, imageFor } from "../images";
 import { MACHINES } from "../machines";
@@ -230,4 +231,5 @@ export const pool = z.strictObject({
     sets: ["tags", ...blockWith("tag_specifications", "resource_type", "tags").map(inTemplate)],
   }),
   arguments: argumentsSchema(providerModel.table.resources[GROUP]),
+  template: templateLink,
 });

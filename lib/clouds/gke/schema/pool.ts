@@ -3,6 +3,7 @@ import { argumentsSchema } from "../../../design/arguments";
 import { blockWith, optional, section } from "../../../design/fields";
 import { expectedNodes, nodeLabels, nodeTaints, pinReason } from "../../../design/pool-fields";
 import { lowerWord, pattern, word } from "../../../design/scalars";
+import { templateLink } from "../../../design/template-link";
 import { minorOptions } from "../../../kubernetes/releases";
 import { lacks } from "../availability";
 import { builtInGpu, GPU_OPTIONS, tpuChipsOf } from "../machines";
@@ -261,6 +262,7 @@ export const poolShape = z.strictObject({
     lowerWord(),
   ),
   arguments: argumentsSchema(providerModel.table.resources[POOL]),
+  template: templateLink,
 });
 
 export const pool = z.preprocess(withDiskType, poolShape);
