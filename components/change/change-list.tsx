@@ -7,6 +7,7 @@ import {
   GitPullRequestClosed,
   GitPullRequestDraft,
   History,
+  Layers,
   Siren,
   TriangleAlert,
 } from "lucide-react";
@@ -38,6 +39,8 @@ export const WORSENED_BADGE: BadgeSpec = {
   icon: TriangleAlert,
   label: "Newer snapshot is worse",
 };
+
+export const BULK_EDIT_BADGE: BadgeSpec = { tone: "neutral", icon: Layers, label: "Bulk edit" };
 
 export function changeBadge({ status, partial, needsNoApproval }: ChangeSummary): BadgeSpec {
   if (partial) return { tone: "warn", icon: TriangleAlert, label: "Partly applied" };
@@ -74,6 +77,22 @@ export function ChangeBadges({ change }: { change: ChangeSummary }) {
   );
 }
 
+/** One badge at least, for a row that has nothing else to say about the change. */
+export function ChangeStatusBadges({ change }: { change: ChangeSummary }) {
+  const { status, errorCount } = change;
+  return (
+    <>
+      {status === "draft" &&
+        (errorCount > 0 ? (
+          <Badge {...SEVERITY_BADGES.error} label={plural(errorCount, "error")} />
+        ) : (
+          <Badge {...CHANGE_BADGES.draft} />
+        ))}
+      <ChangeBadges change={change} />
+    </>
+  );
+}
+
 export function ChangeRow({ change, withCluster }: { change: ChangeSummary; withCluster?: boolean }) {
   return (
     <li className="relative flex items-center gap-4 px-4 py-2.5 hover:bg-wash/60">
@@ -90,6 +109,7 @@ export function ChangeRow({ change, withCluster }: { change: ChangeSummary; with
             </span>
           </Link>
           <ChangeBadges change={change} />
+          {change.roundId && <Badge {...BULK_EDIT_BADGE} />}
           {change.errorCount > 0 && (
             <Badge {...SEVERITY_BADGES.error}>{plural(change.errorCount, "error")}</Badge>
           )}

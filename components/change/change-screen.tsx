@@ -8,6 +8,7 @@ import {
   PencilRuler,
   TextCursorInput,
 } from "lucide-react";
+import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { OWN_TERRAFORM_BADGE } from "@/components/cluster/badges";
@@ -61,7 +62,7 @@ function ChangeMenu({ change, editable }: { change: Change; editable: boolean })
                   : openDialog((onClose) => <CloseDialog change={change} onClose={onClose} />)
               }
             >
-              Close without applying
+              {change.roundId ? "Close and leave out of the round" : "Close without applying"}
             </MenuItem>
           </>
         )}
@@ -91,7 +92,7 @@ function EditDesignLink({ change, href }: { change: Change; href: string }) {
 
 function ChangePage({ cloud, change }: { cloud: Cloud; change: Change }) {
   const editable = useCan(change.teamId)("editor") && isOpen(change) && !change.upgradeId;
-  const { ownTerraform, link } = change;
+  const { ownTerraform, link, roundId } = change;
   const designer =
     editable && !ownTerraform && !change.design.retired ? `/changes/${change.id}/design` : undefined;
   return (
@@ -99,6 +100,7 @@ function ChangePage({ cloud, change }: { cloud: Cloud; change: Change }) {
       crumbs={[
         { label: change.clusterName, href: `/clusters/${change.clusterId}` },
         ...(change.upgradeId ? [{ label: "Kubernetes upgrade", href: `/upgrades/${change.upgradeId}` }] : []),
+        ...(roundId ? [{ label: "Bulk edit", href: `/rounds/${roundId}` }] : []),
         { label: `Change #${change.number}` },
       ]}
     >
@@ -121,6 +123,11 @@ function ChangePage({ cloud, change }: { cloud: Cloud; change: Change }) {
         <span>
           {cloud.label} · Opened <Time at={change.createdAt} />
         </span>
+        {roundId && (
+          <Link href={`/rounds/${roundId}`} className="link">
+            Part of a round
+          </Link>
+        )}
         {link && (
           <a
             href={link}

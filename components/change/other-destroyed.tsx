@@ -1,3 +1,4 @@
+import { LossText } from "@/components/review/verdict";
 import { CardSection } from "@/components/ui/section";
 import { ShowMoreList } from "@/components/ui/show-more";
 import type { Review } from "@/lib/engine/review";
@@ -15,9 +16,9 @@ export function OtherDestroyed({ review }: { review: Review }) {
         Terraform&apos;s own output first.
       </p>
       <ShowMoreList items={actions} step={20} label={TITLE} className="space-y-1 px-4 py-2.5 wrap-anywhere">
-        {({ name, text }) => (
-          <li key={name}>
-            <span className="font-mono text-xs">{name}</span> {text}.
+        {(action) => (
+          <li key={action.name}>
+            <LossText {...action} />
           </li>
         )}
       </ShowMoreList>

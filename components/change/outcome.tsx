@@ -11,6 +11,8 @@ import { bundlePath } from "./next-steps";
 export function ChangeOutcome({ change }: { change: Change }) {
   const reopen = useChangeAction(change, "reopen");
   const reopens = useCan(change.teamId)("editor") && !change.upgradeId && !change.ownTerraform;
+  const { roundId, upgradeId, clusterId } = change;
+  const parent = roundId ? "round" : upgradeId ? "upgrade" : "cluster";
   return (
     <div className="card grid gap-2 p-4">
       {change.appliedAt ? (
@@ -19,11 +21,8 @@ export function ChangeOutcome({ change }: { change: Change }) {
             Marked as {change.partial && "partly "}applied <Time at={change.appliedAt} />. This change is now
             part of the cluster&apos;s history.
           </p>
-          <ButtonLink
-            variant="primary"
-            href={change.upgradeId ? `/upgrades/${change.upgradeId}` : `/clusters/${change.clusterId}`}
-          >
-            Go to the {change.upgradeId ? "upgrade" : "cluster"}
+          <ButtonLink variant="primary" href={`/${parent}s/${roundId ?? upgradeId ?? clusterId}`}>
+            Go to the {parent}
           </ButtonLink>
           {!change.ownTerraform && <DownloadButton path={bundlePath(change)} label="Download the bundle" />}
         </>

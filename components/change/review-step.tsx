@@ -4,7 +4,7 @@ import { api, apiPath } from "@/components/data/api";
 import { toastError, useChangeAction } from "@/components/data/mutations";
 import { useCan } from "@/components/data/session";
 import { useAuthorWarning } from "@/components/review/author-warning";
-import { VerdictButtons, VerdictList } from "@/components/review/verdict";
+import { confirmEach, PINNED_ON_PHONE, VerdictButtons, VerdictList } from "@/components/review/verdict";
 import { Button } from "@/components/ui/button";
 import { ReasonDialog } from "@/components/ui/reason-dialog";
 import type { Change } from "@/lib/api/changes";
@@ -24,10 +24,6 @@ const EMERGENCY_APPLY = {
   description: "The plan can then be applied as if it were approved.",
   label: "Allow without approval",
 };
-
-/** On a narrow screen this step comes after the whole plan, so its buttons stay at the bottom of the window. */
-const PINNED_ON_PHONE =
-  "empty:hidden max-lg:fixed max-lg:inset-x-0 max-lg:bottom-0 max-lg:z-20 max-lg:m-0 max-lg:border-t max-lg:bg-surface max-lg:px-4 max-lg:py-2.5";
 
 interface Props {
   change: Change;
@@ -76,7 +72,7 @@ export function ReviewStep({ change, approval, blocked, onEmergency }: Props) {
             subject={{
               ownTerraform,
               summary: headline.text,
-              losses: approval.losses,
+              confirmations: confirmEach(approval.losses),
               run: (verdict) => api("POST", apiPath`/changes/${id}/verdict`, { ...verdict, submissionId }),
             }}
           />

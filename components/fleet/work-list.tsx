@@ -1,6 +1,6 @@
 import { CircleArrowUp, Layers } from "lucide-react";
 import Link from "next/link";
-import { ChangeRow, WORSENED_BADGE } from "@/components/change/change-list";
+import { BULK_EDIT_BADGE, ChangeRow, WORSENED_BADGE } from "@/components/change/change-list";
 import { PagedList } from "@/components/data/pending";
 import type { PagedQuery } from "@/components/data/queries";
 import { Badge } from "@/components/ui/badge";
@@ -17,12 +17,12 @@ const STATES: [keyof ChangeGroup["steps"], string][] = [
 ];
 
 function GroupRow({
-  group: { kind, id, title, clusters, steps, worsened, updatedAt },
+  group: { kind, roundKind, id, title, clusters, steps, worsened, updatedAt },
 }: {
   group: ChangeGroup;
 }) {
   const states = STATES.flatMap(([key, text]) =>
-    steps[key] > 0 ? `${plural(steps[key], "step")} ${text}` : [],
+    steps[key] > 0 ? `${plural(steps[key], roundKind === "edit" ? "change" : "step")} ${text}` : [],
   );
   return (
     <li className="relative flex items-center gap-4 px-4 py-2.5 hover:bg-wash/60">
@@ -35,7 +35,9 @@ function GroupRow({
           >
             {title}
           </Link>
-          {kind === "round" ? (
+          {roundKind === "edit" ? (
+            <Badge {...BULK_EDIT_BADGE} />
+          ) : kind === "round" ? (
             <Badge icon={Layers} label="Multi-cluster upgrade" />
           ) : (
             <Badge icon={CircleArrowUp} label="Upgrade" />

@@ -1,5 +1,5 @@
 import { Check, X } from "lucide-react";
-import { useState } from "react";
+import { useState, type ReactNode } from "react";
 import { useCan, useViewer } from "@/components/data/session";
 import { useUnsentText } from "@/components/data/use-unsent-text";
 import { WorsenedNotice } from "@/components/live/worsened-notice";
@@ -12,6 +12,23 @@ import type { Approval, VerdictBody } from "@/lib/api/reviews";
 import { approvalText } from "./approval-text";
 import { CommentField } from "./discussion";
 
+/** A box that an approver must tick. Its `name` is passed on in `acknowledged`. */
+interface Confirmation {
+  name: string;
+  label: ReactNode;
+}
+
+export const LossText = ({ name, text }: Approval["losses"][number]) => (
+  <>
+    <span className="font-mono text-xs">{name}</span> {text}.
+  </>
+);
+
+/** One box for each destructive action on one cluster. */
+export const confirmEach = (losses: Approval["losses"]): Confirmation[] => [
+  ...new Map(losses.map((loss) => [loss.name, { name: loss.name, label: <LossText {...loss} /> }])).values(),
+];
+
 export interface VerdictSubject {
   /** One sentence that describes what is being reviewed. */
   summary: string;
@@ -19,7 +36,11 @@ export interface VerdictSubject {
   warning?: string;
   /** It is a plan of the team's own Terraform, and not a bundle. */
   ownTerraform?: boolean;
-  losses: Approval["losses"];
+  /** The text of the button that opens the dialog. */
+  approveLabel?: string;
+  /** What a request for changes blocks, if that is more than one change. */
+  scope?: string;
+  confirmations: Confirmation[];
   run(verdict: Omit<VerdictBody, "submissionId">): Promise<unknown>;
 }
 
@@ -34,19 +55,18 @@ function VerdictDialog({
   worsened: string[];
   onClose(): void;
 }) {
-  const { summary, warning, losses, ownTerraform, run } = subject;
+  const { summary, warning, confirmations, scope = "The change", ownTerraform, run } = subject;
   const [acknowledged, setAcknowledged] = useState<string[]>([]);
   const { text: comment, setText: setComment, send } = useUnsentText(approves ? "approval" : "request");
-  const names = [...new Map(losses.map((loss) => [loss.name, loss])).values()];
-  const disabled = approves ? acknowledged.length < names.length : !comment.trim();
+  const disabled = approves ? acknowledged.length < confirmations.length : !comment.trim();
   return (
     <FormDialog
-      wide={approves && names.length + worsened.length > 0}
+      wide={approves && confirmations.length + worsened.length > 0}
       title={approves ? `Approve ${ownTerraform ? "this plan" : "these exact files"}?` : "Request changes"}
       description={
         approves
           ? `${summary} Your approval is reset if ${ownTerraform ? "a different plan is submitted" : "the change is edited"}.`
-          : `The change cannot be applied until you approve it, or until ${ownTerraform ? "a different plan is submitted" : "the design is edited and submitted again"}.`
+          : `${scope} cannot be applied until you approve it, or until ${ownTerraform ? "a different plan is submitted" : "the design is edited and submitted again"}.`
       }
       action={{
         label: approves ? "Approve" : "Request changes",
@@ -57,10 +77,10 @@ function VerdictDialog({
     >
       {approves && warning && <Notice tone="warn">{warning}</Notice>}
       {approves && <WorsenedNotice reasons={worsened} />}
-      {approves && names.length > 0 && (
+      {approves && confirmations.length > 0 && (
         <fieldset className="rounded-lg border bg-bad-tint p-3">
           <legend className="float-left mb-1 w-full font-medium">Confirm each destructive action</legend>
-          {names.map(({ name, text }) => (
+          {confirmations.map(({ name, label }) => (
             <div key={name} className="clear-left">
               <Checkbox
                 checked={acknowledged.includes(name)}
@@ -70,7 +90,7 @@ function VerdictDialog({
                   )
                 }
               >
-                <span className="font-mono text-xs">{name}</span> {text}.
+                {label}
               </Checkbox>
             </div>
           ))}
@@ -84,6 +104,10 @@ function VerdictDialog({
     </FormDialog>
   );
 }
+
+/** On a narrow screen the buttons come after the whole plan, so they stay at the bottom of the window. */
+export const PINNED_ON_PHONE =
+  "empty:hidden max-lg:fixed max-lg:inset-x-0 max-lg:bottom-0 max-lg:z-20 max-lg:m-0 max-lg:border-t max-lg:bg-surface max-lg:px-4 max-lg:py-2.5";
 
 export function VerdictButtons({
   teamId,
@@ -110,7 +134,7 @@ export function VerdictButtons({
     <div className="flex flex-wrap gap-2 *:flex-1">
       {!given && (
         <Button variant="primary" icon={Check} onClick={() => ask(true)}>
-          Approve
+          {subject.approveLabel ?? "Approve"}
         </Button>
       )}
       <Button onClick={() => ask(false)}>Request changes</Button>

@@ -45,7 +45,9 @@ export const upgradeBadge = ({ status, steps, obstacle }: Upgrade) =>
 export const roundBadge = ({ status, started }: RoundSummary) =>
   UPGRADE_BADGES[status !== "active" ? status : started ? "in-progress" : "not-started"];
 
-export function roundProgress({ target, clusters, finished, upgraded }: RoundSummary): string {
+export function roundProgress({ kind, target, clusters, finished, upgraded }: RoundSummary): string {
+  if (kind === "edit")
+    return `${upgraded} of ${plural(clusters, "cluster")} done${finished > upgraded ? `, ${finished - upgraded} left out` : ""}`;
   const stopped = finished > upgraded ? `, ${finished - upgraded} stopped before that version` : "";
   return `${upgraded} of ${plural(clusters, "cluster")} upgraded to ${target}${stopped}`;
 }

@@ -73,7 +73,7 @@ export function StepComments({ steps }: { steps: Steps }) {
                 <Time at={createdAt} />
               </span>
               <Link href={`/changes/${change.id}`} className="link ml-auto text-xs">
-                Reply on step {change.step?.number}
+                Reply on {change.step ? `step ${change.step.number}` : change.clusterName}
               </Link>
             </p>
             <Markdown>{body}</Markdown>

@@ -1,18 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
-import { CHANGE_BADGES, ChangeBadges } from "@/components/change/change-list";
+import { ChangeStatusBadges } from "@/components/change/change-list";
 import { NewerSnapshotNotice } from "@/components/change/newer-snapshot";
 import { useCan } from "@/components/data/session";
 import { changeCheckQuery } from "@/components/live/queries";
 import { ReadinessView } from "@/components/live/readiness-view";
 import { UncheckedLine } from "@/components/live/unchecked-line";
 import { AddSnapshotLink } from "@/components/live/workloads-view";
-import { SEVERITY_BADGES } from "@/components/plan/badges";
-import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { isOpen } from "@/lib/api/change-status";
 import type { Upgrade } from "@/lib/api/upgrades";
-import { plural } from "@/lib/design/words";
 import { checkedAdvice } from "@/lib/workflows/upgrade/step";
 import { ReadinessFrame, StepRow } from "./progress";
 import { storedStepWaiving } from "./step-waivers";
@@ -40,15 +37,7 @@ export function StoredStep({ upgradeId, change, isNext }: Props) {
           {change.title} <span className="font-normal text-faint">#{change.number}</span>
         </Link>
       }
-      badges={
-        change.status !== "draft" ? (
-          <ChangeBadges change={change} />
-        ) : change.errorCount > 0 ? (
-          <Badge {...SEVERITY_BADGES.error} label={plural(change.errorCount, "error")} />
-        ) : (
-          <Badge {...CHANGE_BADGES.draft} />
-        )
-      }
+      badges={<ChangeStatusBadges change={change} />}
     >
       <NewerSnapshotNotice change={change} />
       <ReadinessFrame>

@@ -3,7 +3,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Ban, Ellipsis, Pause, Play, Send, SlidersHorizontal } from "lucide-react";
 import Link from "next/link";
-import { useRouter } from "next/navigation";
+import { redirect, useRouter } from "next/navigation";
 import { useState } from "react";
 import { api, apiPath } from "@/components/data/api";
 import { toastError } from "@/components/data/mutations";
@@ -11,7 +11,7 @@ import { PendingPage } from "@/components/data/pending";
 import { apiQuery } from "@/components/data/queries";
 import { useCan } from "@/components/data/session";
 import { POLL_MS } from "@/components/review/queries";
-import { VerdictButtons, VerdictList } from "@/components/review/verdict";
+import { confirmEach, VerdictButtons, VerdictList } from "@/components/review/verdict";
 import { PageHeading, PageLayout } from "@/components/shell/page";
 import { Badge } from "@/components/ui/badge";
 import { Button, ButtonLink, IconButton } from "@/components/ui/button";
@@ -21,7 +21,7 @@ import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { Notice } from "@/components/ui/notice";
 import { CardSection, Section } from "@/components/ui/section";
 import { isOpen } from "@/lib/api/change-status";
-import type { Upgrade } from "@/lib/api/upgrades";
+import type { Rollout, Upgrade } from "@/lib/api/upgrades";
 import { plural } from "@/lib/design/words";
 import { upgradeBadge } from "./progress";
 import { RemovedApis } from "./removed-apis";
@@ -122,7 +122,7 @@ function Review({ upgrade, open }: { upgrade: Upgrade; open: Steps }) {
           subject={{
             summary: `This review covers the Terraform files of ${plural(approvals.length, "step")} of the upgrade to ${request.target}.`,
             warning: blockedText(open),
-            losses: approvals.flatMap(({ losses }) => losses),
+            confirmations: confirmEach(approvals.flatMap(({ losses }) => losses)),
             run: (verdict) => api("POST", apiPath`/upgrades/${id}/verdict`, { ...verdict, submissionIds }),
           }}
         />
@@ -132,9 +132,10 @@ function Review({ upgrade, open }: { upgrade: Upgrade; open: Steps }) {
 }
 
 export function UpgradeScreen({ id }: { id: string }) {
-  const query = useQuery({ ...apiQuery<Upgrade>(apiPath`/upgrades/${id}`), refetchInterval: POLL_MS });
+  const query = useQuery({ ...apiQuery<Rollout>(apiPath`/upgrades/${id}`), refetchInterval: POLL_MS });
   const upgrade = query.data;
   if (!upgrade) return <PendingPage title="Upgrade" queries={[query]} />;
+  if (upgrade.kind === "edit") redirect(`/rounds/${upgrade.round?.id}`);
   const { clusterId, clusterName, status, from, request, obstacle, round, steps, followUpId } = upgrade;
   const applied = steps.filter((step) => step.status === "applied" && !step.partial).length;
   const open = steps.filter(isOpen);

@@ -1,24 +1,21 @@
 "use client";
 
 import { CalendarClock, Layers } from "lucide-react";
-import Link from "next/link";
-import { Paged, PagedList } from "@/components/data/pending";
+import { Paged } from "@/components/data/pending";
 import { useClusters, usePages } from "@/components/data/queries";
 import { useCan } from "@/components/data/session";
+import { RoundList } from "@/components/rounds/rounds-screen";
 import { PageHeading, PageLayout } from "@/components/shell/page";
-import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Section } from "@/components/ui/section";
 import { Empty } from "@/components/ui/states";
-import { Time } from "@/components/ui/time";
 import type { RoundSummary } from "@/lib/api/rounds";
 import { RELEASES_AS_OF } from "@/lib/kubernetes/releases";
-import { roundBadge, roundProgress } from "./progress";
 import { Timeline } from "./timeline";
 
 export function UpgradesScreen() {
   const clusters = useClusters({ live: "true", sort: "support" });
-  const rounds = usePages<RoundSummary>("/rounds", { limit: "5" });
+  const rounds = usePages<RoundSummary>("/rounds", { kind: "upgrade", limit: "5" });
   const start = useCan()("editor") && clusters.data?.some(({ ownTerraform }) => !ownTerraform) && (
     <ButtonLink href="/rounds/new" variant="primary" icon={Layers}>
       New round
@@ -32,22 +29,7 @@ export function UpgradesScreen() {
       </PageHeading>
       {Boolean(rounds.data?.length) && (
         <Section title="Rounds">
-          <PagedList pages={rounds} empty={null}>
-            {(round) => (
-              <li
-                key={round.id}
-                className="relative flex flex-wrap items-center gap-x-3 px-4 py-2.5 hover:bg-wash/60"
-              >
-                <Link href={`/rounds/${round.id}`} className="stretched truncate font-medium">
-                  {round.name}
-                </Link>
-                <Badge {...roundBadge(round)} />
-                <span className="ml-auto text-faint">
-                  {roundProgress(round)} · <Time at={round.createdAt} />
-                </span>
-              </li>
-            )}
-          </PagedList>
+          <RoundList rounds={rounds} />
         </Section>
       )}
       <Paged

@@ -1,0 +1,208 @@
+/** What a round does to its clusters, for its preview and for its review. */
+import { Equal, OctagonX, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { IMPACT_BADGES, SEVERITY_BADGES, WAIVED_BADGE, withoutTick } from "@/components/plan/badges";
+import { HeadlineLine } from "@/components/plan/summary";
+import { Badge } from "@/components/ui/badge";
+import { Figure } from "@/components/ui/figure";
+import { ShowMoreList } from "@/components/ui/show-more";
+import { listOf, plural } from "@/lib/design/words";
+import { whole } from "@/lib/engine/estimate/format";
+import {
+  costChangeText,
+  groupResults,
+  totalsOf,
+  type ClusterResult,
+  type ResultGroup,
+} from "@/lib/workflows/bulk-edit/groups";
+
+export type NamedResult = ClusterResult & { clusterId: string; clusterName: string };
+
+const Note = ({ children }: { children: ReactNode }) => (
+  <span className="mt-0.5 block text-xs font-normal text-faint empty:hidden">{children}</span>
+);
+
+const joined = (...parts: (string | false)[]) => parts.filter(Boolean).join(", ");
+
+export function ResultTotals({ items }: { items: ClusterResult[] }) {
+  const totals = totalsOf(items);
+  const { clusters, changed, unchanged, blocked, pools, poolCount, everyPool, errors, warnings } = totals;
+  const figures: [label: string, value: ReactNode, note?: ReactNode][] = [
+    [
+      "Clusters changed",
+      `${whole(changed)} of ${whole(clusters)}`,
+      joined(blocked > 0 && `${whole(blocked)} blocked`, unchanged > 0 && `${whole(unchanged)} unchanged`),
+    ],
+    [
+      "Pools changed",
+      `${whole(pools)} of ${whole(poolCount)}`,
+      everyPool > 0 && <span className="text-warn">Every pool of {plural(everyPool, "cluster")}</span>,
+    ],
+    [
+      "Worst impact",
+      changed > 0 ? <Badge key="impact" wraps {...IMPACT_BADGES[totals.level]} /> : "None",
+      joined(
+        totals.level !== "none" && `On ${plural(totals.atLevel, "cluster")}`,
+        totals.destructive > 0 && plural(totals.destructive, "destructive action"),
+      ),
+    ],
+    [
+      "New findings",
+      joined(errors > 0 && plural(errors, "error"), warnings > 0 && plural(warnings, "warning")) ||
+        "No errors or warnings",
+    ],
+    ["Change in monthly cost", costChangeText(totals.cost)],
+  ];
+  return (
+    <section aria-label="Totals" className="card p-4">
+      <dl className="grid grid-cols-2 gap-x-6 gap-y-4 max-md:*:last:col-span-2 md:grid-cols-5">
+        {figures.map(([label, value, note]) => (
+          <Figure
+            key={label}
+            label={label}
+            value={
+              <span className="mt-0.5 block text-[0.9375rem] leading-snug">
+                {value}
+                <Note>{note}</Note>
+              </span>
+            }
+          />
+        ))}
+      </dl>
+    </section>
+  );
+}
+
+/** A cluster's name, its pools and its change in cost, on one line where they fit. */
+export function ResultLine({ item: { clusterName, result, matched = [] } }: { item: NamedResult }) {
+  const idle = result ? matched.length - result.pools.length : 0;
+  const cost = result && costChangeText(result.cost);
+  return (
+    <span className="flex min-w-0 flex-1 flex-wrap items-baseline gap-x-3 wrap-anywhere">
+      <span className="font-medium text-ink sm:min-w-28">{clusterName}</span>
+      <span className="min-w-0 flex-1 basis-40 text-xs text-faint">
+        {listOf(result?.pools ?? matched, 8)}
+        {idle > 0 && ` (${plural(idle, "other matched pool")} already had this edit)`}
+      </span>
+      {cost !== "No change" && <span className="text-xs text-soft tabular-nums">{cost}</span>}
+    </span>
+  );
+}
+
+/** Each distinct message once. A message can name a pool, so the clusters of a group do not always share it. */
+function Findings({ items }: { items: NamedResult[] }) {
+  const all = items.flatMap(({ result }) => result?.findings ?? []);
+  const distinct = [...new Map(all.map((finding) => [finding.message, finding])).values()];
+  if (distinct.length === 0) return null;
+  const order = Object.keys(SEVERITY_BADGES);
+  distinct.sort((a, b) => order.indexOf(a.severity) - order.indexOf(b.severity));
+  return (
+    <ShowMoreList items={distinct} step={4} label="New findings" className="space-y-1">
+      {({ severity, waived, message }) => (
+        <li key={message} className="flex items-start gap-2 text-soft">
+          <Badge
+            {...(waived ? { ...WAIVED_BADGE, label: `Waived ${severity}` } : SEVERITY_BADGES[severity])}
+          />
+          <span className="min-w-0">{message}</span>
+        </li>
+      )}
+    </ShowMoreList>
+  );
+}
+
+function GroupHeading({
+  group: { items, totals },
+  extra,
+}: {
+  group: ResultGroup<NamedResult>;
+  extra: ReactNode;
+}) {
+  const [{ result, obstacle, matched, clusterName }] = items;
+  const isUniform = items.every((item) => item.result?.headline.text === result?.headline.text);
+  const each = items.length > 1 ? " each" : "";
+  return (
+    <div className="space-y-1.5 border-b bg-page px-4 py-3 wrap-anywhere">
+      <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
+        <h3 className="font-semibold">{plural(items.length, "cluster")}</h3>
+        {result ? (
+          <>
+            <Badge {...IMPACT_BADGES[result.level]} />
+            {result.destructive > 0 && (
+              <Badge
+                tone="bad"
+                icon={OctagonX}
+                label={plural(result.destructive, "destructive action") + each}
+              />
+            )}
+            {result.pools.length > 0 && (
+              <span className="text-soft">{plural(result.pools.length, "pool") + each}</span>
+            )}
+            <span className="ml-auto text-soft tabular-nums">
+              <span className="text-faint">Monthly cost:</span> {costChangeText(totals.cost)}
+            </span>
+          </>
+        ) : obstacle ? (
+          <Badge tone="warn" icon={TriangleAlert} label="Blocked" />
+        ) : (
+          <Badge
+            icon={Equal}
+            label={matched?.length === 0 ? "Nothing matches or changes" : "Nothing to change"}
+          />
+        )}
+      </div>
+      {obstacle && <p className="text-soft">{obstacle}</p>}
+      {result && (
+        <HeadlineLine
+          wrap
+          headline={withoutTick({
+            ...result.headline,
+            text: (isUniform ? "" : `For example, on ${clusterName}: `) + result.headline.text,
+          })}
+        />
+      )}
+      {extra}
+      <Findings items={items} />
+    </div>
+  );
+}
+
+interface Props<T> {
+  items: T[];
+  /** Sentences about a cluster that its result lacks. Clusters share a group only if they have the same ones. */
+  remarks?(item: T): string[];
+  /** Replaces a cluster's line, which is a `ResultLine` by default. */
+  row?(item: T): ReactNode;
+}
+
+/** Every group is drawn, however many there are, because an approval covers them all. */
+export function ResultGroups<T extends NamedResult>({ items, remarks, row }: Props<T>) {
+  const groups = groupResults(items, (item) => remarks?.(item).join("\n") ?? "");
+  return (
+    <ul aria-label="Results" className="space-y-3">
+      {groups.map((group) => (
+        <li key={group.key} className="card overflow-hidden">
+          <GroupHeading
+            group={group}
+            extra={remarks?.(group.items[0]).map((text) => (
+              <p key={text} className="flex gap-1.5 text-soft">
+                <TriangleAlert className="mt-0.75 text-warn" />
+                {text}
+              </p>
+            ))}
+          />
+          <ShowMoreList items={group.items} step={10}>
+            {(item) => (
+              <li key={item.clusterId} aria-label={item.clusterName}>
+                {row?.(item) ?? (
+                  <div className="flex px-4 py-2">
+                    <ResultLine item={item} />
+                  </div>
+                )}
+              </li>
+            )}
+          </ShowMoreList>
+        </li>
+      ))}
+    </ul>
+  );
+}
