@@ -98,6 +98,12 @@ async function tryInstalled(folder: string, cleanup: Cleanup): Promise<void> {
   await slipway(/^Wrote/, "pull", change.id, "--out", "pulled");
   await slipway(/^Verified/m, "verify", realPlanFile("gke", "create"), "pulled");
   await slipway(/recorded as applied/, "applied", "pulled");
+  const round = await owner.post<{ id: string }>("/rounds", {
+    name: "Label the pools",
+    edit: { pools: {}, set: { "labels.team": "data" } },
+    waves: [{ name: "All", clusterIds: [change.clusterId] }],
+  });
+  await slipway(/^\[\]$/m, "ready", round.id);
 
   const [password = ""] =
     (await slipway(/new password/, "reset-password", OWNER.email)).match(/^\w{20}$/m) ?? [];

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { word } from "../design/scalars";
+import { changeResultSchema } from "../workflows/bulk-edit/result-schema";
 import { operation } from "./operation";
 import { pageQuery } from "./paging";
 import { verdictFields } from "./reviews";
@@ -7,6 +8,11 @@ import { round, roundCluster, wave } from "./rounds";
 import { stepSummary } from "./upgrades";
 
 const roundChange = stepSummary.extend({
+  result: changeResultSchema
+    .nullable()
+    .describe(
+      "What the change does. For a submitted change, this is frozen with `approval.submissionId`. Null if an earlier release planned it.",
+    ),
   edited: z
     .boolean()
     .describe(

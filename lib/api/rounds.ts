@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { word } from "../design/scalars";
+import { bulkEdit } from "../workflows/bulk-edit/edit";
 import { targetVersion } from "../workflows/upgrade/request";
+import { editPreview } from "./bulk-edit";
 import { changeSummary } from "./changes";
 import { readinessSummary } from "./live";
 import { operation, timestamp } from "./operation";
@@ -78,33 +80,42 @@ export const wave = z.object({
 });
 export type Wave = z.infer<typeof wave>;
 
-export const round = roundSummary.extend({ waves: z.array(wave) });
+export const round = roundSummary.extend({
+  edit: bulkEdit.nullable().describe("What a bulk edit does. Null for an upgrade."),
+  waves: z.array(wave),
+});
 export type Round = z.infer<typeof round>;
 
 const SOAK_RANGE = "The soak time must be a whole number of hours from 0 to 2160 (90 days).";
 
-const roundBody = z.strictObject({
-  name: word(100),
-  target: targetVersion,
-  waves: z
-    .array(
-      z.strictObject({
-        name: word(100),
-        soakHours: z
-          .int(SOAK_RANGE)
-          .min(0, SOAK_RANGE)
-          .max(2160, SOAK_RANGE)
-          .default(0)
-          .describe(
-            "How many hours to wait after this wave (group of clusters) has finished, before the next wave can start.",
-          ),
-        clusterIds: z.array(word()).min(1).max(2000, "A wave can have at most 2,000 clusters."),
-      }),
-    )
-    .min(1)
-    .max(MAX_WAVES)
-    .describe("Groups of clusters, which are changed one group after another."),
-});
+const roundBody = z
+  .strictObject({
+    name: word(100),
+    target: targetVersion.optional().describe("For an upgrade, the Kubernetes version."),
+    edit: bulkEdit.optional().describe("For a bulk edit, what to change. Give this in place of `target`."),
+    waves: z
+      .array(
+        z.strictObject({
+          name: word(100),
+          soakHours: z
+            .int(SOAK_RANGE)
+            .min(0, SOAK_RANGE)
+            .max(2160, SOAK_RANGE)
+            .default(0)
+            .describe(
+              "How many hours to wait after this wave (group of clusters) has finished, before the next wave can start.",
+            ),
+          clusterIds: z.array(word()).min(1).max(2000, "A wave can have at most 2,000 clusters."),
+        }),
+      )
+      .min(1)
+      .max(MAX_WAVES)
+      .describe("Groups of clusters, which are changed one group after another."),
+  })
+  .refine(({ target, edit }) => (target === undefined) !== (edit === undefined), {
+    path: ["target"],
+    error: 'Give either "target" for an upgrade or "edit" for a bulk edit, but not both.',
+  });
 export type RoundBody = z.infer<typeof roundBody>;
 
 const clusterPreview = z.object({
@@ -154,7 +165,7 @@ export const ROUNDS = {
         .describe("For paging: the number of clusters to skip before the first one that is previewed."),
     }),
     body: roundBody,
-    response: roundPreview,
+    response: z.union([roundPreview, editPreview]),
   }),
   createRound: operation({
     route: "POST /rounds",

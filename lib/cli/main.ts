@@ -30,6 +30,11 @@ function port(text: string): number {
   return Number(text);
 }
 
+function count(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number of 1 or more.");
+  return Number(text);
+}
+
 const several = (value: string, earlier: string[] = []) => [...earlier, value];
 
 function once(value: string, earlier?: string): string {
@@ -224,6 +229,12 @@ function commands(program: Command, terminal: Terminal, end: (code: number) => v
     .option("--account <id>", "the cluster's Google Cloud project, Azure subscription or AWS account")
     .action(lazy(async () => (await import("./collect")).collect));
 
+  command(
+    "ready <ROUND>",
+    "print a round's changes that can be applied now, as a JSON array for a job matrix; needs SLIPWAY_URL and SLIPWAY_TOKEN",
+  )
+    .option("--limit <number>", "print at most this many changes", count)
+    .action(lazy(async () => (await import("./ready")).ready));
   command(
     "pull <CHANGE>",
     "download the Terraform files of an approved change; needs SLIPWAY_URL and SLIPWAY_TOKEN",

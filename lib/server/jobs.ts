@@ -2,8 +2,8 @@
 import { recheckDue } from "./access/recheck";
 import { db } from "./db";
 import { refreshFleetColumns } from "./services/fleet";
-import { planWaiting } from "./services/new-rounds";
 import { recheckClustersDue } from "./services/rechecks";
+import { planWaiting } from "./services/round-planning";
 import { deliverDue } from "./webhooks/deliver";
 
 const HOUR_MS = 3_600_000;

@@ -8,6 +8,7 @@ import { LIMITS } from "../design/limits";
 import type { Path } from "../design/path";
 import { stateSchema, type Baseline } from "../terraform/state";
 import type { FrozenReview } from "../workflows/approval/frozen";
+import type { BulkEdit } from "../workflows/bulk-edit/edit";
 import { upgradeRequest } from "../workflows/upgrade/request";
 
 const PACK_FROM_CHARACTERS = 256 * 1024;
@@ -57,6 +58,8 @@ export async function readBasis(text: string): Promise<Baseline> {
 }
 
 export const requestOf = ({ request }: { request: string }) => upgradeRequest.parse(JSON.parse(request));
+
+export const editOf = ({ edit }: { edit: string | null }) => JSON.parse(edit ?? "null") as BulkEdit | null;
 
 export const today = () => new Date().toISOString().slice(0, 10);
 

@@ -90,7 +90,13 @@ export async function recordApply(
   // A default title describes the applied bundle, and not the edits that came after it.
   const rest = edited ? row.title && followUpTitle("Continue", row.title) : followUpTitle("Finish", title);
   const planned = await runReview(tx, cluster, { cloud, design: edited ?? design }, baseline);
-  const id = await insertChange(tx, cluster, planColumns(planned), {
+  // A bulk edit is not finished on this cluster until the follow-up to a partial apply is applied too.
+  const { rolloutId, roundId, edited: wasEdited } = row;
+  const isInRound =
+    roundId && (await tx.rollout.count({ where: { id: rolloutId ?? "", finishedAt: null } })) > 0;
+  const inRound = isInRound ? { rolloutId, roundId, edited: wasEdited } : {};
+  const id = await insertChange(tx, cluster, planColumns(planned, inRound), {
+    ...inRound,
     title: rest,
     description: row.description,
     ...withAuthor(row, caller),
@@ -125,7 +131,7 @@ async function revertTo(
     select: { id: true, emergencyBy: true },
   });
   await writeChange(tx, change, {
-    ...planColumns(planned),
+    ...planColumns(planned, change.row),
     ...OUT_OF_REVIEW,
     ...(submission && {
       status: "approved",

@@ -1,6 +1,7 @@
 /** The steps shared by all services that write a change. */
 import { OPEN_STATUSES } from "../../api/change-status";
 import type { Change } from "../../api/changes";
+import type { RoundChange } from "../../api/round-reviews";
 import type { LoadedDesign } from "../../clouds/load-design";
 import { capitalize } from "../../design/words";
 import { fleetQuery } from "../../engine/estimate/ranges";
@@ -13,6 +14,7 @@ import type { Baseline } from "../../terraform/state";
 import { defaultTitle } from "../../workflows/approval/default-title";
 import { destructiveActions } from "../../workflows/approval/destructive-actions";
 import { withUnconfirmed } from "../../workflows/approval/unconfirmed";
+import { changeResult } from "../../workflows/bulk-edit/result";
 import { checkLive } from "../../workflows/snapshot/check-live";
 import type { Actor, Caller } from "../access/caller";
 import type { Transaction } from "../db";
@@ -61,9 +63,17 @@ export function summaryColumns({ counts }: Plan, { tone, text }: Headline) {
   return { toAdd: counts.add, toChange: counts.change, toDestroy: counts.destroy, tone, headline: text };
 }
 
-/** A change's design, and all the columns that follow from it. */
-export function planColumns(planned: Review) {
+export type Effects = Pick<RoundChange, "result" | "unreviewed">;
+
+const effectsOf = (planned: Review): Effects => ({
+  result: changeResult(planned, today()),
+  unreviewed: planned.unreviewed !== undefined,
+});
+
+/** A change's design, and all the columns that follow from it. Only a rollout's change needs its costly `effects`. */
+export function planColumns(planned: Review, { rolloutId }: { rolloutId?: string | null } = {}) {
   return {
+    effects: rolloutId ? JSON.stringify(effectsOf(planned)) : null,
     design: storeDesign(planned.design),
     suggestedTitle: defaultTitle(planned),
     ...summaryColumns(planned.plan, headline(planned)),

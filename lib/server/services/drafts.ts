@@ -1,13 +1,10 @@
 import type { Change, CreateChangeBody, RebaseChangeBody, UpdateChangeBody } from "../../api/changes";
 import type { CreatedCluster } from "../../api/clusters";
-import { inDesign } from "../../api/design";
 import { ApiError } from "../../api/errors";
 import { parseDesign, type LoadedDesign } from "../../clouds/load-design";
 import type { Design } from "../../design/design";
-import { mergeDesigns } from "../../design/merge";
 import { valueAt } from "../../design/path";
-import { rejectInput, validate } from "../../design/problems";
-import { plural } from "../../design/words";
+import { rejectInput } from "../../design/problems";
 import { adoptedBaseline, onSafeRoute } from "../../workflows/adoption/baseline";
 import type { Caller } from "../access/caller";
 import { db, type Transaction } from "../db";
@@ -39,9 +36,11 @@ import {
   type LoadedChange,
 } from "./changes";
 import { getClusterSummary, insertCluster } from "./clusters";
+import { editedDesigns, leaveRound, planEdit, rejoinRound } from "./edit-steps";
 import { fleetColumns } from "./fleet";
 import { lockChange, requireDesigned, requireNoStep } from "./guards";
 import { lockCluster, lockTeam } from "./locks";
+import { mergeOrThrow } from "./merge-change";
 import { requestRecheck } from "./snapshot-columns";
 
 const NOTHING_TO_RETIRE =
@@ -197,29 +196,11 @@ export function updateChange(
     await touchCluster(tx, row.cluster, loaded);
     return writeChange(tx, change, {
       ...text,
-      ...(loaded && planColumns(await runReview(tx, row.cluster, loaded, change.baseline))),
+      ...(loaded && planColumns(await runReview(tx, row.cluster, loaded, change.baseline), row)),
+      ...(loaded && row.roundId && { edited: true }),
       ...(await editedBy(tx, caller, change)),
     });
   });
-}
-
-function mergeOrThrow(change: LoadedChange, theirs: Design, choices: RebaseChangeBody["choices"]): Design {
-  // Two first changes have no common ancestor, so every field in which they differ is a conflict.
-  const ancestor = change.baseline?.design ?? ({ pools: [] } as unknown as Design);
-  const { design, conflicts } = mergeDesigns(change.cloud, ancestor, change.design, theirs, choices);
-  if (conflicts.length > 0)
-    throw new ApiError(
-      "conflict",
-      `This change and the cluster's new baseline (its last recorded state) both changed ${plural(conflicts.length, "field")}. Choose which value to keep.`,
-      { conflicts, revisionId: change.row.cluster.baselineRevisionId ?? undefined },
-    );
-  const result = validate(change.cloud.schema, design);
-  if (result.ok) return result.value;
-  throw new ApiError(
-    "conflict",
-    "Merging this change with the cluster's new baseline (its last recorded state) gives an invalid design. Edit these fields, and then update the change again.",
-    { fields: result.problems.map(inDesign) },
-  );
 }
 
 const KEPT = { mine: "the change's value", theirs: "the baseline's value", both: "both values" };
@@ -232,21 +213,26 @@ export function rebaseChange(
 ): Promise<Change> {
   return db().$transaction(async (tx) => {
     const change = await lockChange(tx, id, version, "open");
-    const { cluster } = change.row;
+    const { cluster, roundId, rolloutId } = change.row;
     requireDesigned(cluster, "update this change to the new baseline");
     const baseline = isStale(change.row) && (await loadBaseline(tx, cluster.baselineRevisionId));
     if (!baseline) return toChange(change);
     const choices = revisionId && revisionId !== cluster.baselineRevisionId ? undefined : given;
-    const design = mergeOrThrow(change, baseline.design, choices);
+    const editId = roundId && rolloutId;
+    const sides = [change.baseline?.design, baseline.design] as const;
+    const [base, theirs] = editId ? await editedDesigns(tx, editId, change.cloud, ...sides) : sides;
+    const design = mergeOrThrow(change, base, theirs, choices);
     await touchCluster(tx, cluster);
     const kept = Object.entries(choices ?? {}).map(([key, side]) => ` For ${key}, kept ${KEPT[side]}.`);
     const summary = `Updated ${changeLabel(change.row)} to the new baseline.${kept.join("")}`;
     await audit(tx, caller, "change.rebased", summary, aboutChange(change.row));
-    return writeChange(tx, change, {
+    await updateRow(tx, change.row, {
       baseRevisionId: cluster.baselineRevisionId,
       ...planColumns(await runReview(tx, cluster, { cloud: change.cloud, design }, baseline)),
       ...(await editedBy(tx, caller, change)),
     });
+    if (editId) await planEdit(tx, caller, cluster, editId);
+    return toChange(await reloadChange(tx, change));
   });
 }
 
@@ -267,10 +253,12 @@ export function setChangeStatus(
     await touchCluster(tx, change.row.cluster);
     if (to === "draft") await requestRecheck(tx, change.row.cluster);
     await audit(tx, caller, action, `${verb} ${changeLabel(change.row)}.`, aboutChange(change.row));
-    return writeChange(
+    await updateRow(
       tx,
-      change,
+      change.row,
       change.row.cluster.ownTerraform ? CLOSED_PLAN : { ...OUT_OF_REVIEW, status: to },
     );
+    if (change.row.roundId) await (to === "closed" ? leaveRound : rejoinRound)(tx, caller, change.row);
+    return toChange(await reloadChange(tx, change));
   });
 }

@@ -7,7 +7,8 @@ import { requestOf } from "../stored";
 import { IS_OPEN } from "./change-writes";
 import { loadBaseline, stepOf } from "./changes";
 import { reopenAfterCorrection } from "./corrections";
-import { openSteps, planFor, UNFINISHED, writeStatus, writeSteps } from "./steps";
+import { planEdit } from "./edit-steps";
+import { markPlanned, openSteps, planFor, UNFINISHED, writeStatus, writeSteps } from "./steps";
 
 type Applied = { id: string; whole: boolean };
 
@@ -68,6 +69,20 @@ async function followUpgrade(
   );
 }
 
+/** Applying the edit's change finishes it, and anything else replans it. A partial apply opens its own follow-up. */
+async function followEdit(
+  tx: Transaction,
+  actor: Actor,
+  cluster: ClusterRow,
+  { id }: RolloutRow,
+  applied: Applied | undefined,
+  corrected: boolean,
+): Promise<void> {
+  const isOwn = applied && (await tx.change.count({ where: { id: applied.id, rolloutId: id } })) > 0;
+  if (!isOwn) await planEdit(tx, actor, cluster, id, corrected);
+  else if (applied.whole) await markPlanned(tx, cluster, id);
+}
+
 export async function followBaseline(
   tx: Transaction,
   actor: Actor,
@@ -81,6 +96,7 @@ export async function followBaseline(
   })) {
     if (cluster.status === "retired")
       await writeStatus(tx, actor, cluster, rollout, "abandoned", "the cluster was retired");
-    else await followUpgrade(tx, actor, cluster, rollout, applied, corrected);
+    else if (rollout.kind === "upgrade") await followUpgrade(tx, actor, cluster, rollout, applied, corrected);
+    else await followEdit(tx, actor, cluster, rollout, applied, corrected);
   }
 }

@@ -1,4 +1,5 @@
-/** Checks, previews and creates a round, and plans the steps of its clusters. */
+/** Checks, previews and creates a round. */
+import type { EditPreview } from "../../api/bulk-edit";
 import {
   PREVIEW_SIZE,
   type ClusterPreview,
@@ -19,63 +20,18 @@ import type { Caller } from "../access/caller";
 import { db, sql, type Transaction } from "../db";
 import { newId, notFound } from "../ids";
 import { logError } from "../log";
-import { isOutage, isTransactionTimeout } from "../outage";
-import { requestOf, today } from "../stored";
+import { isOutage } from "../outage";
+import { today } from "../stored";
 import { offloadFor } from "../workers/offload";
 import { audit } from "./audit";
+import { resolveEdit } from "./bulk-edits";
+import { previewEdit } from "./edit-preview";
 import { ownTerraformText } from "./guards";
-import { lockCluster, lockClusters } from "./locks";
+import { lockClusters } from "./locks";
+import { PLANNING_FAILED, planWaiting } from "./round-planning";
 import { getRound } from "./rounds";
 import { summarizeReadiness } from "./snapshot-columns";
-import { planFor, UNFINISHED_UPGRADE, writeSteps } from "./steps";
-
-const BATCH_SIZE = 20;
-const PLANNING_FAILED = "Slipway could not plan this cluster's upgrade. The cause is in the server's log.";
-
-async function handlePlanningError(id: string, error: unknown): Promise<void> {
-  logError(`Cannot plan the upgrade ${id}.`, error);
-  // After an outage the upgrade stays unplanned and is retried. A timeout is not retried, since it would recur.
-  if (isOutage(error) && !isTransactionTimeout(error)) return;
-  await db().rollout.updateMany({
-    where: { id, planned: false },
-    data: { planned: true, obstacle: PLANNING_FAILED },
-  });
-}
-
-export const planRollout = (clusterId: string, id: string): Promise<void> =>
-  db()
-    .$transaction(async (tx) => {
-      const cluster = await lockCluster(tx, clusterId);
-      const upgrade = await tx.rollout.findFirst({ where: { id, planned: false } });
-      if (!upgrade) return;
-      await writeSteps(
-        tx,
-        { teamId: cluster.teamId, name: "Slipway" },
-        cluster,
-        upgrade,
-        await planFor(tx, cluster, requestOf(upgrade), planRemainingSteps),
-      );
-    })
-    .catch((error: unknown) => handlePlanningError(id, error));
-
-/** Plans a rollout that is still waiting, on a worker thread if its cluster is large. */
-export async function planNow(clusterId: string, id: string): Promise<void> {
-  const offload = await offloadFor("cluster", clusterId);
-  if (offload)
-    await offload("planRollout", clusterId, id).catch((error: unknown) => handlePlanningError(id, error));
-  else await planRollout(clusterId, id);
-}
-
-/** Plans one batch of the rollouts that rounds left to the background. Returns true if there may be more. */
-export async function planWaiting(roundId?: string): Promise<boolean> {
-  const waiting = await db().rollout.findMany({
-    where: { planned: false, wave: { roundId } },
-    orderBy: { wave: { number: "asc" } },
-    take: BATCH_SIZE,
-  });
-  for (const { id, clusterId } of waiting) await planNow(clusterId, id);
-  return waiting.length === BATCH_SIZE;
-}
+import { planFor, UNFINISHED_UPGRADE } from "./steps";
 
 /** Why none of these clusters can be upgraded to the target. If only some cannot, their upgrades are blocked instead. */
 async function targetProblem(target: string, clusters: { cloud: string; version: string }[]) {
@@ -96,7 +52,7 @@ async function targetProblem(target: string, clusters: { cloud: string; version:
 const clusterIdsOf = ({ waves }: RoundBody) => waves.flatMap(({ clusterIds }) => clusterIds);
 
 /** Returns the round's clusters by id, or throws an InputError with every reason why the round cannot be created. */
-export async function checkRound(client: Transaction, teamId: string, body: RoundBody) {
+async function checkRound(client: Transaction, teamId: string, body: RoundBody) {
   const rows = await client.cluster.findMany({
     where: { id: { in: clusterIdsOf(body) }, teamId },
     select: {
@@ -117,13 +73,13 @@ export async function checkRound(client: Transaction, teamId: string, body: Roun
     seen.add(clusterId);
     if (cluster.ownTerraform) return ownTerraformText(cluster.name, "put it in a round");
     if (cluster.status !== "live")
-      return `${cluster.name} is retired or has not been applied, so it cannot be upgraded. Remove it from the round.`;
-    return cluster.rollouts.length > 0
+      return `${cluster.name} is retired or has not been applied, so it cannot be ${body.edit ? "edited in bulk" : "upgraded"}. Remove it from the round.`;
+    return body.target && cluster.rollouts.length > 0
       ? `${cluster.name} already has an unfinished upgrade. Finish or abandon that upgrade, or remove the cluster from the round.`
       : undefined;
   };
   const problems = [
-    { path: "target", message: await targetProblem(body.target, rows) },
+    { path: "target", message: body.target && (await targetProblem(body.target, rows)) },
     ...body.waves.flatMap(({ clusterIds }, i) =>
       clusterIds.map((id, k) => ({ path: `waves[${i}].clusterIds[${k}]`, message: problemWith(id) })),
     ),
@@ -159,33 +115,42 @@ export async function previewCluster(clusterId: string, target: string): Promise
 }
 
 export async function previewRound(
-  { teamId }: Caller,
+  caller: Caller,
   body: RoundBody,
   offset: number,
-): Promise<RoundPreview> {
-  await checkRound(db(), teamId, body);
+): Promise<RoundPreview | EditPreview> {
+  const clusters = await checkRound(db(), caller.teamId, body);
   const [ids, items] = [clusterIdsOf(body), [] as ClusterPreview[]];
+  const { edit, target = "" } = body;
+  if (edit)
+    return previewEdit(
+      caller,
+      edit,
+      ids.flatMap((id) => clusters.get(id) ?? []),
+      offset,
+    );
   for (const id of ids.slice(offset, offset + PREVIEW_SIZE)) {
     const offload = await offloadFor("cluster", id);
-    items.push(
-      await (offload ? offload("previewCluster", id, body.target) : previewCluster(id, body.target)),
-    );
+    items.push(await (offload ? offload("previewCluster", id, target) : previewCluster(id, target)));
   }
   return { items, total: ids.length };
 }
 
 export async function createRound(caller: Caller, body: RoundBody): Promise<Round> {
   const { teamId } = caller;
-  const { name, target, waves } = body;
+  const { name, target = "", waves } = body;
+  const kind = body.edit ? "edit" : "upgrade";
   const [id, ids] = [newId("round"), clusterIdsOf(body)];
   await db().$transaction(async (tx) => {
     await lockClusters(tx, sql`id = ANY(${ids}) AND "teamId" = ${teamId}`);
     const clusters = await checkRound(tx, teamId, body);
-    await tx.round.createMany({ data: { id, teamId, name, target } });
+    const edit =
+      body.edit && JSON.stringify(await resolveEdit(tx, teamId, body.edit, [...clusters.values()]));
+    await tx.round.createMany({ data: { id, teamId, name, kind, target, edit } });
     for (const [i, { clusterIds, ...wave }] of waves.entries()) {
       const waveId = newId("wave");
       await tx.wave.createMany({ data: { id: waveId, roundId: id, number: i + 1, ...wave } });
-      const common = { waveId, authorId: caller.userId, request: JSON.stringify({ target }) };
+      const common = { waveId, kind, authorId: caller.userId, request: JSON.stringify({ target }) } as const;
       await tx.rollout.createMany({
         data: clusterIds.map((clusterId) => ({
           id: newId("upgrade"),
@@ -195,11 +160,12 @@ export async function createRound(caller: Caller, body: RoundBody): Promise<Roun
         })),
       });
     }
+    const count = plural(ids.length, "cluster");
     await audit(
       tx,
       caller,
       "round.changed",
-      `Created the round “${name}”, which upgrades ${plural(ids.length, "cluster")} to ${target} in ${plural(waves.length, "wave")}.`,
+      `Created the round “${name}”, which ${edit ? `edits ${count}` : `upgrades ${count} to ${target}`} in ${plural(waves.length, "wave")}.`,
     );
   });
   await planWaiting(id);

@@ -39,13 +39,14 @@ type Write = (tx: Transaction, sender: Sender) => Promise<unknown>;
 /** The version stays, so that an open designer can go on saving. Whoever has edited it since used this snapshot too. */
 function draftWrite(
   { row }: LoadedChange,
-  { tone, headline, errorCount }: ReturnType<typeof planColumns>,
+  { tone, headline, errorCount, effects }: ReturnType<typeof planColumns>,
 ): Write {
   const { id, design, baseRevisionId } = row;
   return async (tx) => {
     const where = { id, design, baseRevisionId, status: "draft" as const };
     const own = await tx.change.findFirst({ where, select: { updatedAt: true } });
-    if (own) await tx.change.updateMany({ where: { id }, data: { tone, headline, errorCount, ...own } });
+    if (own)
+      await tx.change.updateMany({ where: { id }, data: { tone, headline, errorCount, effects, ...own } });
   };
 }
 
@@ -109,7 +110,7 @@ async function recheckChanges({ id: clusterId, snapshotId }: ClusterRow) {
     const { row } = change;
     const { draft, frozen, current } = await checkChange(db(), change);
     const isNewer = current.snapshot !== undefined && submission?.snapshotId !== snapshotId;
-    if (draft) writes.push(draftWrite(change, planColumns(withLiveCheck(draft, current))));
+    if (draft) writes.push(draftWrite(change, planColumns(withLiveCheck(draft, current), row)));
     else if (row.status !== "draft") writes.push(worsenedWrite(change, frozen, isNewer ? current : frozen));
     if (upgradeIdOf(row)) steps.push({ check: current, changeId: id });
   }

@@ -9,8 +9,8 @@ import { groupBy } from "../../design/collections";
 import type { Caller } from "../access/caller";
 import { db } from "../db";
 import { offloadFor } from "../workers/offload";
-import { planNow } from "./new-rounds";
 import { withRollout } from "./rollouts";
+import { planNow } from "./round-planning";
 import { reviewSteps, submitSteps } from "./step-reviews";
 import { UNFINISHED } from "./steps";
 

@@ -11,9 +11,10 @@ import { columnsEqual, db, sql } from "../db";
 import type { Round as RoundRow } from "../generated/client";
 import { notFound } from "../ids";
 import { pager } from "../paging";
-import { requestOf } from "../stored";
+import { editOf, requestOf } from "../stored";
 import { evaluateApproval, loadTeammates, type ChangeWithVerdicts, type Teammate } from "./approvals";
 import { audit } from "./audit";
+import type { Effects } from "./change-writes";
 import { titleOf } from "./changes";
 import { lockClusters } from "./locks";
 import { abandon, loadSteps, toStepSummary } from "./rollouts";
@@ -69,6 +70,10 @@ function waitsFor(next: ChangeWithVerdicts, members: Teammate[]): string {
     : "Another approval, but nobody else on the team can approve. Invite an approver.";
 }
 
+/** Steps that an earlier release planned have none. */
+const effectsIn = ({ effects }: ChangeWithVerdicts): Effects =>
+  effects ? (JSON.parse(effects) as Effects) : { result: null, unreviewed: false };
+
 export async function getRoundReview(id: string): Promise<RoundReview> {
   const row = (await db().round.findUnique({ where: { id } })) ?? notFound("round");
   const members = await loadTeammates(db(), row.teamId);
@@ -101,7 +106,7 @@ export async function getRoundReview(id: string): Promise<RoundReview> {
       changes: changes.map((change) => ({
         ...toStepSummary(change, members),
         edited: change.edited,
-        unreviewed: false,
+        ...effectsIn(change),
       })),
     };
   }
@@ -115,7 +120,7 @@ export async function getRoundReview(id: string): Promise<RoundReview> {
         .map((own) => toCluster(own, obstacle)),
     }),
   );
-  return { ...(await summarize(row)), waves };
+  return { ...(await summarize(row)), edit: editOf(row), waves };
 }
 
 export async function getRound(id: string): Promise<Round> {

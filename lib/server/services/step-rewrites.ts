@@ -31,7 +31,7 @@ export async function prepareRewrite(
   actor: Actor,
   id: string,
   review: Review,
-  data: { step: string | null },
+  data: { step: string | null; baseRevisionId: string | null; edited?: boolean },
   { corrected, skipsReview }: { corrected: boolean; skipsReview?: boolean },
 ): Promise<DeferredWrite> {
   const row = await tx.change.findUniqueOrThrow({
@@ -55,7 +55,7 @@ export async function prepareRewrite(
     skipsReview && review.unreviewed && pendingActions(review.unreviewed.ifWrong.plan).length > 0;
   const same = old && !isUnseen && (await frozenFiles(tx, old.id))["plan.txt"] === next["plan.txt"];
   const kept = same ? asJudged(review, await frozenReview(tx, old.id)) : review;
-  const columns = { ...planColumns(kept), ...data };
+  const columns = { ...planColumns(kept, row), ...data };
   if (!same)
     return async () => {
       const why = `its ${row.roundId ? "bulk edit" : "upgrade"} was replanned, and its bundle changed`;

@@ -124,7 +124,7 @@ export async function writeSteps(
     const id = open[i]?.id;
     if (id) writes.push(await prepareRewrite(tx, actor, id, review, data, { corrected, skipsReview }));
     else {
-      const columns = planColumns(review);
+      const columns = planColumns(review, { rolloutId });
       writes.push(async () => void (await insertChange(tx, cluster, columns, { ...data, rolloutId })));
     }
   }

@@ -100,7 +100,7 @@ export async function prepareSubmit(
     "submitted",
   );
   const frozen = frozenColumns(planned, bundleFiles(planned, { change: row.id, step: stepOf(row) }));
-  const [columns, authors] = [planColumns(planned), withAuthor(row, caller)];
+  const [columns, authors] = [planColumns(planned, row), withAuthor(row, caller)];
   return async () => {
     const submissionId = await insertSubmission(tx, {
       ...frozen,

@@ -19,7 +19,7 @@ interface Tally {
 export async function talliesOf(client: Transaction, roundId: string): Promise<Tally[]> {
   type Row = Omit<Tally, "outcome"> & { status: RolloutStatus; target: string; roundTarget: string };
   const rows = await client.$queryRaw<Row[]>`
-    SELECT u."waveId", u.status::text, coalesce(u.request::json->>'target', '') AS target, r.target AS "roundTarget",
+    SELECT u."waveId", u.status::text, u.request::json->>'target' AS target, r.target AS "roundTarget",
       count(*)::int AS count, max(u."finishedAt") AS "finishedAt"
     FROM "Upgrade" u JOIN "Wave" w ON w.id = u."waveId" JOIN "Round" r ON r.id = w."roundId"
     WHERE r.id = ${roundId} GROUP BY 1, 2, 3, 4`;

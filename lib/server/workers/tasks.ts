@@ -1,7 +1,8 @@
 import { handleForwardedRequest } from "../http/route";
 import { previewEditOf } from "../services/edit-preview";
-import { planRollout, previewCluster } from "../services/new-rounds";
+import { previewCluster } from "../services/new-rounds";
 import { recheckCluster } from "../services/rechecks";
+import { planRollout } from "../services/round-planning";
 import { submitDrafts } from "../services/round-reviews";
 import type { Tasks } from "./offload";
 

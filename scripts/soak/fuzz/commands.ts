@@ -44,6 +44,7 @@ async function recipes(
   const [bundle, backup] = [path.join(kept, "bundle"), path.join(kept, "backup.gz")];
   await slipway("pull", fixture.approved.id, "--out", bundle);
   await slipway("backup", backup);
+  const [round] = await fixture.owner.list<{ id: string }>("/rounds");
   const [samples, lines] = [await importSamples(), gunzipSync(readFileSync(backup)).toString().split("\n")];
 
   /** No argument can hold a NUL, and no path may lead out of the folder. */
@@ -101,6 +102,7 @@ async function recipes(
         ...some(["--hold", `${pool()}=${or("Busy")}`], ["--roll", pool()], ["--sibling", pool()]),
       ];
     },
+    ready: () => [or(round!.id, 40), ...some(["--limit", or("1")])],
     pull: () => [or(fixture.approved.id, 40), "--out", folder(70), ...some(["--overwrite"])],
     verify: () => [
       json("plan.json", read(realPlanFile("gke", "update")), 90),
