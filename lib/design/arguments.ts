@@ -15,6 +15,9 @@ export type ArgumentValue =
 
 export const VARIABLE = { variable: true };
 
+export const NO_SECRETS =
+  'This argument is sensitive, and Slipway does not store secrets. Write { "variable": true }, and pass the value to Terraform as a variable.';
+
 const KEY = /^([a-z]\w*(\[[1-9]\d?\])?\.)*[a-z]\w*(\[[1-9]\d?\])?$/;
 
 /** The key without its indexes, which is how the provider table lists it. */
@@ -69,8 +72,7 @@ export function argumentsSchema(entries: Record<string, object> = {}) {
           context.addIssue({
             code: "custom",
             path: [key],
-            message:
-              'This argument is sensitive, and Slipway does not store secrets. Write { "variable": true }, and pass the value to Terraform as a variable.',
+            message: NO_SECRETS,
           });
       }
     })

@@ -1,6 +1,5 @@
 /** Another user's reads, while the server does its heaviest work, on both databases. */
 import path from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { loadCloud } from "../../lib/clouds/registry";
 import { minorOf } from "../../lib/kubernetes/versions";
 import { withCleanup } from "../../lib/server/launch/cleanup";
@@ -8,27 +7,9 @@ import { setUpOwner } from "../../test/support/client";
 import { createDatabase, startPostgres } from "../../test/support/postgres";
 import { slipway, startServer, type Env } from "../../test/support/server";
 import { withPools } from "./designs";
-import { checkAtMost, elapsed, percentile, printFigure } from "./measure";
+import { checkAtMost, percentile, printFigure, readsDuring } from "./measure";
 
-const EVERY_MS = 50;
 const RUNS = 2;
-
-/**
- * Reads on a fixed schedule until the work is done, and times each read from when it was due. A client that waited for
- * each answer would send only one read into a stall, however long that was.
- */
-async function readsDuring(read: (i: number) => Promise<unknown>, work: () => Promise<unknown>) {
-  const [reads, start]: [Promise<number>[], number] = [[], performance.now()];
-  let done = false;
-  const working = elapsed(work).finally(() => (done = true));
-  working.catch(() => undefined);
-  for (let i = 0; !done; i++) {
-    const due = start + i * EVERY_MS;
-    reads.push(read(i).then(() => performance.now() - due));
-    await sleep(due + EVERY_MS - performance.now());
-  }
-  return { time: await working, samples: await Promise.all(reads) };
-}
 
 const measure = (database: string, env: Env) =>
   withCleanup(async (cleanup) => {

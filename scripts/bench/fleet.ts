@@ -11,13 +11,14 @@ import { checkAtMost, elapsed, percentile, printFigure } from "./measure";
 const [CLIENTS, REQUESTS, REVISIONS] = [10, 1000, 10];
 
 /** Copies every row of a table for n = 1 to `count`, with new values in these columns. */
-const copies = (table: string, count: number, columns: Record<string, string>) => `
+export const copies = (table: string, count: number, columns: Record<string, string>) => `
   INSERT INTO "${table}"
   SELECT (jsonb_populate_record(own, jsonb_build_object(${Object.entries(columns).map(([name, sql]) => `'${name}', ${sql}`)}))).*
   FROM "${table}" own, generate_series(1, ${count}) n;`;
 
 const idOf = (column: string) => `left(own."${column}", -6) || lpad(n::text, 6, '0')`;
-const ids = (...columns: string[]) => Object.fromEntries(columns.map((column) => [column, idOf(column)]));
+export const ids = (...columns: string[]) =>
+  Object.fromEntries(columns.map((column) => [column, idOf(column)]));
 const copyOf = (id: string, n: number) => id.slice(0, -6) + String(n).padStart(6, "0");
 
 /** One cluster is made through the API, with its history and a draft. The rest are copies of its rows. */

@@ -11,6 +11,7 @@ import { CLOUD_IDS, loadCloud } from "../../lib/clouds/registry";
 import type { Cloud } from "../../lib/engine/cloud";
 import { benchBrowser } from "./browser";
 import { benchBusy } from "./busy";
+import { benchEdit } from "./edit";
 import { benchFleet } from "./fleet";
 import { benchImport } from "./import";
 import { benchPlan } from "./plan";
@@ -28,6 +29,7 @@ const PARTS = {
   review: onEachCloud(benchReview),
   "review-plan": benchReviewPlan,
   round: benchRound,
+  edit: benchEdit,
   import: benchImport,
   snapshot: benchSnapshot,
   browser: benchBrowser,

@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
 export const percentile = (samples: number[], share: number) =>
   samples.toSorted((a, b) => a - b)[Math.min(Math.floor(samples.length * share), samples.length - 1)] ?? NaN;
 
@@ -5,6 +7,25 @@ export async function elapsed(work: () => unknown): Promise<number> {
   const start = performance.now();
   await work();
   return performance.now() - start;
+}
+
+const EVERY_MS = 50;
+
+/**
+ * Reads on a fixed schedule until the work is done, and times each read from when it was due. A client that waited for
+ * each answer would send only one read into a stall, however long that was.
+ */
+export async function readsDuring(read: (i: number) => Promise<unknown>, work: () => Promise<unknown>) {
+  const [reads, start]: [Promise<number>[], number] = [[], performance.now()];
+  let done = false;
+  const working = elapsed(work).finally(() => (done = true));
+  working.catch(() => undefined);
+  for (let i = 0; !done; i++) {
+    const due = start + i * EVERY_MS;
+    reads.push(read(i).then(() => performance.now() - due));
+    await sleep(due + EVERY_MS - performance.now());
+  }
+  return { time: await working, samples: await Promise.all(reads) };
 }
 
 /** The median of a few runs, in milliseconds. */

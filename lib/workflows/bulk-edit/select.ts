@@ -25,7 +25,7 @@ function matchesGlob(glob: string, text: string): boolean {
     if (at < 0) return false;
     at += part.length;
   }
-  return text.startsWith(first) && text.slice(at).endsWith(last) && at <= text.length;
+  return text.startsWith(first) && text.slice(at).endsWith(last);
 }
 
 const matchesPattern = (pattern: string, text: string) =>

@@ -1,8 +1,10 @@
 /** Finds the field that a key of an edit's `set` names. */
-import { ARGUMENTS_AT, tableKey } from "../../design/arguments";
-import { optional, type Field } from "../../design/fields";
+import { dequal as equal } from "dequal";
+import * as z from "zod";
+import { ARGUMENTS_AT, NO_SECRETS, tableKey, VARIABLE } from "../../design/arguments";
+import { optional, type Field, type Scope } from "../../design/fields";
 import { memoize } from "../../design/memoize";
-import { formatPath, type Path, type PoolList } from "../../design/path";
+import { formatPath, valueAt, type Path, type PoolList } from "../../design/path";
 import { argumentsOf } from "../../engine/arguments/catalog";
 import { argumentField } from "../../engine/arguments/fields";
 import { valueSchema } from "../../engine/arguments/values";
@@ -32,6 +34,10 @@ function partsOf({ providerModel }: Cloud, list?: PoolList): ArgumentHolder["par
   return list ? [] : ["cluster"];
 }
 
+const secretSchema = z.custom((value) => equal(value, VARIABLE), NO_SECRETS);
+
+const hasOwnTemplate = ({ pool }: Scope) => valueAt(pool, ["launchTemplate", "mode"]) === "new";
+
 function argumentSetting(cloud: Cloud, part: ArgumentHolder["part"], key: string): Setting | undefined {
   const steps = restOf(key, ARGUMENTS_AT[part])?.split(".") ?? [];
   for (let n = steps.length; n > 0; n--) {
@@ -39,7 +45,9 @@ function argumentSetting(cloud: Cloud, part: ArgumentHolder["part"], key: string
     const argument = argumentsOf(cloud, { part }).get(tableKey(name));
     if (!argument) continue;
     // The form's own schema is lenient. It would take a secret for "on", and the round would then store the secret.
-    const field = { ...argumentField(argument, part, name), schema: optional(valueSchema(argument)) };
+    const schema = optional("sensitive" in argument.entry ? secretSchema : valueSchema(argument));
+    const when = part === "template" ? hasOwnTemplate : undefined;
+    const field = { ...argumentField(argument, part, name), schema, when };
     return entry && field.kind !== "map" ? undefined : { field, entry, owner: argument.owner?.field };
   }
 }
@@ -62,14 +70,15 @@ export const placeOfKey = (key: string) => formatPath(["set", key]);
 
 /**
  * The edit's keys in the order in which they are applied, whatever order they were given in. Fields with a `follow` go
- * first, so that a value in the edit wins over one that follows. A whole map goes before its entries, and a pool's
- * name goes last, since pools are found by name.
+ * first, so that a value in the edit wins over one that follows. A whole map goes before its entries. Per-zone counts
+ * wait for the zones, and a pool's name goes last, since pools are found by name.
  */
 export const settingsOf = memoize((cloud: Cloud, edit: BulkEdit, list: PoolList | "") => {
   const fields = editableFields(cloud, list || undefined);
   const rank = ({ key, setting }: { key: string; setting?: Setting }) => {
     if (!setting || key === "name") return 2 * fields.length + 2;
     const { field, entry } = setting;
+    if (field.perZone) return 2 * fields.length + 1;
     return (field.follow ? 0 : fields.length + 1) + fields.indexOf(field) + (entry ? 0.5 : 0);
   };
   return Object.entries(edit.set ?? {})
