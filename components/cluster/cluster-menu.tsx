@@ -1,5 +1,15 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { Archive, Copy, Download, Ellipsis, Radar, RefreshCw, ScrollText, Trash2 } from "lucide-react";
+import {
+  Archive,
+  Copy,
+  Download,
+  Ellipsis,
+  GitCompareArrows,
+  Radar,
+  RefreshCw,
+  ScrollText,
+  Trash2,
+} from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { toast } from "sonner";
@@ -104,6 +114,9 @@ export function ClusterMenu({ cluster }: { cluster: Cluster }) {
             </MenuItem>
           </>
         )}
+        <MenuItem icon={GitCompareArrows} onSelect={() => router.push(`/compare?left=${cluster.id}`)}>
+          Compare with another cluster
+        </MenuItem>
         <MenuItem
           icon={ScrollText}
           onSelect={() => loadPage(`/audit?clusterId=${cluster.id}`, cluster.teamId)}

@@ -16,8 +16,8 @@ import { CardSection } from "@/components/ui/section";
 import { Select } from "@/components/ui/select";
 import { Empty } from "@/components/ui/states";
 import type { Revision } from "@/lib/api/revisions";
-import { isNotInPlan } from "@/lib/design/assumed";
-import { formatPath, type Path } from "@/lib/design/path";
+import { isPlanPlaceholder } from "@/lib/design/assumed";
+import type { Path } from "@/lib/design/path";
 import type { Cloud } from "@/lib/engine/cloud";
 import { estimate } from "@/lib/engine/estimate/estimate";
 import { headline } from "@/lib/engine/headline";
@@ -35,9 +35,7 @@ function SettingsComparison({ cloud, from, to }: Props) {
   // A placeholder stands for a value that a plan did not give, so it is no real difference.
   const isPlaceholder = (path: Path) => {
     const pool = path[0] === "pools" ? to.design.pools[Number(path[1])] : undefined;
-    const field = pool ? path.slice(2) : path;
-    const enclosing = field.map((_, i) => formatPath(field.slice(0, i + 1)));
-    return [from, to].some(({ design }) => isNotInPlan(design, enclosing, pool));
+    return [from, to].some(({ design }) => isPlanPlaceholder(design, pool ? path.slice(2) : path, pool));
   };
   const edits = designDifferences(cloud, from.design, to.design).filter(
     ({ path }) => !path || !isPlaceholder(path),

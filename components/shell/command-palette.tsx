@@ -1,6 +1,7 @@
 import { Command } from "cmdk";
 import {
   Box,
+  GitCompareArrows,
   GitPullRequest,
   Import,
   Keyboard,
@@ -71,6 +72,7 @@ export default function CommandPalette({ onClose, onShortcuts }: { onClose(): vo
         ...place,
         run: going(href),
       })),
+      { label: "Compare clusters", icon: GitCompareArrows, run: going("/compare") },
       ...THEMES.map(({ id, label, icon }) => ({ label: `${label} theme`, icon, run: () => setTheme(id) })),
       { label: "Keyboard shortcuts", icon: Keyboard, run: onShortcuts },
       { label: "Sign out", icon: LogOut, run: signOutAndRedirect },

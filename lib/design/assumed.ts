@@ -43,6 +43,14 @@ export const isNotInPlan = (design: Design, fields: string[], pool?: Pick<Pool, 
   design.adopted?.plan !== undefined &&
   (notesByPool(design).get(pool?.name) ?? []).some(({ field = "" }) => fields.includes(field));
 
+/** Like `isNotInPlan`, for a path that may lead into a field, or into "All arguments". */
+export const isPlanPlaceholder = (design: Design, path: Path, pool?: Pick<Pool, "name">) =>
+  isNotInPlan(
+    design,
+    path.map((_, i) => formatPath(path.slice(0, i + 1))),
+    pool,
+  );
+
 /** A range of the design's network, unless it is only a placeholder. */
 export const knownRange = <F extends string>(design: Design & { network: Record<F, string> }, field: F) =>
   isAssumed(design, ["network", field]) ? undefined : design.network[field];

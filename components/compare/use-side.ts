@@ -1,0 +1,32 @@
+import { useQuery } from "@tanstack/react-query";
+import { useMemo } from "react";
+import { apiPath } from "@/components/data/api";
+import { apiQuery, useCloud, useCluster } from "@/components/data/queries";
+import type { Change, ChangeSummary } from "@/lib/api/changes";
+import type { Cluster } from "@/lib/api/clusters";
+import type { ListPage } from "@/lib/api/paging";
+import type { Side } from "@/lib/workflows/compare/holder";
+
+export interface ClusterSide extends Side {
+  cluster: Cluster;
+}
+
+/** Loads a cluster with its baseline or, until it has one, with the design of its newest change. */
+export function useSide(id: string | undefined) {
+  const query = useCluster(id);
+  const cluster = query.data;
+  const code = useCloud(cluster?.cloud);
+  const changes = useQuery(
+    apiQuery<ListPage<ChangeSummary>>(
+      cluster?.baseline === null ? apiPath`/clusters/${cluster.id}/changes?limit=1` : undefined,
+    ),
+  );
+  const draftId = changes.data?.items[0]?.id;
+  const draft = useQuery(apiQuery<Change>(draftId && apiPath`/changes/${draftId}`));
+  const [cloud, design] = [code.data, (cluster?.baseline ?? draft.data)?.design];
+  const side = useMemo<ClusterSide | undefined>(
+    () => cluster && cloud && design && { cluster, cloud, design, state: cluster.baseline?.state },
+    [cluster, cloud, design],
+  );
+  return { cluster, side, queries: [query, code, changes, draft] };
+}

@@ -1,0 +1,64 @@
+/** What is known of one cluster or pool in a comparison. */
+import { dequal as equal } from "dequal";
+import type { LoadedDesign } from "../../clouds/load-design";
+import { valuePath } from "../../design/arguments";
+import { isAssumed, isPlanPlaceholder } from "../../design/assumed";
+import { groupBy } from "../../design/collections";
+import type { Design, Pool } from "../../design/design";
+import type { AnyPool } from "../../design/edit";
+import type { Field, Scope } from "../../design/fields";
+import { memoize } from "../../design/memoize";
+import { valueAt, type Path, type PoolList } from "../../design/path";
+import type { State, Value } from "../../terraform/state";
+import { isOpaque } from "../../terraform/values";
+import { UNKNOWN_REFERENCE } from "../plan-review/planned-arguments";
+
+export interface Side extends LoadedDesign {
+  /** Left out for a cluster that has not been applied. */
+  state?: State | undefined;
+}
+
+/** A cluster, or one of its pools. */
+export interface Holder {
+  side: Side;
+  list?: PoolList | undefined;
+  pool?: AnyPool | undefined;
+}
+
+export const valuesOf = ({ side, pool }: Holder): object => pool ?? side.design;
+
+export const scopeOf = ({ side, pool }: Holder): Scope => ({ design: side.design, pool: pool as Pool });
+
+export const applies = (field: Field, scope: Scope) => field.when?.(scope) ?? true;
+
+export const pathIn = ({ list, pool }: Holder, path: Path): Path =>
+  list && pool ? [list, pool.name, ...path] : path;
+
+export const isFromPlan = ({ adopted }: Design) => adopted?.plan !== undefined;
+
+const resourcesByPool = memoize((state: State) => groupBy(state.resources, ({ source }) => source.pool));
+
+export const resourcesOf = ({ side: { state }, list, pool }: Holder) =>
+  (state && list !== "karpenterPools" && resourcesByPool(state).get(pool?.name)) || [];
+
+/** Whether the value is only a placeholder, for one that a plan or an import did not give. */
+export function isUnknown(holder: Holder, path: Path): boolean {
+  const { design } = holder.side;
+  if (holder.list === "karpenterPools") return false;
+  const pool = holder.pool as Pool | undefined;
+  if (!isFromPlan(design)) return isAssumed(design, path, pool);
+  // These exist only in Slipway, or in a resource whose arguments are not read from a plan.
+  if (/^(backend|description|pinReason|size,expected|launchTemplate,arguments)\b/.test(path.join()))
+    return true;
+  if (isPlanPlaceholder(design, path, pool) || equal(valueAt(valuesOf(holder), path), UNKNOWN_REFERENCE))
+    return true;
+  if (path.at(-2) !== "arguments") return false;
+  // The design leaves out an argument that is unknown or withheld, as if it were not set.
+  const { values } = resourcesOf(holder).find(({ source }) => source.main) ?? {};
+  const steps = valuePath(String(path.at(-1)));
+  return (
+    valueAt(valuesOf(holder), path) === undefined &&
+    (steps.some((_, i) => isOpaque(valueAt(values, steps.slice(0, i + 1)) as Value)) ||
+      JSON.stringify(valueAt(values, steps) ?? "").includes('"$":'))
+  );
+}
