@@ -1,133 +1,43 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { Ban, Lock, LockOpen } from "lucide-react";
-import Link from "next/link";
+import { Ban } from "lucide-react";
 import { useState } from "react";
 import { api, apiPath } from "@/components/data/api";
 import { PendingPage } from "@/components/data/pending";
 import { apiQuery } from "@/components/data/queries";
-import { useCan } from "@/components/data/session";
-import { throwWithoutPaths } from "@/components/data/without-paths";
-import { ReadinessStatus, worstText } from "@/components/live/readiness-status";
-import { POLL_MS } from "@/components/review/queries";
+import { useCan, useViewer } from "@/components/data/session";
+import { POLL_MS, useWatchedSession } from "@/components/review/queries";
 import { PageHeading, PageLayout } from "@/components/shell/page";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
-import { ReasonDialog } from "@/components/ui/reason-dialog";
 import { Section } from "@/components/ui/section";
-import { ShowMore } from "@/components/ui/show-more";
-import type { Round, Wave } from "@/lib/api/rounds";
-import { plural } from "@/lib/design/words";
-import { upgradeOutcome } from "@/lib/workflows/upgrade/outcome";
-import { roundBadge, roundProgress, UPGRADE_BADGES } from "@/components/upgrades/progress";
+import { roundBadge, roundProgress } from "@/components/upgrades/progress";
+import { StepComments } from "@/components/upgrades/review-feedback";
+import type { RoundReview } from "@/lib/api/round-reviews";
+import type { Round } from "@/lib/api/rounds";
+import { listOf, plural } from "@/lib/design/words";
+import { clustersOf, holdBackUnseen, openChangesOf, resultRows, submissionIdsOf } from "./clusters";
+import { EditSummary } from "./edit-summary";
+import { ResultTotals } from "./result-groups";
+import { RoundResults } from "./round-results";
+import { RoundReviewCard } from "./round-review";
+import { WaveCard } from "./wave-card";
 
-const unplanned = (round?: Round) =>
-  round?.waves.flatMap(({ upgrades }) => upgrades).filter(({ planned }) => !planned).length ?? 0;
+const unplanned = (round?: RoundReview) =>
+  round ? clustersOf(round).filter(({ planned }) => !planned).length : 0;
 
-function Progress({ upgrade, round }: { upgrade: Wave["upgrades"][number]; round: Round }) {
-  const { status, target, planned, applied, steps, next } = upgrade;
-  if (next) return `Step ${applied + 1} of ${steps}: ${next}`;
-  if (!planned) return "Planning the steps…";
-  if (status === "active") return <Badge {...UPGRADE_BADGES.blocked} />;
-  if (upgradeOutcome(status, target, round.target) === "lowered")
-    return <Badge {...UPGRADE_BADGES.incomplete} label={`Stopped at version ${target}`} />;
-  return (
-    <span className="flex flex-wrap items-center gap-2">
-      <Badge {...UPGRADE_BADGES[status]} />
-      {status === "abandoned" && steps > 0 && `after ${applied} of ${plural(steps, "step")}`}
-    </span>
-  );
-}
+/** Each change's comments take a request, and a review of the whole round leaves the same comment on many. */
+const MAX_COMMENTED = 3;
 
-function WaveCard({ wave, round, isLast }: { wave: Wave; round: Round; isLast: boolean }) {
-  const { id, name, soakHours, obstacle, openedEarly, upgrades } = wave;
-  const admin = useCan(round.teamId)("admin");
-  const [opening, setOpening] = useState(false);
-  const aside = round.status === "active" && (
-    <span className="flex flex-wrap items-center gap-2 text-xs text-faint">
-      {!isLast && soakHours > 0 && `Soak time before the next wave: ${plural(soakHours, "hour")}`}
-      <Badge
-        tone={obstacle ? "neutral" : "good"}
-        icon={obstacle ? Lock : LockOpen}
-        label={obstacle ? "Not open yet: steps cannot be applied" : "Open: steps can be applied"}
-      />
-      {obstacle && admin && (
-        <Button small onClick={() => setOpening(true)}>
-          Open this wave early
-        </Button>
-      )}
-    </span>
-  );
-  return (
-    <Section title={name} aside={aside}>
-      <div className="card overflow-x-auto">
-        {openedEarly && (
-          <p className="border-b bg-warn-tint px-4 py-2 wrap-anywhere">
-            {openedEarly.by} opened this wave early. Reason: {openedEarly.reason}
-          </p>
-        )}
-        <ShowMore items={upgrades} step={50}>
-          {(shown) => (
-            <table
-              aria-label={`Clusters of ${name}`}
-              className="data-table min-w-180 table-fixed whitespace-normal!"
-            >
-              <thead>
-                <tr>
-                  <th className="w-1/6">Cluster</th>
-                  <th className="w-1/4">Next step</th>
-                  <th className="w-1/4">Readiness</th>
-                  <th>Waiting for</th>
-                  <th>Blocked by</th>
-                </tr>
-              </thead>
-              <tbody className="wrap-anywhere [&_td]:py-2">
-                {shown.map((upgrade) => (
-                  <tr key={upgrade.id}>
-                    <td>
-                      <Link
-                        prefetch={false}
-                        href={`/upgrades/${upgrade.id}`}
-                        className="stretched block font-medium text-ink"
-                      >
-                        {upgrade.clusterName}
-                      </Link>
-                      <span className="text-xs text-faint">{upgrade.version}</span>
-                    </td>
-                    <td>
-                      <Progress upgrade={upgrade} round={round} />
-                    </td>
-                    <td>
-                      {upgrade.next && <ReadinessStatus readiness={upgrade.readiness} />}
-                      <p className="line-clamp-3 text-xs">{worstText(upgrade.readiness)}</p>
-                    </td>
-                    <td>{upgrade.waitsFor}</td>
-                    <td className="text-warn">{upgrade.obstacle}</td>
-                  </tr>
-                ))}
-              </tbody>
-            </table>
-          )}
-        </ShowMore>
-      </div>
-      {opening && (
-        <ReasonDialog
-          title={`Open the wave “${name}” early?`}
-          description={`${obstacle ?? ""} If you open this wave now, its upgrades can be applied without waiting.`}
-          label="Open the wave"
-          run={(reason) => api("POST", apiPath`/waves/${id}/open`, { reason }).catch(throwWithoutPaths)}
-          onClose={() => setOpening(false)}
-        />
-      )}
-    </Section>
-  );
-}
-
-function CancelButton({ round: { id, name, clusters, finished } }: { round: Round }) {
+function CancelButton({ round: { id, kind, name, clusters, finished } }: { round: Round }) {
   const [asking, setAsking] = useState(false);
+  const effect =
+    kind === "edit"
+      ? `This closes the open changes on ${plural(clusters - finished, "cluster")}. Applied changes are not rolled back.`
+      : `This abandons ${plural(clusters - finished, "unfinished upgrade")} and closes the remaining steps. Applied steps are not rolled back. If an upgrade turned off an AKS auto-upgrade channel, Slipway opens a change to turn it on again.`;
   return (
     <>
       <Button icon={Ban} onClick={() => setAsking(true)}>
@@ -136,7 +46,7 @@ function CancelButton({ round: { id, name, clusters, finished } }: { round: Roun
       {asking && (
         <FormDialog
           title={`Cancel the round “${name}”?`}
-          description={`This abandons ${plural(clusters - finished, "unfinished upgrade")} and closes the remaining steps. Applied steps are not rolled back. If an upgrade turned off an AKS auto-upgrade channel, Slipway opens a change to turn it on again. A canceled round cannot be resumed.`}
+          description={`${effect} A canceled round cannot be resumed.`}
           dismissLabel="Keep the round"
           action={{
             label: "Cancel the round",
@@ -150,34 +60,94 @@ function CancelButton({ round: { id, name, clusters, finished } }: { round: Roun
   );
 }
 
-export function RoundScreen({ id }: { id: string }) {
-  const query = useQuery({
-    ...apiQuery<Round>(apiPath`/rounds/${id}`),
-    refetchInterval: ({ state }) => (unplanned(state.data) > 0 ? 2000 : POLL_MS),
-  });
-  const round = query.data;
-  const edits = useCan(round?.teamId)("editor");
-  if (!round) return <PendingPage title="Round" queries={[query]} />;
-  const { name, status, clusters, canceledBy, waves } = round;
+function RoundPage({ round }: { round: RoundReview }) {
+  const { name, edit, status, canceledBy, waves, teamId } = round;
+  const can = useCan(teamId);
+  const { user } = useViewer().session;
+  const reviewerId = can("approver") ? user?.id : undefined;
+  const clusters = clustersOf(round);
+  const [seen, setSeen] = useState(() => submissionIdsOf(clusters));
+  const { shown, unseen } = holdBackUnseen(clusters, seen, reviewerId);
+  const rows = resultRows(shown);
+  const open = openChangesOf(clusters);
+  const noun = edit ? "changes" : "steps";
   return (
-    <PageLayout crumbs={[{ label: "Upgrades", href: "/upgrades" }, { label: name }]}>
-      <PageHeading title={name} actions={status === "active" && edits && <CancelButton round={round} />}>
+    <PageLayout crumbs={[{ label: "Rounds", href: "/rounds" }, { label: name }]}>
+      <PageHeading
+        title={name}
+        actions={status === "active" && can("editor") && <CancelButton round={round} />}
+      >
         <Badge {...roundBadge(round)} />
         <span>{roundProgress(round)}</span>
       </PageHeading>
-      <p className="max-w-3xl text-soft">
-        {status === "canceled"
-          ? `${canceledBy} canceled this round. Steps that had been applied were not rolled back.`
-          : "A round upgrades clusters in groups called waves. A wave opens after the previous wave has finished and its soak time (a waiting period) has passed. You can review steps at any time, but apply them only in an open wave."}
-      </p>
-      {unplanned(round) > 0 && (
-        <Notice tone="accent">
-          Slipway has planned the steps for {clusters - unplanned(round)} of {clusters} clusters so far.
+      {status === "canceled" && (
+        <Notice tone="neutral">
+          {canceledBy} canceled this round. Any {noun} that had been applied were not rolled back.
         </Notice>
       )}
-      {waves.map((wave, i) => (
-        <WaveCard key={wave.id} wave={wave} round={round} isLast={i === waves.length - 1} />
+      {unplanned(round) > 0 && (
+        <Notice tone="accent">
+          Slipway has planned the {noun} for {clusters.length - unplanned(round)} of {clusters.length}{" "}
+          clusters so far.
+        </Notice>
+      )}
+      {unseen.length > 0 && (
+        <div className="sticky top-14 z-20 rounded-lg bg-surface">
+          <Notice
+            tone="warn"
+            actions={
+              <Button small onClick={() => setSeen(submissionIdsOf(clusters))}>
+                Show the new submissions
+              </Button>
+            }
+          >
+            {listOf(unseen.map(({ clusterName }) => clusterName))}{" "}
+            {unseen.length > 1 ? "have new submissions" : "has a new submission"}. Until you choose to see{" "}
+            {unseen.length > 1 ? "them" : "it"}, the results, the totals and your review leave out{" "}
+            {unseen.length > 1 ? "these clusters" : "this cluster"}.
+          </Notice>
+        </div>
+      )}
+      {edit && <EditSummary edit={edit} />}
+      {rows.length > 0 && (
+        <>
+          <ResultTotals items={rows} />
+          <div
+            className={`grid grid-cols-1 items-start gap-6 ${open.length > 0 ? "lg:grid-cols-[minmax(0,1fr)_19rem]" : ""}`}
+          >
+            <div className="space-y-6">
+              <StepComments steps={open.filter(({ objected }) => objected).slice(0, MAX_COMMENTED)} />
+              <Section
+                title="Results"
+                aside={<span className="text-xs text-faint">Select a cluster to see its plan.</span>}
+              >
+                <RoundResults round={round} rows={rows} />
+              </Section>
+            </div>
+            <RoundReviewCard round={round} shown={shown} unseen={unseen} reviewerId={reviewerId} />
+          </div>
+        </>
+      )}
+      {waves.map((wave) => (
+        <WaveCard key={wave.id} wave={wave} round={round} />
       ))}
+      {waves.length > 1 && status === "active" && (
+        <p className="max-w-3xl text-xs text-faint">
+          A wave opens after the previous wave has finished and its soak time (a waiting period) has passed.
+          You can review {noun} at any time, but apply them only in an open wave.
+        </p>
+      )}
     </PageLayout>
   );
+}
+
+export function RoundScreen({ id }: { id: string }) {
+  const query = useQuery({
+    ...apiQuery<RoundReview>(apiPath`/rounds/${id}/review`),
+    refetchInterval: ({ state }) => (unplanned(state.data) > 0 ? 2000 : POLL_MS),
+    // What the page first shows is what a reviewer can approve, so it must not come from an earlier visit.
+    gcTime: 0,
+  });
+  useWatchedSession();
+  return query.data ? <RoundPage round={query.data} /> : <PendingPage title="Round" queries={[query]} />;
 }

@@ -12,6 +12,7 @@ import { Time } from "@/components/ui/time";
 import type { ListPage } from "@/lib/api/paging";
 import type { Comment } from "@/lib/api/reviews";
 import type { Upgrade } from "@/lib/api/upgrades";
+import { groupBy } from "@/lib/design/collections";
 import { listOf } from "@/lib/design/words";
 
 type Steps = Upgrade["steps"];
@@ -61,11 +62,15 @@ export function StepComments({ steps }: { steps: Steps }) {
     const resolved = new Set(all.flatMap(({ id, resolved }) => (resolved ? id : [])));
     return all.flatMap((comment) => (resolved.has(comment.threadId) ? [] : { ...comment, change }));
   });
-  if (comments.length === 0) return null;
+  // A review of a whole round leaves the same comment on each cluster.
+  const distinct = [...groupBy(comments, ({ author, body }) => `${author}\n${body}`).values()].map(
+    ([first]) => first,
+  );
+  if (distinct.length === 0) return null;
   return (
     <Section title="Comments">
       <ul className="card divide-y">
-        {comments.map(({ id, author, body, createdAt, change }) => (
+        {distinct.map(({ id, author, body, createdAt, change }) => (
           <li key={id} className="px-4 py-3">
             <p className="flex flex-wrap items-baseline gap-x-2 wrap-anywhere">
               <span className="font-medium">{author}</span>
