@@ -8,11 +8,9 @@ import { round, roundCluster, wave } from "./rounds";
 import { stepSummary } from "./upgrades";
 
 const roundChange = stepSummary.extend({
-  result: changeResultSchema
-    .nullable()
-    .describe(
-      "What the change does. For a submitted change, this is frozen with `approval.submissionId`. Null if an earlier release planned it.",
-    ),
+  result: changeResultSchema.describe(
+    "What the change does. For a submitted change, this is frozen with `approval.submissionId`.",
+  ),
   edited: z
     .boolean()
     .describe(

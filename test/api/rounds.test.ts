@@ -115,6 +115,23 @@ describe("a new round", () => {
     expect((await waiting()).at(-1)).toMatchObject({ clusters: 3, steps: { inReview: 6 } });
   });
 
+  it("is submitted and approved as a whole, and has one step of each cluster ready at a time", async () => {
+    const { id } = await api.post("/rounds", await bodyOf([small("dev")], [small("prod")]));
+    const approver = await api.invite("approver");
+    expect(await api.post(`/rounds/${id}/submit`)).toEqual({ submitted: 4, stopped: [], nextCursor: null });
+    const steps = upgradesOf(await api.get(`/rounds/${id}/review`)).flatMap(({ changes }) => changes);
+    const submissions = steps.map(({ approval: { submissionId } }) => ({ submissionId }));
+    expect(await approver.post(`/rounds/${id}/verdict`, { approves: true, submissions })).toEqual({
+      reviewed: 4,
+      skipped: [],
+    });
+    for (const step of steps) {
+      expect((await api.get(`/rounds/${id}/ready`)).items).toMatchObject([{ changeId: step.id }]);
+      await api.apply(await api.get(`/changes/${step.id}`));
+    }
+    expect(await api.get(`/rounds/${id}`)).toMatchObject({ status: "done" });
+  });
+
   it("can be canceled once, which abandons what is unfinished and keeps what was applied", async () => {
     const body = await bodyOf([small("done"), aks("patch")], [small("later")]);
     const round = await api.post("/rounds", body);
@@ -151,6 +168,10 @@ describe("a round that release 0.1.0 stored", () => {
     const [{ id }] = (await api.get("/rounds")).items;
     expect((await api.get("/work")).items).toContainEqual(expect.objectContaining({ id, clusters: 3 }));
     const approver = await api.invite("approver");
+    const { kind, edit, waves } = await api.get(`/rounds/${id}/review`);
+    expect([kind, edit]).toEqual(["upgrade", null]);
+    for (const { result, headline } of upgradesOf({ waves }).flatMap(({ changes }) => changes))
+      expect(result.headline.tone, headline.text).not.toBe("none");
     for (const wave of (await api.get(`/rounds/${id}`)).waves) {
       if (wave.obstacle) await api.post(`/waves/${wave.id}/open`, { reason: "No need to soak" });
       for (const upgrade of wave.upgrades) {

@@ -65,7 +65,7 @@ export function summaryColumns({ counts }: Plan, { tone, text }: Headline) {
 
 export type Effects = Pick<RoundChange, "result" | "unreviewed">;
 
-const effectsOf = (planned: Review): Effects => ({
+export const effectsOf = (planned: Review): Effects => ({
   result: changeResult(planned, today()),
   unreviewed: planned.unreviewed !== undefined,
 });

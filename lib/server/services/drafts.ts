@@ -228,7 +228,7 @@ export function rebaseChange(
     await audit(tx, caller, "change.rebased", summary, aboutChange(change.row));
     await updateRow(tx, change.row, {
       baseRevisionId: cluster.baselineRevisionId,
-      ...planColumns(await runReview(tx, cluster, { cloud: change.cloud, design }, baseline)),
+      ...planColumns(await runReview(tx, cluster, { cloud: change.cloud, design }, baseline), change.row),
       ...(await editedBy(tx, caller, change)),
     });
     if (editId) await planEdit(tx, caller, cluster, editId);

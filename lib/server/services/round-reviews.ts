@@ -1,18 +1,45 @@
 /**
- * Submits and reviews the changes of a whole round. Each cluster has a transaction of its own, since a round can have
+ * Reads, submits and reviews the changes of a whole round. Each cluster has a transaction of its own, since a round can have
  * thousands, and one cluster that has moved on must not hold up the others.
  */
 import { ApiError } from "../../api/errors";
 import type { PageQuery } from "../../api/paging";
-import type { ReviewedRound, RoundVerdict, SubmittedRound } from "../../api/round-reviews";
+import type { ReviewedRound, RoundReview, RoundVerdict, SubmittedRound } from "../../api/round-reviews";
 import { groupBy } from "../../design/collections";
+import { predict } from "../../engine/predict/predict";
 import type { Caller } from "../access/caller";
 import { db } from "../db";
 import { offloadFor } from "../workers/offload";
-import { withRollout } from "./rollouts";
+import { effectsOf, type Effects } from "./change-writes";
+import { loadChange } from "./changes";
+import { reviewOf } from "./exports";
+import { toStepSummary, withRollout } from "./rollouts";
 import { planNow } from "./round-planning";
+import { readRound } from "./rounds";
 import { reviewSteps, submitSteps } from "./step-reviews";
 import { UNFINISHED } from "./steps";
+
+/** Steps that an earlier release planned get their `effects` when they are first read. */
+async function fillInEffects(roundId: string): Promise<void> {
+  const where = { effects: null, rollout: { wave: { roundId } } };
+  for (const { id } of await db().change.findMany({ where, select: { id: true } })) {
+    const change = await loadChange(db(), id);
+    const { module } = predict(change.cloud, change.design, change.baseline);
+    const effects = JSON.stringify(effectsOf({ module, ...(await reviewOf(db(), change)) }));
+    await db().$executeRaw`UPDATE "Change" SET effects = ${effects} WHERE id = ${id} AND effects IS NULL`;
+  }
+}
+
+export async function getRoundReview(id: string): Promise<RoundReview> {
+  await fillInEffects(id);
+  return readRound(id, (changes, members) => ({
+    changes: changes.map((change) => ({
+      ...toStepSummary(change, members),
+      ...(JSON.parse(change.effects ?? "") as Effects),
+      edited: change.edited,
+    })),
+  }));
+}
 
 function refusalIn(error: unknown): ApiError {
   if (error instanceof ApiError) return error;

@@ -2,7 +2,6 @@
 import { isOpen } from "../../api/change-status";
 import { ApiError } from "../../api/errors";
 import type { ListPage } from "../../api/paging";
-import type { ReviewedCluster, RoundReview } from "../../api/round-reviews";
 import type { Round, RoundsQuery, RoundSummary } from "../../api/rounds";
 import { groupBy } from "../../design/collections";
 import { listOf, plural } from "../../design/words";
@@ -14,10 +13,9 @@ import { pager } from "../paging";
 import { editOf, requestOf } from "../stored";
 import { evaluateApproval, loadTeammates, type ChangeWithVerdicts, type Teammate } from "./approvals";
 import { audit } from "./audit";
-import type { Effects } from "./change-writes";
 import { titleOf } from "./changes";
 import { lockClusters } from "./locks";
-import { abandon, loadSteps, toStepSummary } from "./rollouts";
+import { abandon, loadSteps } from "./rollouts";
 import { readinessIn } from "./snapshot-columns";
 import { UNFINISHED } from "./steps";
 import { countOf, pausedText, talliesOf, wavesOf } from "./waves";
@@ -70,11 +68,11 @@ function waitsFor(next: ChangeWithVerdicts, members: Teammate[]): string {
     : "Another approval, but nobody else on the team can approve. Invite an approver.";
 }
 
-/** Steps that an earlier release planned have none. */
-const effectsIn = ({ effects }: ChangeWithVerdicts): Effects =>
-  effects ? (JSON.parse(effects) as Effects) : { result: null, unreviewed: false };
-
-export async function getRoundReview(id: string): Promise<RoundReview> {
+/** `more` gives further fields for each cluster, from its changes. */
+export async function readRound<More>(
+  id: string,
+  more: (changes: ChangeWithVerdicts[], members: Teammate[]) => More,
+) {
   const row = (await db().round.findUnique({ where: { id } })) ?? notFound("round");
   const members = await loadTeammates(db(), row.teamId);
   const rollouts = await db().rollout.findMany({
@@ -89,7 +87,7 @@ export async function getRoundReview(id: string): Promise<RoundReview> {
     ),
     ({ rolloutId }) => rolloutId ?? "",
   );
-  function toCluster(rollout: (typeof rollouts)[number], closed: string | null): ReviewedCluster {
+  function toCluster(rollout: (typeof rollouts)[number], closed: string | null) {
     const { id, kind, cluster, status, planned, obstacle, finishedAt } = rollout;
     const changes: ChangeWithVerdicts[] = steps.get(id) ?? [];
     const next = changes.find(isOpen);
@@ -103,11 +101,7 @@ export async function getRoundReview(id: string): Promise<RoundReview> {
       waitsFor: next ? waitsFor(next, members) : null,
       obstacle: finishedAt ? null : status === "paused" ? pausedText(kind) : (obstacle ?? closed),
       readiness: finishedAt || kind === "edit" ? null : readinessIn(cluster),
-      changes: changes.map((change) => ({
-        ...toStepSummary(change, members),
-        edited: change.edited,
-        ...effectsIn(change),
-      })),
+      ...more(changes, members),
     };
   }
   const waves = (await wavesOf(db(), id)).map(
@@ -123,13 +117,7 @@ export async function getRoundReview(id: string): Promise<RoundReview> {
   return { ...(await summarize(row)), edit: editOf(row), waves };
 }
 
-export async function getRound(id: string): Promise<Round> {
-  const { waves, ...round } = await getRoundReview(id);
-  return {
-    ...round,
-    waves: waves.map((wave) => ({ ...wave, upgrades: wave.upgrades.map(({ changes: _, ...own }) => own) })),
-  };
-}
+export const getRound = (id: string): Promise<Round> => readRound(id, () => ({}));
 
 export async function openWave(caller: Caller, id: string, reason: string): Promise<Round> {
   const roundId = await db().$transaction(async (tx) => {
