@@ -2,7 +2,7 @@ import * as z from "zod";
 import { bulkEdit } from "../workflows/bulk-edit/edit";
 import { changeResultSchema } from "../workflows/bulk-edit/result-schema";
 
-export const EDIT_PREVIEW_SIZE = 100;
+export const EDIT_PREVIEW_SIZE = 200;
 
 const clusterEditPreview = z.object({
   clusterId: z.string(),

@@ -1,8 +1,10 @@
 /** Shows what a bulk edit would do to each cluster, and stores nothing. */
 import { dequal as equal } from "dequal";
 import { EDIT_PREVIEW_SIZE, type ClusterEditPreview, type EditPreview } from "../../api/bulk-edit";
+import { ApiError } from "../../api/errors";
 import type { LoadedDesign } from "../../clouds/load-design";
 import type { Design } from "../../design/design";
+import { InputError } from "../../design/problems";
 import { claimOf, neighborOf } from "../../engine/estimate/ranges";
 import { review, type Review } from "../../engine/review";
 import type { State } from "../../terraform/state";
@@ -10,7 +12,7 @@ import { obstacleOf } from "../../workflows/bulk-edit/apply";
 import type { BulkEdit } from "../../workflows/bulk-edit/edit";
 import { changeResult } from "../../workflows/bulk-edit/result";
 import type { Caller } from "../access/caller";
-import { db, sql } from "../db";
+import { db } from "../db";
 import { logError } from "../log";
 import { isOutage } from "../outage";
 import { readStoredDesign, today } from "../stored";
@@ -76,60 +78,70 @@ async function reviewEdited(
   return runReview(db(), cluster, { cloud, design }, await loadBaseline(db(), row.revisionId));
 }
 
+type Item = ClusterEditPreview;
+
 /** One cluster that cannot be planned must not hide the others. */
-async function orObstacle<T>(item: ClusterEditPreview, work: () => Promise<T>): Promise<T | undefined> {
+async function orObstacle<T>(item: Item, work: () => Promise<T>): Promise<T[]> {
   try {
-    return await work();
+    return [await work()];
   } catch (error) {
     if (isOutage(error)) throw error;
-    logError(`Cannot preview the edit of ${item.clusterId}.`, error);
-    item.obstacle = FAILED;
+    const isRefusal = error instanceof ApiError || error instanceof InputError;
+    if (!isRefusal) logError(`Cannot preview the edit of ${item.clusterId}.`, error);
+    item.obstacle = isRefusal ? error.message : FAILED;
+    return [];
   }
 }
 
-export async function previewEditOf(clusterIds: string[], edit: BulkEdit): Promise<ClusterEditPreview[]> {
-  const apply = await loadEdit(db(), edit);
-  const items: ClusterEditPreview[] = [];
-  for (let at = 0; at < clusterIds.length; at += READ_SIZE) {
-    const altered: { item: ClusterEditPreview; row: BaselineRow; before: LoadedDesign; design: Design }[] =
-      [];
-    for (const row of await readDesigns(clusterIds.slice(at, at + READ_SIZE))) {
-      const { clusterId, clusterName, cloud } = row;
-      const item: ClusterEditPreview = {
-        clusterId,
-        clusterName,
-        cloud,
-        matched: [],
-        result: null,
-        obstacle: null,
-      };
-      items.push(item);
-      await orObstacle(item, async () => {
-        const before = await readStoredDesign(row.design);
-        const edited = apply(before);
-        Object.assign(item, { matched: edited.matched, obstacle: obstacleOf(edited) });
-        if (edited.design !== before.design) altered.push({ item, row, before, design: edited.design });
-      });
-    }
-    const states = await readStates(altered.map(({ row }) => row.revisionId));
-    for (const { item, row, before, design } of altered)
-      await orObstacle(item, async () => {
-        item.result = changeResult(
-          await reviewEdited(row, before, design, states.get(row.revisionId)),
-          today(),
-        );
-      });
+async function previewSome(teamId: string, clusterIds: string[], edit: BulkEdit): Promise<Item[]> {
+  const items: Item[] = [];
+  const loaded: { item: Item; row: BaselineRow; before: LoadedDesign }[] = [];
+  for (const row of await readDesigns(clusterIds)) {
+    const { clusterId, clusterName, cloud } = row;
+    const item = { clusterId, clusterName, cloud, matched: [], result: null, obstacle: null };
+    items.push(item);
+    for (const before of await orObstacle(item, () => readStoredDesign(row.design)))
+      loaded.push({ item, row, before });
   }
+  const apply = await loadEdit(
+    db(),
+    teamId,
+    edit,
+    loaded.map(({ before }) => before.design),
+  );
+  const altered = loaded.flatMap(({ item, row, before }) => {
+    const edited = apply(before);
+    Object.assign(item, { matched: edited.matched, obstacle: obstacleOf(edited) });
+    return edited.design === before.design ? [] : { item, row, before, design: edited.design };
+  });
+  const states = await readStates(altered.map(({ row }) => row.revisionId));
+  for (const { item, row, before, design } of altered)
+    await orObstacle(item, async () => {
+      item.result = changeResult(
+        await reviewEdited(row, before, design, states.get(row.revisionId)),
+        today(),
+      );
+    });
   return items;
+}
+
+/** The parts run side by side, so that one is planned while the database reads another. */
+export async function previewEditOf(teamId: string, clusterIds: string[], edit: BulkEdit): Promise<Item[]> {
+  const parts = Array.from({ length: Math.ceil(clusterIds.length / READ_SIZE) }, (_, i) =>
+    previewSome(teamId, clusterIds.slice(i * READ_SIZE, (i + 1) * READ_SIZE), edit),
+  );
+  // If one part fails, the others must end first, since a worker thread's next task would get their queries.
+  await Promise.allSettled(parts);
+  return (await Promise.all(parts)).flat();
 }
 
 /** The first of these clusters that fit in one request, and how much work they are. */
 async function nextBatch(clusterIds: string[]) {
-  const rows = await db().$queryRaw<{ id: string; bytes: number; large: boolean | null }[]>(sql`
+  const rows = await db().$queryRaw<{ id: string; bytes: number; large: boolean | null }[]>`
     SELECT c.id, octet_length(r.design) AS bytes, s.large
     FROM unnest(${clusterIds}::text[]) WITH ORDINALITY given(id, place) JOIN "Cluster" c USING (id)
       JOIN "Revision" r ON r.id = c."baselineRevisionId" LEFT JOIN "Snapshot" s ON s.id = c."snapshotId"
-    ORDER BY place`);
+    ORDER BY place`;
   const batch = { ids: [] as string[], bytes: 0 };
   for (const { id, bytes, large } of rows) {
     if (batch.bytes >= BATCH_BYTES) break;
@@ -151,6 +163,8 @@ export async function previewEdit(
     clusters.slice(offset, offset + EDIT_PREVIEW_SIZE).map(({ id }) => id),
   );
   const offload = await offloadFor(undefined, "", bytes);
-  const items = await (offload ? offload("previewEditOf", ids, edit) : previewEditOf(ids, edit));
+  const items = await (offload
+    ? offload("previewEditOf", teamId, ids, edit)
+    : previewEditOf(teamId, ids, edit));
   return { items, total: clusters.length, edit };
 }

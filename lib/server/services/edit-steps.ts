@@ -40,7 +40,8 @@ export async function editedDesigns(
   now: Design,
 ): Promise<[Design | undefined, Design]> {
   if (await isPartlyApplied(tx, rolloutId)) return [before, now];
-  const apply = await loadEdit(tx, editOf(await roundOf(tx, rolloutId)) ?? notFound("round"));
+  const round = await roundOf(tx, rolloutId);
+  const apply = await loadEdit(tx, round.teamId, editOf(round) ?? notFound("round"), [before ?? now, now]);
   const edited = apply({ cloud, design: now });
   const obstacle = obstacleOf(edited);
   if (obstacle) throw new ApiError("conflict", obstacle);

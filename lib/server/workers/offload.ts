@@ -24,7 +24,7 @@ export interface Tasks {
   submitDrafts(caller: Caller, rolloutId: string): Promise<{ submitted: number; reason?: string }>;
   previewCluster(clusterId: string, target: string): Promise<ClusterPreview>;
   recheckCluster(clusterId: string): Promise<void>;
-  previewEditOf(clusterIds: string[], edit: BulkEdit): Promise<ClusterEditPreview[]>;
+  previewEditOf(teamId: string, clusterIds: string[], edit: BulkEdit): Promise<ClusterEditPreview[]>;
 }
 
 type Offload = <Name extends keyof Tasks>(

@@ -232,6 +232,12 @@ describe("a cluster that cannot take an edit", () => {
     expect(edited.design).toBe(design);
   });
 
+  it("does not take a value that the import assumed for one that is already set", () => {
+    const assumed = [{ field: "diskSizeGb", owner: "a", ofPool: true, value: 50 }];
+    const edited = apply({ ...groups, adopted: { assumed } }, { pools: {}, set: { diskSizeGb: 50 } });
+    expect(obstacleOf(edited)).toContain("on a, but only because the import assumed it");
+  });
+
   it("can take it if the same edit makes the field apply", () => {
     const edited = apply(groups, { pools: {}, set: { "size.max": 9, "size.mode": "autoscale" } });
     expect(edited.design.pools.map(({ size }) => size.max)).toEqual([9, 9]);

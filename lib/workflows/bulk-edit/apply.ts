@@ -4,6 +4,8 @@ import { poolsIn, removePools, withPools, type AnyPool } from "../../design/edit
 import { formatPath, itemNamed, parsePath, withPoolName, type PoolList } from "../../design/path";
 import { describeProblem, validate, type Problem } from "../../design/problems";
 import type { Cloud } from "../../engine/cloud";
+import type { TeamTemplate } from "../templates/template";
+import { updateFromTemplate, type TemplateUpdate } from "../templates/update";
 import { formatOf } from "./check";
 import { listOfEdit, type BulkEdit } from "./edit";
 import { selectPools } from "./select";
@@ -80,8 +82,31 @@ function applyAdd(cloud: Cloud, design: Design, edit: BulkEdit, list: PoolList):
   return refused(design, [name], "add.name", message);
 }
 
-/** `edit` has passed `checkBulkEdit`. */
-export function applyBulkEdit(cloud: Cloud, design: Design, edit: BulkEdit): EditedDesign {
+function applyTemplate(cloud: Cloud, design: Design, update: TemplateUpdate): EditedDesign {
+  const updated = updateFromTemplate(cloud, design, update);
+  return {
+    design: updated.design,
+    matched: updated.matched.flatMap(([, name]) => (name === undefined ? [] : String(name))),
+    problems: updated.problems.map((message) => ({ path: "template", message })),
+  };
+}
+
+/** The version that an edit updates to, once it is pinned. It is undefined for any other edit. */
+export const templateOf = ({
+  template: id,
+  templateName: name = "",
+  templateVersion: version = 0,
+}: BulkEdit) => (id === undefined ? undefined : { id, name, version });
+
+/** `edit` has passed `checkBulkEdit`. Only an update from a template needs `versions`. */
+export function applyBulkEdit(
+  cloud: Cloud,
+  design: Design,
+  edit: BulkEdit,
+  versions: TeamTemplate[] = [],
+): EditedDesign {
+  const to = templateOf(edit);
+  if (to) return applyTemplate(cloud, design, { to, versions });
   const list = listOfEdit(edit);
   if (!list) return applySet(cloud, design, edit, []);
   if (edit.add) return applyAdd(cloud, design, edit, list);

@@ -63,18 +63,20 @@ const shape = z.strictObject({
     .min(1)
     .optional()
     .describe("The default is the template's latest version when the round is created."),
+  templateName: word().optional().describe("Slipway fills this in."),
 });
 export type BulkEdit = z.infer<typeof shape>;
 
 /** The key that is out of place, and why. */
 function misuseIn(edit: BulkEdit): [key: keyof BulkEdit | undefined, message: string] | undefined {
-  const { pools, set, add, remove, list, template, templateVersion } = edit;
+  const { pools, set, add, remove, list, template } = edit;
   const givenOf = (...keys: (keyof BulkEdit)[]) => keys.find((key) => edit[key] !== undefined);
   if (template) {
     const other = givenOf("list", "pools", "set", "add", "remove", "sizes");
     return other && [other, `An edit that updates from a template cannot also have "${other}".`];
   }
-  if (templateVersion) return ["templateVersion", 'Give the template\'s ID in "template" too.'];
+  const ofTemplate = givenOf("templateVersion", "templateName");
+  if (ofTemplate) return [ofTemplate, 'Give the template\'s ID in "template" too.'];
   if (!set && !add && !remove) return [undefined, 'The edit needs "set", "add", "remove" or "template".'];
   if (remove && !pools) return ["pools", 'Say which pools to remove, such as { "name": "old-*" }.'];
   const clash = remove ? givenOf("set", "add") : add && givenOf("pools");

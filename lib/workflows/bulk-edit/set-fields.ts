@@ -1,5 +1,6 @@
 /** Sets an edit's fields on a cluster or on some of its pools, as the designer would. */
 import { dequal as equal } from "dequal";
+import { isAssumed } from "../../design/assumed";
 import { groupBy } from "../../design/collections";
 import type { Design, Pool } from "../../design/design";
 import { editField, poolsIn } from "../../design/edit";
@@ -67,8 +68,13 @@ export function setFields(cloud: Cloud, start: Design, edit: BulkEdit, target: T
       }
       const read = validate(field.schema, wanted);
       if (!read.ok) return read.problems.flatMap(({ message }) => report(`${key}: ${message}`));
+      const isThere = equal(read.value, current);
+      if (isThere && list !== "karpenterPools" && isAssumed(start, field.path, scope.pool))
+        return report(
+          `“${field.label}” already has this value${list ? ` on ${scope.pool.name}` : ""}, but only because the import assumed it. Enter the real value in the designer, or leave this cluster out.`,
+        );
       // A value that is already there must not run `follow`. Unsetting is never skipped, as a default may vary by pool.
-      if (wanted !== undefined && equal(read.value, current)) return [];
+      if (isThere && wanted !== undefined) return [];
       return editField(design, field, wanted === undefined ? wanted : read.value, scope.pool, list);
     });
     design = applyEdits(design, edits);
