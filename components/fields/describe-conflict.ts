@@ -5,6 +5,7 @@ import type { Pool } from "@/lib/design/design";
 import { isRef } from "@/lib/design/ids";
 import type { Conflict, Side } from "@/lib/design/merge";
 import { POOL_LISTS, valueAt, type PoolList } from "@/lib/design/path";
+import { linkText, templateLink } from "@/lib/design/template-link";
 import { argumentLabel } from "@/lib/engine/arguments/fields";
 import type { Cloud } from "@/lib/engine/cloud";
 import { describeSetting, settingIn } from "./differences";
@@ -29,6 +30,11 @@ export function describeConflict(cloud: Cloud, conflict: Conflict) {
   if (!found) {
     const plain = (value: unknown) => describeValue(undefined, value);
     const title = key.replace(/^\.|\.$/g, "");
+    if (argumentAt < 0 && sides.every((value) => templateLink.safeParse(value).success))
+      return {
+        title: title.replace(/\.?template$/, list ? " › Template" : "Template"),
+        valueOf: (side: Side) => linkText(templateLink.parse(conflict[side])),
+      };
     if (list && argumentAt < 0)
       return { title, valueOf: removable((_, side) => describePool(cloud, list, conflict, side)) };
     if (title.startsWith("waivers"))

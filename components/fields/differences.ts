@@ -5,6 +5,7 @@ import type { Design, Pool } from "@/lib/design/design";
 import { poolsIn } from "@/lib/design/edit";
 import { fieldValue, labelOf, type Field } from "@/lib/design/fields";
 import { itemNamed, parsePath, POOL_LISTS, valueAt, type Path, type PoolList } from "@/lib/design/path";
+import { linkText, type TemplateLink } from "@/lib/design/template-link";
 import type { Cloud } from "@/lib/engine/cloud";
 import { argumentLabelAt, describePath } from "./describe";
 import { poolFieldsOf, poolKey, poolNounOf } from "./selection";
@@ -29,6 +30,12 @@ export interface DesignDifference {
 
 const onlyIn = (one: Design, other: Design) =>
   one.waivers.filter((waiver) => !other.waivers.some((own) => equal(own, waiver)));
+
+function linkDifference(owner: string, before?: TemplateLink, after?: TemplateLink): DesignDifference[] {
+  return equal(before, after)
+    ? []
+    : [{ owner, label: "Template", before: linkText(before), after: linkText(after) }];
+}
 
 /** What differs between two designs, field by field. Pools are matched by name. */
 export function designDifferences(cloud: Cloud, before: Design, after: Design): DesignDifference[] {
@@ -61,7 +68,10 @@ export function designDifferences(cloud: Cloud, before: Design, after: Design): 
             : field,
         );
         const given = [ARGUMENTS_AT.pool, ARGUMENTS_AT.template].flatMap((at) => argumentsIn(at, was, pool));
-        return compare([...fields, ...given], was, pool, [list, i], owner);
+        return [
+          ...compare([...fields, ...given], was, pool, [list, i], owner),
+          ...linkDifference(owner, was.template, pool.template),
+        ];
       }),
       ...old
         .filter(({ name }) => !itemNamed(pools, name))
@@ -74,6 +84,7 @@ export function designDifferences(cloud: Cloud, before: Design, after: Design): 
       ? []
       : [{ owner: "Cluster", label: "Active or retired", before: life(before), after: life(after) }]),
     ...compare([...cloud.fields, ...argumentsIn(ARGUMENTS_AT.cluster, before, after)], before, after, []),
+    ...linkDifference("Cluster", before.template, after.template),
     ...POOL_LISTS.flatMap(poolDifferences),
     ...[...new Set([before, after].flatMap(({ kept = {} }) => Object.keys(kept)))].flatMap((address) =>
       compare(

@@ -80,7 +80,7 @@ export const OWN_SETTINGS = new Map(
 );
 
 const IDENTIFYING_ARGUMENT =
-  /(^|[._])(ids?|arns?|cidrs?|cidr_block|ranges?|range_name|project|subnetwork|account|workload_pool)$/;
+  /(^|[._])(ids?|arns?|cidrs?|cidr_block|ranges?|range_names?|project|subnetwork|account|workload_pool|ec2_ssh_key|description)$/;
 
 /** `path` is that of a field, a table's column or an argument. It starts at a pool of `list`, or else at the design. */
 export function ownKind(cloud: string, list: PoolList | undefined, path: Path): OwnKind | undefined {

@@ -10,3 +10,6 @@ export const templateLink = z
   .optional();
 
 export type TemplateLink = NonNullable<z.infer<typeof templateLink>>;
+
+export const linkText = (link: TemplateLink | undefined) =>
+  link ? `${link.name}, version ${link.version}` : "not linked";

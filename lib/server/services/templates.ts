@@ -1,4 +1,3 @@
-import { dequal as equal } from "dequal";
 import { ApiError } from "../../api/errors";
 import type { ListPage } from "../../api/paging";
 import type {
@@ -179,7 +178,7 @@ export function updateTemplate(caller: Caller, id: string, body: UpdateTemplateB
     const values =
       base === latest ? given.values : mergeWithLatest(cloud, base, given.values, latest, row.latestId, body);
     const { name = row.name, description = row.description } = body;
-    const version = row.version + Number(!equal(values, latest.values));
+    const version = row.version + Number(JSON.stringify(values) !== JSON.stringify(latest.values));
     if (name !== row.name) await refuseTakenName(tx, caller, cloud, name, id);
     const events = [
       name !== row.name && `Renamed the template ${row.name} to ${name}.`,

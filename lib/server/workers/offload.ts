@@ -57,6 +57,10 @@ function isLargeCluster(clusterId: Sql): Sql {
 const isLargeTeam = (teamId: string) => sql`EXISTS (
   SELECT FROM "Snapshot" s JOIN "Cluster" c ON c.id = s."clusterId" WHERE large AND "ownTerraform" AND "teamId" = ${teamId})`;
 
+const hasLargeUser = (templateId: string) => sql`EXISTS (
+  SELECT FROM "Template" t JOIN "Cluster" c USING ("teamId") JOIN "Revision" r ON r.id = c."baselineRevisionId"
+  WHERE t.id = ${templateId} AND c."templateVersions"::json ->> t.id IS NOT NULL AND octet_length(r.design) > ${LARGE_BYTES})`;
+
 /**
  * Returns the function that runs a task on a worker thread, if the request's body is large or the entity belongs to a
  * cluster that has ever had a large design, or that has a large snapshot.
@@ -64,7 +68,11 @@ const isLargeTeam = (teamId: string) => sql`EXISTS (
 export async function offloadFor(type: EntityType | undefined, id: string, bodyBytes = 0) {
   if (!shared.offload) return undefined;
   const clusterId = type && CLUSTER_ID[type]?.(id);
-  const condition = clusterId ? isLargeCluster(clusterId) : type === "team" && isLargeTeam(id);
+  const condition = clusterId
+    ? isLargeCluster(clusterId)
+    : type === "template"
+      ? hasLargeUser(id)
+      : type === "team" && isLargeTeam(id);
   const isLarge =
     bodyBytes > LARGE_BYTES || (condition && (await select(sql`SELECT WHERE ${condition}`)).length > 0);
   return isLarge ? (shared.offload as Offload) : undefined;

@@ -6,7 +6,7 @@ import type { Rename } from "./plan";
 
 type Matcher = (before: Pool[], after: Pool[]) => Rename[];
 
-const withSize = (pool: Pool) => ({ ...pool, name: undefined, version: undefined });
+const withSize = (pool: Pool) => ({ ...pool, name: undefined, version: undefined, template: undefined });
 const withoutSize = (pool: Pool) => ({ ...withSize(pool), size: undefined });
 
 /** Matches each removed pool that has the same settings as exactly one added pool. */

@@ -15,6 +15,7 @@ import { compareVersions } from "../../kubernetes/versions";
 import { changedDocuments } from "../../terraform/documents";
 import { clusterChange, isListed, type Action } from "../../terraform/plan/plan";
 import { runningDesign } from "../../terraform/state";
+import { holderAt, linksOf } from "../templates/template";
 
 type TitleInput = Pick<Review, "cloud" | "design" | "baseline" | "plan">;
 type Update = TitleInput & { before: Design };
@@ -182,6 +183,25 @@ function resourceEdits(update: Update): string[] {
   return [`change ${plural(others.length + 1, "resource")}`];
 }
 
+/** For a change that edits only links to templates, which Terraform never sees. */
+function linkEdits({ cloud, before, design }: Update): string[] {
+  const [old, links] = [linksOf(before), linksOf(design)];
+  const edits = [...old, ...links].flatMap(({ at }) => {
+    const [was, now] = [before, design].map((side) => holderAt(side, at)?.template);
+    if (was?.id === now?.id && was?.version === now?.version) return [];
+    const [verb, rest] = !now
+      ? ["unlink", `from the template ${was?.name}`]
+      : was?.id === now.id
+        ? ["update", `to version ${now.version} of the template ${now.name}`]
+        : ["link", `to the template ${now.name}`];
+    return { verb, rest, name: String(at[1] ?? "the cluster") };
+  });
+  return [...groupBy(edits, ({ verb, rest }) => `${verb} ${rest}`).values()].map(
+    (same) =>
+      `${same[0].verb} ${poolsText(cloud, [...new Set(same.map(({ name }) => name))])} ${same[0].rest}`,
+  );
+}
+
 function updateTitle(update: Update): string {
   const { plan, design } = update;
   const replacesCluster = clusterChange(plan)?.action === "replace";
@@ -194,7 +214,7 @@ function updateTitle(update: Update): string {
     ...poolEdits(update),
     ...clusterEdits(update),
   ];
-  const [first, ...others] = edits.length > 0 ? edits : resourceEdits(update);
+  const [first, ...others] = edits.length > 0 ? edits : [...resourceEdits(update), ...linkEdits(update)];
   if (!first) return `No changes to ${design.name}`;
   if (others.length === 0) return capitalize(first);
   const both = `${first}, and ${others[0]}`;

@@ -131,7 +131,10 @@ function karpenterPoolsAfter({ plan, before, whole, outcomes }: Attempt, stored:
     const writer = (behind.has(nodeClass.address) ? old : wanted).find(
       (own) => !own.nodeClass.existing && nodeClass.pools.includes(nodePoolAddress(own)),
     );
-    return writer ? { ...pool, nodeClass: { ...writer.nodeClass, name: pool.nodeClass.name } } : pool;
+    if (!writer) return pool;
+    const { template } =
+      (behind.has(nodeClass.address) && old.find(({ name }) => name === pool.name)) || pool;
+    return { ...pool, nodeClass: { ...writer.nodeClass, name: pool.nodeClass.name }, template };
   });
 }
 
@@ -158,6 +161,8 @@ function designAfter(attempt: Attempt, stored: YamlDocument[]): Design {
   pools.sort((a, b) => (order.get(a.name) ?? 0) - (order.get(b.name) ?? 0));
   const design = {
     ...base,
+    // With the new version of its template, the cluster would seem to override whatever was not applied.
+    template: old.template,
     network: (network.every(through) ? wanted : old).network,
     pools,
     ...(plan.documents && { karpenterPools: karpenterPoolsAfter(attempt, stored) }),

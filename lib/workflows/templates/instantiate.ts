@@ -1,7 +1,7 @@
 /** Makes pools and clusters from a template. */
-import { dequal as equal } from "dequal";
 import type { Design, Pool } from "../../design/design";
 import { addPool, type AnyPool } from "../../design/edit";
+import { sortedKeys } from "../../design/json-value";
 import { nodeClassName, type KarpenterPool } from "../../design/karpenter-pool";
 import { applyEdits, valueAt, type PoolList } from "../../design/path";
 import type { Cloud } from "../../engine/cloud";
@@ -27,8 +27,9 @@ export function inRegionOf(cloud: DesignFormat, design: Design, list: PoolList, 
 /** If the cluster has a different node class of the same name, the pool gets a class of its own. */
 function withFreeClass(design: Design, pool: KarpenterPool): KarpenterPool {
   const { name, ...settings } = pool.nodeClass;
+  const textOf = ({ nodeClass }: KarpenterPool) => JSON.stringify(sortedKeys({ ...nodeClass, name }));
   const clashes = design.karpenterPools?.some(
-    (other) => nodeClassName(other) === name && !equal({ ...other.nodeClass, name }, pool.nodeClass),
+    (other) => nodeClassName(other) === name && textOf(other) !== textOf(pool),
   );
   return clashes && !settings.existing ? { ...pool, nodeClass: settings } : pool;
 }

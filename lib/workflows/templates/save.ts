@@ -127,7 +127,7 @@ export function templateValues(cloud: Cloud, design: Design, at: Path): SavedVal
       const isKept = isSaved(cloud, list, path) && !isPlaceholder;
       const value =
         (isKept ? clean(list, setting, sharedValue(cloud, list, setting, holder)) : undefined) ?? initial;
-      if (JSON.stringify(value) !== JSON.stringify(given))
+      if (isPlaceholder || JSON.stringify(value) !== JSON.stringify(given))
         leftOut.push(list && at.length === 0 ? `${holder.name} › ${label}` : label);
       return { path, value };
     });

@@ -67,7 +67,11 @@ export const karpenterImporter =
     const earlier = groupBy(poolsOf(design), (pool) => nodeClassAddress(reader.cloud, pool));
     for (const object of found) {
       const { kind, name } = classOf(reader, object);
-      pools.set(object.name, readPool(reader, design, object, kind, name));
+      const template = pools.get(object.name)?.template;
+      pools.set(object.name, {
+        ...readPool(reader, design, object, kind, name),
+        ...(template && { template }),
+      });
     }
 
     const byClass = groupBy([...pools.values()], (pool) => nodeClassAddress(reader.cloud, pool));

@@ -1,0 +1,135 @@
+import { beforeEach, expect, it } from "vitest";
+import { client, refusal, sample, serveApi } from "../support/api";
+
+const api = serveApi();
+
+const POOL = { name: "notebooks", machineType: "n2-standard-8", size: { max: 10 } };
+const body = (fields = {}) => ({ cloud: "gke", kind: "pool", name: "Notebooks", values: POOL, ...fields });
+const create = (fields?) => api.post("/templates", body(fields));
+const edit = ({ id, version, values }, changes, more = {}) =>
+  api.send("PATCH", `/templates/${id}`, { version, values: { ...values, ...changes }, ...more });
+const linked = (name, { id, version, values }, overrides = {}) =>
+  sample({
+    name,
+    pools: [...sample().pools, { ...values, ...overrides, template: { id, name: "Notebooks", version } }],
+  });
+
+beforeEach(async () => {
+  for (const { id } of await api.list("/templates")) await api.call("DELETE", `/templates/${id}`);
+});
+
+it("keeps a history, and makes a version only of new values", async () => {
+  const first = await create({ values: { ...POOL, serviceAccount: "a@b.iam.gserviceaccount.com" } });
+  expect(first).toMatchObject({ version: 1, clusters: 0, leftOut: ["Service account"], values: POOL });
+  expect((await edit(first, {}, { name: "Jupyter" })).body).toMatchObject({ name: "Jupyter", version: 1 });
+  expect((await edit(first, { spot: true }, { note: "Cheaper" })).body.version).toBe(2);
+  expect(await api.list(`/templates/${first.id}/versions`)).toMatchObject([
+    { version: 2, note: "Cheaper", author: "Owner", values: { spot: true } },
+    { version: 1, values: { spot: false } },
+  ]);
+  expect((await api.get(`/templates/${first.id}/versions?version=1`)).items).toMatchObject([{ version: 1 }]);
+  expect((await api.get("/templates?cloud=gke&kind=pool")).items).toMatchObject([{ version: 2 }]);
+  expect((await api.get("/templates?kind=cluster")).items).toEqual([]);
+  expect(
+    (await api.get("/audit?action=template.changed&limit=2")).items.map(({ summary }) => summary),
+  ).toEqual(["Saved version 2 of the template Jupyter.", "Renamed the template Notebooks to Jupyter."]);
+});
+
+it("refuses bad input, with its place", async () => {
+  const first = await create();
+  const post = (fields) => api.send("POST", "/templates", body(fields));
+  expect(await post({ name: " notebooks " })).toMatchObject(refusal(409, "conflict", ["name"]));
+  expect(await post({ values: { ...POOL, size: { max: 0 } } })).toMatchObject(
+    refusal(400, "invalid", ["values.size.max"]),
+  );
+  expect(await post({ values: null })).toMatchObject(refusal(400, "invalid", ["values"]));
+  expect(await post({ kind: "karpenterPool" })).toMatchObject(refusal(400, "invalid", ["kind"]));
+  expect(await edit({ ...first, version: 7 }, {})).toMatchObject(refusal(400, "invalid", ["version"]));
+});
+
+it("merges two people's edits, and asks where they clash", async () => {
+  const first = await create();
+  await Promise.all([
+    api.ok(edit(first, { spot: true, name: "nb" })),
+    api.ok(edit(first, { diskSizeGb: 200 })),
+  ]);
+  const clash = await edit(first, { diskSizeGb: 300 });
+  const { conflicts, revisionId } = clash.body.error;
+  expect([clash.status, conflicts]).toEqual([
+    409,
+    [{ key: "pools.nb.diskSizeGb", base: 100, mine: 300, theirs: 200 }],
+  ]);
+  const choices = { [conflicts[0].key]: "mine" };
+  expect((await edit(first, { diskSizeGb: 300 }, { choices, revisionId: "tpv_old" })).status).toBe(409);
+  expect((await edit(first, { diskSizeGb: 300 }, { choices, revisionId })).body).toMatchObject({
+    version: 4,
+    values: { name: "nb", spot: true, diskSizeGb: 300 },
+  });
+});
+
+it("shows who is behind and who overrides what, until a round updates them", async () => {
+  const first = await create();
+  const live = [await api.live(linked("a", first)), await api.live(linked("b", first, { diskSizeGb: 50 }))];
+  await api.create(linked("c", first));
+  expect((await edit(first, { diskSizeGb: 200 })).body).toMatchObject({ clusters: 3, behind: 2 });
+  const usage = `/templates/${first.id}/usage`;
+  const override = { path: "pools.notebooks.diskSizeGb", label: "Disk size", value: "50 GB" };
+  expect(await api.list(usage)).toMatchObject([
+    { name: "a", behind: true, links: [{ pool: "notebooks", version: 1, overrides: [] }] },
+    { name: "b", behind: true, links: [{ overrides: [{ ...override, templateValue: "100 GB" }] }] },
+    { name: "c", status: "new", behind: false },
+  ]);
+
+  const clusterIds = (await api.get(`${usage}?behind=true`)).items.map(({ id }) => id);
+  await api.post("/rounds", {
+    name: "r",
+    edit: { template: first.id },
+    waves: [{ name: "all", clusterIds }],
+  });
+  // The second cluster's plan is empty, and it must still stop being behind.
+  for (const { clusterId } of live)
+    await api.apply(
+      (await api.list(`/clusters/${clusterId}/changes`)).find(({ status }) => status === "draft"),
+    );
+  expect(await api.get(`/templates/${first.id}`)).toMatchObject({ clusters: 3, behind: 0 });
+  expect((await api.list(usage)).map(({ links }) => links[0])).toMatchObject([
+    { version: 2, overrides: [] },
+    { version: 2, overrides: [{ ...override, templateValue: "200 GB" }] },
+    { version: 1 },
+  ]);
+});
+
+it("accepts a link that leads nowhere, and shows nothing across teams", async () => {
+  const first = await create();
+  const { id } = await api.post("/teams", { name: "Others" });
+  const others = client(() => api.server().url, { "Slipway-Team": id, cookie: api.cookie() });
+  const { clusterId } = await others.live(linked("theirs", first));
+  await api.live(linked("ahead", { ...first, version: 9 }));
+  await api.live(linked("unknown", { ...first, id: "tpl_none" }));
+  expect(await api.list(`/templates/${first.id}/usage`)).toMatchObject([
+    { name: "ahead", behind: false, links: [{ version: 9, overrides: null }] },
+  ]);
+  expect(await others.list("/templates")).toEqual([]);
+  const round = {
+    name: "r",
+    edit: { template: first.id },
+    waves: [{ name: "all", clusterIds: [clusterId] }],
+  };
+  expect(await others.send("POST", "/rounds", round)).toMatchObject(
+    refusal(400, "invalid", ["edit.template"]),
+  );
+});
+
+it("lets only an admin delete a template that is in use, and changes no cluster", async () => {
+  const [first, unused, editor] = [
+    await create(),
+    await create({ name: "Unused" }),
+    await api.token("editor"),
+  ];
+  const change = await api.live(linked("a", first));
+  await editor.call("DELETE", `/templates/${unused.id}`);
+  expect(await editor.send("DELETE", `/templates/${first.id}`)).toMatchObject(refusal(403, "forbidden"));
+  await api.call("DELETE", `/templates/${first.id}`);
+  expect(await api.send("GET", `/templates/${first.id}`)).toMatchObject(refusal(404, "not_found"));
+  expect((await api.draft(change)).design).toEqual(change.design);
+});
