@@ -5,6 +5,7 @@ import {
   Download,
   Ellipsis,
   GitCompareArrows,
+  LayoutTemplate,
   Radar,
   RefreshCw,
   ScrollText,
@@ -19,12 +20,15 @@ import { useStartChange } from "@/components/data/mutations";
 import { loadPage, useCan } from "@/components/data/session";
 import { IconButton } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
+import { lazyView } from "@/components/ui/lazy-view";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { ErrorNotice, Notice } from "@/components/ui/notice";
 import { TextField } from "@/components/ui/text-field";
 import { RunningVersionDialog } from "@/components/upgrades/running-version-dialog";
 import type { Cluster } from "@/lib/api/clusters";
 import { runningDesign } from "@/lib/terraform/state";
+
+const SaveDialog = lazyView(async () => (await import("@/components/templates/save-dialog")).SaveDialog);
 
 interface DialogProps {
   cluster: Cluster;
@@ -97,7 +101,7 @@ function RemoveDialog({ cluster, onClose }: DialogProps) {
 
 export function ClusterMenu({ cluster }: { cluster: Cluster }) {
   const router = useRouter();
-  const [dialog, setDialog] = useState<"retire" | "remove" | "running">();
+  const [dialog, setDialog] = useState<"retire" | "remove" | "running" | "template">();
   const admin = useCan(cluster.teamId)("admin");
   const close = () => setDialog(undefined);
   const { baseline, ownTerraform } = cluster;
@@ -128,6 +132,9 @@ export function ClusterMenu({ cluster }: { cluster: Cluster }) {
             <MenuItem icon={Copy} onSelect={() => router.push(`/new?from=${baseline.id}`)}>
               Duplicate
             </MenuItem>
+            <MenuItem icon={LayoutTemplate} onSelect={() => setDialog("template")}>
+              Save as a template
+            </MenuItem>
             <MenuItem icon={Download} onSelect={() => downloadDesign(baseline.design)}>
               Download the design
             </MenuItem>
@@ -147,6 +154,15 @@ export function ClusterMenu({ cluster }: { cluster: Cluster }) {
       </Menu>
       {dialog === "retire" && <RetireDialog cluster={cluster} onClose={close} />}
       {dialog === "running" && <RunningVersionDialog cluster={cluster} onClose={close} />}
+      {dialog === "template" && baseline && (
+        <SaveDialog
+          design={baseline.design}
+          at={[]}
+          teamId={cluster.teamId}
+          onSaved={({ id }) => router.push(`/templates/${id}`)}
+          onClose={close}
+        />
+      )}
       {dialog === "remove" && <RemoveDialog cluster={cluster} onClose={close} />}
     </>
   );

@@ -15,9 +15,14 @@ async function errorFromResponse(response: Response): Promise<ApiError> {
   return new ApiError(body.error.code, body.error.message, body.error);
 }
 
-/** Returns a successful response, and throws an `ApiError` otherwise. */
-export async function fetchApi(method: Method, path: string, body?: unknown): Promise<Response> {
-  const team = document.querySelector<HTMLMetaElement>(`meta[name=${TEAM_HEADER}]`)?.content ?? "";
+/** Returns a successful response, and throws an `ApiError` otherwise. `teamId` defaults to the team of this tab. */
+export async function fetchApi(
+  method: Method,
+  path: string,
+  body?: unknown,
+  teamId?: string,
+): Promise<Response> {
+  const team = teamId ?? document.querySelector<HTMLMetaElement>(`meta[name=${TEAM_HEADER}]`)?.content ?? "";
   const response = await fetch(`/api/v1${path}`, {
     method,
     signal: AbortSignal.timeout(TIMEOUT_MS),
@@ -30,8 +35,8 @@ export async function fetchApi(method: Method, path: string, body?: unknown): Pr
   return response;
 }
 
-export async function api<T>(method: Method, path: string, body?: unknown): Promise<T> {
-  return (await (await fetchApi(method, path, body)).json()) as T;
+export async function api<T>(method: Method, path: string, body?: unknown, teamId?: string): Promise<T> {
+  return (await (await fetchApi(method, path, body, teamId)).json()) as T;
 }
 
 /** A template tag that URL-encodes each value, so that an id cannot escape its path segment. */

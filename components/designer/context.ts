@@ -2,6 +2,8 @@ import { createContext, use } from "react";
 import { useStore } from "zustand";
 import { reviewScene, type Scene } from "@/components/canvas/scene";
 import { withAnswer, type Answer, type LiveChecker, type Unchecked } from "@/components/live/live-checker";
+import type { FieldTarget } from "@/components/fields/apply-input";
+import { selectedPools, type Selection } from "@/components/fields/selection";
 import type { Design } from "@/lib/design/design";
 import type { Review } from "@/lib/engine/review";
 import type { Editor, EditorState } from "./state/editor";
@@ -34,16 +36,30 @@ export function memoizeLastReview(reviewOf: (design: Design) => Review): Derive 
   };
 }
 
+/** What a template does with a field: it passes the value on, only starts new pools or clusters with it, or lacks it. */
+export type FieldRole = "shared" | "starting" | "hidden";
+
 interface Designer {
   editor: Editor;
   checker: LiveChecker;
   derive: Derive;
+  /** The team whose templates are offered. */
+  teamId?: string;
+  /** Set while a template is edited. */
+  roleOf?(target: FieldTarget): FieldRole;
 }
 
 /** The value must not change on an edit, or React would walk the whole tree to find its consumers. */
 export const DesignerContext = createContext<Designer | undefined>(undefined);
 
 export const useEditor = () => (use(DesignerContext) as Designer).editor;
+
+export const useTemplateTeam = () => (use(DesignerContext) as Designer).teamId;
+export const useEditsTemplate = () => (use(DesignerContext) as Designer).roleOf !== undefined;
+
+/** Whether the selection may inherit values from a template. */
+export const hasLink = (design: Design, selection: Selection) =>
+  [design, ...selectedPools(design, selection)].some(({ template }) => template);
 
 /** Lets an event handler read the latest review without re-rendering its component on each edit. */
 export function useLatestReview(): () => Review {
@@ -53,8 +69,8 @@ export function useLatestReview(): () => Review {
 
 /** Re-renders its component on every keystroke. To avoid that, use `useEditor` and `useStore` with a selector. */
 export function useDesigner(): EditorState & Derived & Omit<Designer, "derive"> {
-  const { editor, checker, derive } = use(DesignerContext) as Designer;
-  const state = useStore(editor.store);
-  const answer = useStore(checker.store);
-  return { ...state, ...derive(state.design, answer), editor, checker };
+  const { derive, ...designer } = use(DesignerContext) as Designer;
+  const state = useStore(designer.editor.store);
+  const answer = useStore(designer.checker.store);
+  return { ...state, ...derive(state.design, answer), ...designer };
 }

@@ -160,8 +160,8 @@ function Designer({
   );
   const checker = useLiveChecker(cluster.snapshot?.id);
   const context = useMemo(
-    () => ({ editor, checker, derive: memoizeLastReview(reviewOf) }),
-    [editor, checker, reviewOf],
+    () => ({ editor, checker, derive: memoizeLastReview(reviewOf), teamId: change.teamId }),
+    [editor, checker, reviewOf, change.teamId],
   );
   const why = whyNotEditable(change, retired, useCan(change.teamId)("editor"));
   const [param] = useUrlState();

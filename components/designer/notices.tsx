@@ -52,7 +52,7 @@ function Conflicts({ saver }: { saver: Saver }) {
 }
 
 /** Warns about invalid input outside the current selection. A visible field shows its own error. */
-function InvalidInputNotice() {
+export function InvalidInputNotice() {
   const { editor, design, typed, selection } = useDesigner();
   const hidden = typed
     .filter(isInvalid)

@@ -12,15 +12,17 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import { useState } from "react";
+import { useTemplates } from "@/components/templates/queries";
 import { Button } from "@/components/ui/button";
 import { lazyView } from "@/components/ui/lazy-view";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { Tooltip } from "@/components/ui/tooltip";
 import type { Preset } from "@/lib/engine/cloud";
 import type { KarpenterPreset } from "@/lib/engine/cloud-parts";
-import { useEditor } from "./context";
+import { useEditor, useTemplateTeam } from "./context";
 import { usePrefetchExtras } from "./extras";
 import { addPools } from "./state/pools";
+import { TemplatePalette } from "./template-views";
 import { toastProblems } from "./toast-problems";
 
 const YamlDialog = lazyView(async () => (await import("./yaml-dialog")).YamlDialog);
@@ -84,11 +86,15 @@ function KarpenterMenu({ presets }: { presets: KarpenterPreset[] }) {
 export function PresetButtons() {
   const editor = useEditor();
   const { presets, poolNoun, karpenter } = editor.cloud;
+  const templates = useTemplates(editor.cloud.id, useTemplateTeam()).data?.filter(
+    ({ kind }) => kind !== "cluster",
+  );
   return (
     <div role="group" aria-label={`Add a ${poolNoun}`} className="flex flex-wrap items-center gap-1.5">
       <span aria-hidden className="mr-1 text-xs text-faint">
         Add{!karpenter && ` a ${poolNoun}`}
       </span>
+      {templates?.[0] && <TemplatePalette templates={templates} />}
       {presets.map((preset) => (
         <Tooltip key={preset.id} text={preset.summary}>
           <Button

@@ -1,10 +1,9 @@
 import { useEffect } from "react";
 import { focusSearch } from "./focus";
 import type { Editor } from "./state/editor";
-import type { Saver } from "./state/saver";
 
 /** The shortcuts that work anywhere in the designer. `DesignView` handles those for cards. */
-export function useShortcuts(editor: Editor, saver: Saver): void {
+export function useShortcuts(editor: Editor, save: () => unknown): void {
   useEffect(() => {
     function press(event: KeyboardEvent) {
       const target = event.target as HTMLElement;
@@ -12,7 +11,7 @@ export function useShortcuts(editor: Editor, saver: Saver): void {
       const typing = target.matches("textarea, input:not([type=checkbox])");
       const command = event.metaKey || event.ctrlKey;
       const key = event.key.toLowerCase();
-      if (command && key === "s") void saver.flush();
+      if (command && key === "s") void save();
       else if (target.matches("[type=search]")) return;
       else if (command && (key === "y" || (key === "z" && event.shiftKey))) editor.redo();
       else if (command && key === "z") editor.undo();
@@ -23,5 +22,5 @@ export function useShortcuts(editor: Editor, saver: Saver): void {
     }
     addEventListener("keydown", press);
     return () => removeEventListener("keydown", press);
-  }, [editor, saver]);
+  }, [editor, save]);
 }

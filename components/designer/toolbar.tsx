@@ -11,7 +11,7 @@ import { lazyView } from "@/components/ui/lazy-view";
 import { useEditor } from "./context";
 import { FileMenu } from "./file-menu";
 import { useShortcuts } from "./shortcuts";
-import { isInvalid } from "./state/editor";
+import { isInvalid, type Editor } from "./state/editor";
 import type { Saver } from "./state/saver";
 
 const ShortcutsDialog = lazyView(
@@ -33,7 +33,7 @@ function SaveStatus({ saver }: { saver: Saver }) {
   );
 }
 
-function History() {
+export function History() {
   const editor = useEditor();
   const canUndo = useStore(editor.store, ({ past }) => past.length > 0);
   const canRedo = useStore(editor.store, ({ future }) => future.length > 0);
@@ -51,21 +51,27 @@ function History() {
   );
 }
 
+/** Leads the user to a field with invalid input, and says whether there is one. */
+export function refuseInvalidInput(editor: Editor): boolean {
+  const invalid = editor.state.typed.find(isInvalid);
+  if (!invalid) return false;
+  editor.reveal(targetPath(invalid.target), invalid.target.pools);
+  toast.error(`Correct or discard the invalid value in ${invalid.target.field.label} first.`);
+  return true;
+}
+
 export function Toolbar({ saver }: { saver: Saver }) {
   const editor = useEditor();
   const change = useStore(saver.store, ({ change }) => change);
   const router = useRouter();
   const [leaving, startLeaving] = useTransition();
   const [help, setHelp] = useState(false);
-  useShortcuts(editor, saver);
+  useShortcuts(editor, () => saver.flush());
 
   /** The review shows what the server has, so it must have all that is on the screen. */
   async function openReview() {
-    const invalid = editor.state.typed.find(isInvalid);
-    if (invalid) {
-      editor.reveal(targetPath(invalid.target), invalid.target.pools);
-      toast.error(`Correct or discard the invalid value in ${invalid.target.field.label} first.`);
-    } else if (await saver.flush()) startLeaving(() => router.push(`/changes/${change.id}`));
+    if (refuseInvalidInput(editor)) return;
+    if (await saver.flush()) startLeaving(() => router.push(`/changes/${change.id}`));
     else toast.error("Your edits are not saved yet. Wait until they are saved, and then open the review.");
   }
 

@@ -20,11 +20,13 @@ interface Props extends Omit<ComponentProps<typeof FieldControl>, "labelProps" |
   problems: Problem[];
   /** Shown beside the label. */
   warning?: ReactNode;
+  /** Where the value comes from. It follows the warning. */
+  mark?: ReactNode;
   children?: ReactNode;
 }
 
 /** A field with its label, its help text and its validation errors. */
-export function FieldRow({ form, problems, warning, children, ...props }: Props) {
+export function FieldRow({ form, problems, warning, mark, children, ...props }: Props) {
   const { field, partial } = props;
   const id = useId();
   const grouped = ["choices", "map", "rows"].includes(field.kind);
@@ -47,8 +49,9 @@ export function FieldRow({ form, problems, warning, children, ...props }: Props)
         >
           {field.label}
         </Label>
-        <span id={`${id}-warning`} className="flex shrink-0">
+        <span id={`${id}-warning`} className="flex shrink-0 items-center gap-1.5">
           {warning}
+          {mark}
         </span>
         {(inline || grouped || field.kind === "list") && Boolean(partial?.length) && (
           <span className="text-xs text-faint">Multiple values</span>

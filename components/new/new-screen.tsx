@@ -2,12 +2,17 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { Upload } from "lucide-react";
-import { useRef, useState } from "react";
+import { useMemo, useRef, useState } from "react";
+import { describeError } from "@/components/data/api";
 import { ProblemList, readUpload } from "@/components/data/design-file";
 import { Pending } from "@/components/data/pending";
 import { useCloud, useRevision } from "@/components/data/queries";
+import { useViewer } from "@/components/data/session";
 import { useUrlState } from "@/components/data/use-url-state";
 import { PageHeading, PageLayout } from "@/components/shell/page";
+import { summaryOf } from "@/components/templates/labels";
+import { useTemplates } from "@/components/templates/queries";
+import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { FileInput } from "@/components/ui/file-input";
 import { Notice } from "@/components/ui/notice";
@@ -17,6 +22,7 @@ import { Segmented } from "@/components/ui/segmented";
 import type { Revision } from "@/lib/api/revisions";
 import { CLOUD_IDS, CLOUDS } from "@/lib/clouds/registry";
 import type { Cloud, Template } from "@/lib/engine/cloud";
+import { clusterFrom } from "@/lib/workflows/templates/instantiate";
 import type { Answers } from "./starter";
 import { StarterForm } from "./starter-form";
 
@@ -42,12 +48,32 @@ function copyOf(cloud: Cloud, { design, number }: Revision): Template {
 export function NewScreen() {
   const [param] = useUrlState();
   const input = useRef<HTMLInputElement>(null);
-  const [choice, setChoice] = useState<{ cloud?: string; template?: string }>({});
+  const [choice, setChoice] = useState<{ cloud?: string; template?: string }>({
+    cloud: CLOUD_IDS.find((id) => id === param("cloud")),
+    template: param("template"),
+  });
   const [uploaded, setUploaded] = useState<Template>();
   const [answers, setAnswers] = useState<Answers>(new Map());
   const source = useRevision(param("from"));
   const cloudId = choice.cloud ?? source.data?.design.cloud ?? CLOUD_OPTIONS[0]?.value ?? "";
   const cloud = useCloud(cloudId);
+  const team = useTemplates(cloudId, useViewer().teamId);
+  const shared = useMemo(
+    () =>
+      (team.data ?? []).flatMap((template): Template[] =>
+        cloud.data && template.kind === "cluster"
+          ? [
+              {
+                id: template.id,
+                title: template.name,
+                summary: summaryOf(template),
+                design: clusterFrom(cloud.data, template),
+              },
+            ]
+          : [],
+      ),
+    [team.data, cloud.data],
+  );
   const upload = useMutation({
     mutationFn: readUpload,
     onSuccess({ design }, { name }) {
@@ -65,11 +91,11 @@ export function NewScreen() {
 
   const copy =
     cloud.data && source.data?.design.cloud === cloudId ? copyOf(cloud.data, source.data) : undefined;
-  const templates = [uploaded, copy, ...(cloud.data?.templates ?? [])].filter(
+  const templates = [uploaded, copy, ...shared, ...(cloud.data?.templates ?? [])].filter(
     (template): template is Template => template?.design.cloud === cloudId,
   );
   const chosen = templates.find(({ id }) => id === choice.template) ?? templates[0];
-  const ready = cloud.data && chosen && (source.data || !param("from"));
+  const ready = cloud.data && chosen && !team.isLoading && (source.data || !param("from"));
 
   return (
     <PageLayout crumbs={[{ label: "New cluster" }]}>
@@ -90,6 +116,11 @@ export function NewScreen() {
           <ProblemList error={upload.error} />
         </Notice>
       )}
+      {team.error && (
+        <Notice tone="warn">
+          Your team&apos;s templates could not be loaded. {describeError(team.error)}
+        </Notice>
+      )}
       {ready ? (
         <>
           <Section
@@ -108,7 +139,12 @@ export function NewScreen() {
                 <RadioCard
                   key={id}
                   name="template"
-                  title={title}
+                  title={
+                    <>
+                      {title}{" "}
+                      {shared.some((own) => own.id === id) && <Badge tone="accent" label="Team template" />}
+                    </>
+                  }
                   summary={summary}
                   checked={id === chosen.id}
                   onChange={() => setChoice({ cloud: cloudId, template: id })}

@@ -124,9 +124,10 @@ export function client(serverUrl: () => string, fixedHeaders: Record<string, str
       });
       return { ...client(serverUrl, { authorization: `Bearer ${secret}` }), id, secret };
     },
-    /** Removes every cluster, and every member but the first. */
+    /** Removes every cluster and template, and every member but the first. */
     async resetTeam() {
       for (const { id } of await list<Identified>("/clusters")) await call("DELETE", `/clusters/${id}`);
+      for (const { id } of await list<Identified>("/templates")) await call("DELETE", `/templates/${id}`);
       for (const { id } of (await list<Identified>("/members")).slice(1))
         await call("DELETE", `/members/${id}`);
     },

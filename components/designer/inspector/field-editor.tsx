@@ -15,8 +15,9 @@ import { labelOf, type Option, type Scope } from "@/lib/design/fields";
 import type { Problem } from "@/lib/design/problems";
 import type { Finding } from "@/lib/engine/checks/rule";
 import type { ReplacementHints, ReplacementScope } from "@/lib/engine/replacement-hints";
-import { useDesigner, useEditor } from "../context";
+import { hasLink, useDesigner, useEditor } from "../context";
 import { FixButton } from "../fix-button";
+import { InheritanceMark, OverrideNote } from "../template-views";
 import { toastProblems } from "../toast-problems";
 import { baselineValueIfEdited, replacementHintsFor, versionsOnOffer } from "./field-status";
 import { MixedNote, type NamedVariant } from "./mixed-note";
@@ -46,6 +47,8 @@ interface FieldState {
   findings: Finding[];
   /** Replaces the field's own suggestions. */
   offered?: Option[];
+  isLinked: boolean;
+  isStartingValue: boolean;
 }
 
 interface ViewProps {
@@ -62,7 +65,7 @@ function View({ target, scope, shown, focus }: ViewProps) {
     () => ({ ...target.field, label, ...(offered && { suggest: () => offered }) }),
     [target.field, label, offered],
   );
-  const { form, problems, variants, was, findings, replacementHints } = shown;
+  const { form, problems, variants, was, findings, replacementHints, isLinked, isStartingValue } = shown;
   const { replaces, byValue } = replacementHints;
   const labels = replacementLabels(editor.cloud.poolNoun);
 
@@ -106,6 +109,13 @@ function View({ target, scope, shown, focus }: ViewProps) {
               Object.values(byValue).some((scope) => scope !== "ignored") &&
               warn("May force replacement")
         }
+        mark={
+          isStartingValue ? (
+            <Badge label="Starting value" title="Linked clusters do not inherit this value." />
+          ) : (
+            isLinked && <InheritanceMark target={target} />
+          )
+        }
         aside={(value) => {
           const scope = byValue?.[value];
           return scope && warn(labels[scope]);
@@ -137,6 +147,7 @@ function View({ target, scope, shown, focus }: ViewProps) {
             </p>
           )
         )}
+        {isLinked && <OverrideNote target={target} onReset={focus} />}
         {findings.slice(0, MAX_FINDINGS).map((finding, i) => (
           <FieldFinding key={i} finding={finding}>
             {finding.fix && <FixButton fix={finding.fix} />}
@@ -170,7 +181,8 @@ interface Props {
 const CONTROL = "input, textarea, button";
 
 export function FieldEditor({ target, findings, revealed }: Props) {
-  const { editor, design, review, typed } = useDesigner();
+  const { editor, design, review, typed, roleOf } = useDesigner();
+  const isStartingValue = roleOf?.(target) === "starting";
   const today = useToday();
   const box = useRef<HTMLDivElement>(null);
   const entry = typed.find((other) => targetKey(other.target) === targetKey(target));
@@ -204,9 +216,11 @@ export function FieldEditor({ target, findings, revealed }: Props) {
           variants,
           problems: entry?.problems ?? [],
           was: baselineValueIfEdited(review, target),
-          replacementHints: replacementHintsFor(review, target),
+          replacementHints: isStartingValue ? {} : replacementHintsFor(review, target),
           findings,
           offered: versionsOnOffer(review, target, today),
+          isLinked: hasLink(design, target),
+          isStartingValue,
         }}
         focus={() => box.current?.querySelector<HTMLElement>(CONTROL)?.focus()}
       />

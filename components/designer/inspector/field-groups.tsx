@@ -11,9 +11,10 @@ import { labelOf, type Field, type Scope } from "@/lib/design/fields";
 import { isPoolList } from "@/lib/design/path";
 import { ALL_ARGUMENTS } from "@/lib/engine/arguments/fields";
 import type { Cloud } from "@/lib/engine/cloud";
-import { useDesigner } from "../context";
+import { hasLink, useDesigner } from "../context";
 import { focusInspector } from "../focus";
 import { isInvalid } from "../state/editor";
+import { OverrideCount } from "../template-views";
 import { useOfferedArguments } from "./arguments";
 import { Disclosure } from "./disclosure";
 import { FieldEditor } from "./field-editor";
@@ -37,7 +38,7 @@ const INITIALLY_OPEN_GROUPS = 2;
 
 /** The selection's fields, in the sections that its cloud gives them. */
 export function FieldGroups() {
-  const { editor, design, review, selection, revealed, typed } = useDesigner();
+  const { editor, design, review, selection, revealed, typed, roleOf } = useDesigner();
   const [query, setQuery] = useState("");
   const [toggled, setToggled] = useState<Record<string, boolean>>({});
   const [lastRevealed, setLastRevealed] = useState<object>();
@@ -46,7 +47,8 @@ export function FieldGroups() {
   // A field with invalid input stays visible even when it no longer applies, so that the input can be discarded.
   const invalid = new Set(typed.filter(isInvalid).map(({ target }) => target.field));
   // So does a field whose unused value has a finding, so that the link from that finding leads to it.
-  const all = fieldsFor(editor.cloud, selection);
+  const isShown = (field?: Field) => !field || roleOf?.(targetOf(field)) !== "hidden";
+  const all = fieldsFor(editor.cloud, selection).filter(isShown);
   const unused = findingsByField(all, selection, {
     ...review,
     findings: review.findings.filter(({ rule }) => rule === "unused-field"),
@@ -54,7 +56,9 @@ export function FieldGroups() {
   const designed = all.filter(
     (field) => invalid.has(field) || unused.has(field) || fieldApplies(design, targetOf(field)),
   );
-  const offered = useOfferedArguments(review, selection);
+  const offered = useOfferedArguments(review, selection).filter(({ field, owner }) =>
+    isShown(field ?? owner?.field),
+  );
   const argumentFields = offered.flatMap(({ field }) => field ?? []);
   const fields = [...designed, ...argumentFields];
   const wanted = revealed && visibleFieldAt(fields, selection, revealed.path);
@@ -80,6 +84,8 @@ export function FieldGroups() {
     ...(foundArguments.length > 0 ? [ALL_ARGUMENTS] : []),
   ];
   const findings = findingsByField(fields, selection, review);
+  // A starting value, such as a zone, is checked in each cluster that gets it.
+  for (const field of fields) if (roleOf?.(targetOf(field)) === "starting") findings.delete(field);
   const searching = terms.length > 0;
   const isEdited = (field: Field) => baselineValueIfEdited(review, targetOf(field)) !== undefined;
   const editorOf = (field: Field) => (
@@ -118,6 +124,7 @@ export function FieldGroups() {
               badges={
                 <>
                   {set > 0 && <Badge label={`${set} set`} />}
+                  {hasLink(design, selection) && <OverrideCount fields={own} />}
                   {edited > 0 && <Badge tone="accent" label={`${edited} edited`} />}
                   <FindingCounts findings={own.flatMap((field) => findings.get(field) ?? [])} />
                 </>

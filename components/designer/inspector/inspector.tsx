@@ -1,18 +1,20 @@
-import { Copy, Trash2 } from "lucide-react";
+import { Copy, LayoutTemplate, Trash2 } from "lucide-react";
 import { Tabs } from "radix-ui";
 import type { KeyboardEvent } from "react";
 import { useStore } from "zustand";
 import { listOfPart, poolKey, poolNounOf, selectedPools, selectionAt } from "@/components/fields/selection";
 import { IconButton } from "@/components/ui/button";
+import { Menu } from "@/components/ui/menu";
 import { Tab } from "@/components/ui/tabs";
 import { poolsIn } from "@/lib/design/edit";
 import { POOL_LISTS, type PoolList } from "@/lib/design/path";
 import { capitalize, listOf, plural } from "@/lib/design/words";
-import { useDesigner, useEditor } from "../context";
+import { hasLink, useDesigner, useEditor, useEditsTemplate, useTemplateTeam } from "../context";
 import { usePrefetchExtras } from "../extras";
 import { focusCanvas } from "../focus";
 import { removeAndRefocus } from "../pool-controls";
 import { duplicatePools } from "../state/pools";
+import { LinkSummary, TemplateMenuItems } from "../template-views";
 import { toastProblems } from "../toast-problems";
 import { FieldGroups } from "./field-groups";
 
@@ -37,6 +39,9 @@ function PoolsTab({ list }: { list: PoolList }) {
 export function Inspector() {
   const editor = useEditor();
   const selection = useStore(editor.store, ({ selection }) => selection);
+  const teamId = useTemplateTeam();
+  const editsTemplate = useEditsTemplate();
+  const isLinked = useStore(editor.store, ({ design }) => hasLink(design, selection));
   const prefetchExtras = usePrefetchExtras(editor.cloud);
   const { part, pools } = selection;
   const names = useStore(editor.store, ({ design }) =>
@@ -79,6 +84,11 @@ export function Inspector() {
               <h2 tabIndex={-1} className="mr-auto truncate rounded-sm text-[0.9375rem] font-semibold">
                 <Title />
               </h2>
+              {teamId && (pools.length > 0 || !editsTemplate) && (
+                <Menu trigger={<IconButton small icon={LayoutTemplate} label="Template" />}>
+                  <TemplateMenuItems teamId={teamId} />
+                </Menu>
+              )}
               {pools.length > 0 && (
                 <>
                   <IconButton
@@ -99,6 +109,7 @@ export function Inspector() {
             {pools.length > 1 && (
               <p className="text-xs wrap-anywhere text-faint">Your edits apply to {names}.</p>
             )}
+            {isLinked && <LinkSummary />}
           </div>
           <FieldGroups />
         </Tabs.Content>

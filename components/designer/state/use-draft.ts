@@ -33,7 +33,9 @@ export function useDraft(cloud: Cloud, change: Change): { editor: Editor; saver:
     const stored = (latest: Change) => {
       store(latest);
       // The last save can land after the next screen has read its lists.
-      void client.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "change" });
+      void client.invalidateQueries({
+        predicate: ({ queryKey }) => queryKey[0] !== "change" && queryKey[0] !== "templates",
+      });
       return latest;
     };
     const editor = new Editor(cloud, change.design);
