@@ -36,6 +36,7 @@ import { ClusterMenu } from "./cluster-menu";
 import { RevisionHistory } from "./history";
 import { PolicyCard } from "./policy";
 import { RunningCluster } from "./running-cluster";
+import { TagsCard } from "./tags-card";
 import { UpgradeReadiness } from "./upgrade-readiness";
 
 function Baseline({ cluster }: { cluster: Cluster }) {
@@ -197,6 +198,7 @@ export function ClusterScreen({ id }: { id: string }) {
           {design && !ownTerraform && <ImportNotes assumed={assumedValues(design)} />}
         </div>
         <div className="space-y-6">
+          <TagsCard cluster={cluster} />
           <RevisionHistory cluster={cluster} />
           <PolicyCard cluster={cluster} />
         </div>

@@ -9,10 +9,13 @@ import {
 import { CostFigure, fleetCostNote } from "@/components/estimate/cost-figure";
 import { DriftBadge, ReadinessStatus } from "@/components/live/readiness-status";
 import { Badge } from "@/components/ui/badge";
+import { Checkbox } from "@/components/ui/checkbox";
 import { Time } from "@/components/ui/time";
 import { SupportStatus } from "@/components/upgrades/support";
 import type { ClusterSort, ClusterSummary } from "@/lib/api/clusters";
 import { scopeText } from "@/lib/design/identity";
+import type { ClusterSelection } from "./selection";
+import { TagBadges } from "./tags";
 
 /** A whole Azure subscription id would push the resource group out of the column. */
 const shortenSubscription = (scope: string) => scope.replace(/^([\da-f]{8})-[\da-f-]{27}/i, "$1…");
@@ -34,13 +37,19 @@ const COLUMNS: { label: string; sort?: ClusterSort }[] = [
   { label: "Updated", sort: "updated" },
 ];
 
+/** The label fills the cell and lies above the row's link, so that a near miss does not open the cluster. */
+const SELECT_CELL =
+  "relative z-10 w-8 min-w-8 p-0! *:absolute *:inset-0 *:items-center *:gap-0 *:pl-4 **:mt-0";
+
 interface Props {
   clusters: ClusterSummary[];
+  selection: ClusterSelection;
   sorting: Sorting;
   onSort(sorting: Sorting): void;
 }
 
-export function ClusterTable({ clusters, sorting, onSort }: Props) {
+export function ClusterTable({ clusters, selection, sorting, onSort }: Props) {
+  const allSelected = selection.isLoading || clusters.every(selection.has);
   const ascending = sorting.order === "asc";
   const Arrow = ascending ? ArrowUp : ArrowDown;
   function sortBy(sort: ClusterSort) {
@@ -48,10 +57,19 @@ export function ClusterTable({ clusters, sorting, onSort }: Props) {
     onSort({ sort, order: descending ? "desc" : "asc" });
   }
   return (
-    <div className="overflow-x-auto">
+    <div className="relative overflow-x-auto">
       <table aria-label="Clusters" className="data-table [&_tr>:not(:first-child,:last-child)]:px-2">
         <thead>
           <tr>
+            <th className={SELECT_CELL}>
+              <Checkbox
+                checked={allSelected}
+                mixed={!allSelected && clusters.some(selection.has)}
+                onChange={(on) => (on ? selection.addAllMatching() : selection.clear())}
+              >
+                <span className="sr-only">Select all matching clusters</span>
+              </Checkbox>
+            </th>
             {COLUMNS.map(({ label, sort }) => (
               <th
                 key={label}
@@ -74,8 +92,13 @@ export function ClusterTable({ clusters, sorting, onSort }: Props) {
         </thead>
         <tbody>
           {clusters.map((cluster) => (
-            <tr key={cluster.id} className="h-12">
-              <td>
+            <tr key={cluster.id} className="h-12 has-checked:bg-accent-tint/50">
+              <td className={SELECT_CELL}>
+                <Checkbox checked={selection.has(cluster)} onChange={(on) => selection.toggle(cluster, on)}>
+                  <span className="sr-only">Select {cluster.name}</span>
+                </Checkbox>
+              </td>
+              <td className="py-1.5">
                 <Link
                   prefetch={false}
                   href={`/clusters/${cluster.id}`}
@@ -88,6 +111,9 @@ export function ClusterTable({ clusters, sorting, onSort }: Props) {
                     {shortenSubscription(scopeText(cluster.identity))}
                   </span>
                 )}
+                <span className="mt-0.5 flex max-w-52 flex-wrap gap-1 empty:hidden">
+                  <TagBadges tags={cluster.tags} most={3} />
+                </span>
               </td>
               <td>
                 <span className="flex flex-col items-start gap-0.5 py-1.5">

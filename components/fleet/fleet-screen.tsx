@@ -16,6 +16,8 @@ import { CLUSTER_SORTS } from "@/lib/api/clusters";
 import type { WorkItem } from "@/lib/api/work";
 import { CLOUD_IDS, CLOUDS } from "@/lib/clouds/registry";
 import { ClusterTable, type Sorting } from "./cluster-table";
+import { SelectionBar, useSelection } from "./selection";
+import { TagFilter } from "./tags";
 import { Welcome } from "./welcome";
 import { WorkList } from "./work-list";
 
@@ -34,11 +36,13 @@ export function FleetScreen() {
     sort: CLUSTER_SORTS.find((sort) => sort === param("sort")) ?? "name",
     order: param("order") === "desc" ? "desc" : "asc",
   };
-  const clusters = useClusters({ q, cloud, ...sorting });
+  const tag = param("tag");
+  const clusters = useClusters({ q, cloud, tag, ...sorting });
+  const selection = useSelection({ q, cloud, tag });
   const changes = usePages<WorkItem>("/work");
   const waiting = usePages<WorkItem>("/work", { waiting: "true", limit: "5" });
   const edits = useCan()("editor");
-  const filtered = Boolean(q || cloud);
+  const filtered = Boolean(q || cloud || tag);
 
   function search(text: string) {
     setTyped(text);
@@ -47,7 +51,7 @@ export function FleetScreen() {
 
   function clear() {
     setTyped(undefined);
-    setParams({ q: undefined, cloud: undefined });
+    setParams({ q: undefined, cloud: undefined, tag: undefined });
   }
 
   if (!filtered && !clusters.isPlaceholderData && clusters.data?.length === 0)
@@ -85,7 +89,7 @@ export function FleetScreen() {
         </Section>
       )}
       <div className="space-y-3">
-        <div role="search" className="flex gap-2" onBlur={() => setTyped(undefined)}>
+        <div role="search" className="flex flex-wrap gap-2" onBlur={() => setTyped(undefined)}>
           <SearchBox label="Search by name, region or version" value={q} onChange={search} className="w-80" />
 
           <Select
@@ -95,6 +99,7 @@ export function FleetScreen() {
             options={CLOUD_OPTIONS}
             onChange={(value) => setParams({ cloud: value === "all" ? undefined : value })}
           />
+          <TagFilter chosen={tag?.split(",") ?? []} onChange={(tags) => setParams({ tag: tags.join() })} />
         </div>
         <Paged
           pages={clusters}
@@ -107,9 +112,15 @@ export function FleetScreen() {
           }
         >
           {(items) => (
-            <ClusterTable clusters={items} sorting={sorting} onSort={(next) => setParams({ ...next })} />
+            <ClusterTable
+              clusters={items}
+              selection={selection}
+              sorting={sorting}
+              onSort={(next) => setParams({ ...next })}
+            />
           )}
         </Paged>
+        <SelectionBar selection={selection} />
       </div>
       {!filtered && clusters.data && (
         <Section title="Open changes">

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { word } from "../design/scalars";
 
-const MAX_PAGE_SIZE = 200;
+export const MAX_PAGE_SIZE = 200;
 
 const numberIfDigits = (input: unknown) =>
   typeof input === "string" && /^-?\d+$/.test(input) ? Number(input) : input;

@@ -1,4 +1,4 @@
-import { NewRoundScreen } from "@/components/upgrades/new-round-screen";
+import { NewRoundScreen } from "@/components/rounds/new-round-screen";
 import { authorizePage } from "@/lib/server/access/pages";
 
 export const metadata = { title: "New upgrade round" };

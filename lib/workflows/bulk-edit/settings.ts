@@ -29,7 +29,7 @@ function restOf(key: string, path: Path): string | undefined {
   return (plain ?? quoted)?.trim();
 }
 
-function partsOf({ providerModel }: Cloud, list?: PoolList): ArgumentHolder["part"][] {
+export function partsOf({ providerModel }: Cloud, list?: PoolList): ArgumentHolder["part"][] {
   if (list === "pools") return providerModel.templateType ? ["pool", "template"] : ["pool"];
   return list ? [] : ["cluster"];
 }

@@ -11,28 +11,10 @@ import { Button } from "@/components/ui/button";
 import { ErrorNotice, Notice } from "@/components/ui/notice";
 import { CardSection } from "@/components/ui/section";
 import { ShowMoreList } from "@/components/ui/show-more";
-import type { ClusterPreview, Round, RoundBody, RoundPreview } from "@/lib/api/rounds";
+import { UPGRADE_BADGES } from "@/components/upgrades/progress";
+import type { ClusterPreview, Round } from "@/lib/api/rounds";
 import { listOf, plural } from "@/lib/design/words";
-import { UPGRADE_BADGES } from "./progress";
-
-export interface Previewed {
-  body: RoundBody;
-  clusters: ClusterPreview[];
-}
-
-/** The server plans a few clusters in each request. */
-export async function fetchPreview(body: RoundBody, onProgress: (count: number) => void): Promise<Previewed> {
-  const clusters: ClusterPreview[] = [];
-  for (;;) {
-    onProgress(clusters.length);
-    const { items, total } = await api<RoundPreview>(
-      "POST",
-      `/rounds/preview?offset=${clusters.length}`,
-      body,
-    );
-    if (clusters.push(...items) >= total) return { body, clusters };
-  }
-}
+import type { Previewed } from "./use-new-round";
 
 function ClusterRow({
   cluster: { clusterName, version, steps, obstacle, readiness },
@@ -88,7 +70,7 @@ function ClusterRow({
   );
 }
 
-export function RoundPreviewView({ body, clusters, onBack }: Previewed & { onBack(): void }) {
+export function RoundPreviewView({ body, clusters, onBack }: Previewed<ClusterPreview> & { onBack(): void }) {
   const router = useRouter();
   const create = useMutation({
     mutationFn: () => api<Round>("POST", "/rounds", body),

@@ -1,0 +1,145 @@
+/** What the bulk edit screen holds, and the edit that it stands for. */
+import { fromForm, visibleValue, type FormValue } from "@/components/fields/form-value";
+import { pickBy } from "@/lib/design/collections";
+import { describeValue } from "@/lib/design/describe-value";
+import type { Field } from "@/lib/design/fields";
+import { parsePath, type PoolList } from "@/lib/design/path";
+import { InputError, type Problem } from "@/lib/design/problems";
+import { listOf } from "@/lib/design/words";
+import type { Cloud } from "@/lib/engine/cloud";
+import { checkBulkEdit } from "@/lib/workflows/bulk-edit/check";
+import type { BulkEdit, PoolSelector } from "@/lib/workflows/bulk-edit/edit";
+import { keyOfField } from "@/lib/workflows/bulk-edit/settings";
+
+export type Part = PoolList | "cluster";
+export type Action = "set" | "add" | "remove";
+
+/** What was entered for one field. For a map it has only the entries to set, so each pool keeps its others. */
+export interface Input {
+  field: Field;
+  form: FormValue;
+  /** The keys to remove from a map. */
+  removed?: string[];
+}
+
+export interface Draft {
+  part: Part;
+  action: Action;
+  selector: PoolSelector;
+  newPool: { name: string; preset: string };
+  /** Each part has its own fields, so looking at another part loses nothing. */
+  inputs: Record<Part, Input[]>;
+}
+
+export const NEW_DRAFT: Draft = {
+  part: "pools",
+  action: "set",
+  selector: {},
+  newPool: { name: "", preset: "general" },
+  inputs: { pools: [], karpenterPools: [], cluster: [] },
+};
+
+export const listOfDraft = ({ part }: Pick<Draft, "part">) => (part === "cluster" ? undefined : part);
+export const actionOf = ({ part, action }: Draft) => (part === "cluster" ? "set" : action);
+
+export const selectorOf = (typed: PoolSelector): PoolSelector =>
+  pickBy(typed as Record<string, string | undefined>, (text) => text?.trim());
+
+export interface Setting extends Input {
+  key: string;
+  /** The field's part of the edit's `set`. */
+  set: Record<string, unknown>;
+  /** The value that the field takes. It is absent for the entries of a map, and for invalid input. */
+  whole?: { value: unknown };
+  text: string;
+  problems: Problem[];
+}
+
+function readInput(input: Input): Setting {
+  const { field, removed = [] } = input;
+  const form = visibleValue(input.form) ?? "";
+  const own = { ...input, key: keyOfField(field), problems: [] };
+  const read = fromForm(field, form);
+  if (!read.ok) return { ...own, set: {}, text: "not valid", problems: read.problems };
+  const { value } = read;
+  if (field.kind === "map" && Array.isArray(form)) {
+    const entries = Object.entries(value ?? {});
+    const gone = removed.filter((key) => !entries.some(([other]) => other === key));
+    const all = [...gone.map((key) => [key, null] as const), ...entries];
+    return {
+      ...own,
+      set: Object.fromEntries(all.map(([key, entry]) => [keyOfField(field, key), entry])),
+      text: [...entries.map((entry) => entry.join("=")), ...gone.map((key) => `remove ${key}`)].join(", "),
+    };
+  }
+  // An empty control unsets the field, since its default may differ from cloud to cloud.
+  const isBlank = typeof form === "string" && form.trim() === "";
+  return {
+    ...own,
+    set: { [own.key]: isBlank ? null : (value ?? null) },
+    whole: { value },
+    text: isBlank && value ? "the default" : describeValue(field, value),
+  };
+}
+
+function check(clouds: Cloud[], edit: BulkEdit): Problem[] {
+  try {
+    checkBulkEdit(clouds, edit);
+    return [];
+  } catch (error) {
+    if (error instanceof InputError) return error.problems;
+    throw error;
+  }
+}
+
+export interface ReadDraft {
+  edit: BulkEdit;
+  settings: Setting[];
+  /** What the user must still do before the edit can be previewed. */
+  missing?: string;
+}
+
+export function readDraft(draft: Draft, clouds: Cloud[]): ReadDraft {
+  const [action, list] = [actionOf(draft), listOfDraft(draft)];
+  const inputs = action === "remove" ? [] : draft.inputs[draft.part].map(readInput);
+  const set = Object.fromEntries(inputs.flatMap((input) => Object.entries(input.set)));
+  const hasSet = Object.keys(set).length > 0;
+  const edit: BulkEdit = {
+    ...(list === "karpenterPools" && { list }),
+    ...(list && (action === "add" ? { add: draft.newPool } : { pools: selectorOf(draft.selector) })),
+    ...(action === "remove" && { remove: true }),
+    ...(hasSet && { set }),
+  };
+  // A control knows the limits of only one of the clouds.
+  const refused = clouds.length > 0 ? check(clouds, edit) : [];
+  const settings = inputs.map((input) => {
+    const own = refused.filter(({ path }) => Object.hasOwn(input.set, String(parsePath(path)[2])));
+    return { ...input, problems: [...input.problems, ...own.map(({ message }) => ({ path: "", message }))] };
+  });
+  const invalid = settings.flatMap(({ field, problems }) => (problems.length > 0 ? `“${field.label}”` : []));
+  const missing =
+    (invalid.length > 0 && `Correct ${listOf(invalid, 2)}`) ||
+    (action === "set" && !hasSet && "Set at least one field") ||
+    (action === "add" && !draft.newPool.name.trim() && "Enter a name for the pool") ||
+    (action === "remove" && Object.keys(edit.pools ?? {}).length === 0 && "Choose the pools to remove") ||
+    undefined;
+  return { edit, settings, missing };
+}
+
+/** A name for the round, such as `Set Maximum nodes to 20 for nb-*`. */
+export function nameOf(
+  { edit: { pools, add, remove }, settings }: ReadDraft,
+  labelOf: (field: Field) => string,
+): string {
+  const selected = Object.values(pools ?? {}).join(", ");
+  if (add) return `Add the pool ${String(add.name).trim()}`;
+  if (remove) return `Remove the pools ${selected}`;
+  const [first, ...others] = settings.filter(({ set }) => Object.keys(set).length > 0);
+  if (!first) return "Bulk edit";
+  const isShort = others.length === 0 && first.whole && /^.{1,30}$/.test(first.text);
+  const labels = listOf(
+    [first, ...others].map(({ field }) => labelOf(field)),
+    3,
+  );
+  return `Set ${labels}${isShort ? ` to ${first.text}` : ""}${selected && ` for ${selected}`}`;
+}
