@@ -81,6 +81,7 @@ export async function tour(page: Page, ids, onScreen: (name: string) => Promise<
   await visit("upgrade", `/upgrades/${upgradeId}`);
   await visit("new-round", "/rounds/new");
   await visit("bulk-edit", `/rounds/edit#clusters=${clusters["research-hub"]}`);
+  await visit("rounds", "/rounds");
   await visit("round", `/rounds/${roundId}`);
   await visit("drift", `/clusters/${clusters.storefront}/drift`);
   await visit("import", "/import");

@@ -55,7 +55,7 @@ function VerdictDialog({
   worsened: string[];
   onClose(): void;
 }) {
-  const { summary, warning, confirmations, scope = "The change", ownTerraform, run } = subject;
+  const { summary, warning, confirmations, scope, ownTerraform, run } = subject;
   const [acknowledged, setAcknowledged] = useState<string[]>([]);
   const { text: comment, setText: setComment, send } = useUnsentText(approves ? "approval" : "request");
   const disabled = approves ? acknowledged.length < confirmations.length : !comment.trim();
@@ -65,8 +65,8 @@ function VerdictDialog({
       title={approves ? `Approve ${ownTerraform ? "this plan" : "these exact files"}?` : "Request changes"}
       description={
         approves
-          ? `${summary} Your approval is reset if ${ownTerraform ? "a different plan is submitted" : "the change is edited"}.`
-          : `${scope} cannot be applied until you approve it, or until ${ownTerraform ? "a different plan is submitted" : "the design is edited and submitted again"}.`
+          ? `${summary} Your approval is reset if ${ownTerraform ? "a different plan is submitted" : scope ? "a change is edited, on that cluster only" : "the change is edited"}.`
+          : `${scope ?? "The change"} cannot be applied until you approve it, or until ${ownTerraform ? "a different plan is submitted" : "the design is edited and submitted again"}.`
       }
       action={{
         label: approves ? "Approve" : "Request changes",

@@ -9,7 +9,7 @@ const result = (fields = {}) => ({
 });
 const change = (submissionId, fields = {}) => ({
   status: submissionId ? "in_review" : "draft",
-  approval: { submissionId, required: 1, authorIds: ["author"], losses: [] },
+  approval: { submissionId, required: 1, authorIds: ["author"] },
   ...{ result: result(), worsened: [] },
   ...fields,
 });
@@ -66,17 +66,14 @@ describe("resultRows", () => {
     expect(rows.map(({ obstacle }) => obstacle)).toEqual([null, "It has no such field."]);
   });
 
-  it("does not show a step without a stored result as harmless", () => {
-    const [row] = resultRows([cluster("old", [change("a", { result: null, headline: result().headline })])]);
-    expect(row.result).toMatchObject({ level: "unknown", cost: { incomplete: true } });
-    expect(remarksOn(row)).toEqual([expect.stringContaining("earlier release")]);
+  it.each([
+    { edited: true },
+    { unreviewed: true },
+    { stale: true },
+    { step: { kind: "control-plane" } },
+    { worsened: ["Worse."] },
+  ])("sets a cluster apart for %o", (fields) => {
+    const rows = resultRows([cluster("plain", [change("a")]), cluster("odd", [change("b", fields)])]);
+    expect(rows.map((row) => remarksOn(row).length)).toEqual([0, 1]);
   });
-
-  it.each([{ edited: true }, { unreviewed: true }, { stale: true }, { worsened: ["Worse."] }])(
-    "sets a cluster apart for %o",
-    (fields) => {
-      const rows = resultRows([cluster("plain", [change("a")]), cluster("odd", [change("b", fields)])]);
-      expect(rows.map((row) => remarksOn(row).length)).toEqual([0, 1]);
-    },
-  );
 });

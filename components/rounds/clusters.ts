@@ -4,6 +4,8 @@ import type { Round } from "@/lib/api/rounds";
 import { totalsOf } from "@/lib/workflows/bulk-edit/groups";
 import type { ChangeResult } from "@/lib/workflows/bulk-edit/result-schema";
 
+export const nounOf = ({ kind }: Round) => (kind === "edit" ? "change" : "step");
+
 export const clustersOf = ({ waves }: RoundReview) => waves.flatMap(({ upgrades }) => upgrades);
 
 export const openChangesOf = (clusters: ReviewedCluster[]) =>
@@ -42,18 +44,9 @@ export function holdBackUnseen(
 
 const TONES: ChangeResult["headline"]["tone"][] = ["none", "safe", "caution", "danger"];
 
-/** A step that an earlier release planned has no stored result, which must not read as harmless. */
-const resultOf = ({ result, headline, approval }: RoundChange): ChangeResult =>
-  result ?? {
-    ...{ headline, pools: [], poolCount: 0, findings: [] },
-    level: "unknown",
-    destructive: approval.losses.length,
-    cost: { min: 0, max: 0, incomplete: true },
-  };
-
 /** The steps of an upgrade as one result, with the headline of the worst. */
 function combine(changes: RoundChange[]): ChangeResult | null {
-  const results = changes.map(resultOf);
+  const results = changes.map(({ result }) => result);
   const [worst] = results.toSorted((a, b) => TONES.indexOf(b.headline.tone) - TONES.indexOf(a.headline.tone));
   if (!worst) return null;
   const { level, destructive, cost } = totalsOf(results.map((result) => ({ result, obstacle: null })));
@@ -81,20 +74,22 @@ export const resultRows = (clusters: ReviewedCluster[]) =>
       return {
         ...{ clusterId, clusterName, cluster, changes },
         result: combine(changes),
+        steps: changes.flatMap(({ step, headline }) => (step ? { ...step, headline } : [])),
         obstacle: isDone || open.length > 0 ? null : obstacle,
       };
     });
 
 /** What sets a cluster apart although its result is like the others'. */
-export function remarksOn({ changes }: ResultRow): string[] {
+export function remarksOn({ cluster, changes }: ResultRow): string[] {
   const open = changes.filter(isOpen);
   return [
     open.some(({ edited }) => edited) &&
       "Edited in the designer, so the change may do more than the round's edit. Read the plan.",
     open.some(({ unreviewed }) => unreviewed) &&
       "The real cluster may differ from Slipway's record of it, so Terraform may do more. Read the plan.",
-    open.some(({ result }) => !result) &&
-      "An earlier release of Slipway planned this upgrade, so the totals lack its pools, findings and cost. Read the plan.",
+    open.some(({ step }) => step) &&
+      !cluster.readiness &&
+      "Readiness and workloads were not checked, because there is no snapshot.",
     open.some(({ stale }) => stale) && "The cluster has changed since this plan was made.",
     open.some(({ worsened }) => worsened.length > 0) &&
       "A newer snapshot is worse than the one that was submitted for review.",

@@ -8,6 +8,7 @@ import { Figure } from "@/components/ui/figure";
 import { ShowMoreList } from "@/components/ui/show-more";
 import { listOf, plural } from "@/lib/design/words";
 import { whole } from "@/lib/engine/estimate/format";
+import type { Headline } from "@/lib/engine/headline";
 import {
   costChangeText,
   groupResults,
@@ -15,8 +16,14 @@ import {
   type ClusterResult,
   type ResultGroup,
 } from "@/lib/workflows/bulk-edit/groups";
+import type { StepFacts } from "@/lib/workflows/upgrade/step";
 
-export type NamedResult = ClusterResult & { clusterId: string; clusterName: string };
+export interface NamedResult extends ClusterResult {
+  clusterId: string;
+  clusterName: string;
+  /** For an upgrade. They are shown in place of the result's headline. */
+  steps?: (Pick<StepFacts, "number" | "kind" | "title" | "notes"> & { headline: Headline })[];
+}
 
 const Note = ({ children }: { children: ReactNode }) => (
   <span className="mt-0.5 block text-xs font-normal text-faint empty:hidden">{children}</span>
@@ -110,6 +117,36 @@ function Findings({ items }: { items: NamedResult[] }) {
   );
 }
 
+const descriptionOf = ({ result, steps = [] }: NamedResult) =>
+  JSON.stringify([
+    result?.headline.text,
+    steps.map(({ title, notes, headline }) => [title, notes, headline]),
+  ]);
+
+/** What happens, in the words for the group's first cluster. */
+function Description({ items }: Pick<ResultGroup<NamedResult>, "items">) {
+  const [first] = items;
+  const { clusterName, result, steps = [] } = first;
+  if (!result) return null;
+  return (
+    <>
+      {items.some((item) => descriptionOf(item) !== descriptionOf(first)) && (
+        <p className="text-xs text-faint">For example, on {clusterName}:</p>
+      )}
+      {steps.length === 0 && <HeadlineLine wrap headline={withoutTick(result.headline)} />}
+      {steps.map(({ number, title, notes, headline }) => (
+        <div key={number} className="space-y-0.5 pb-1">
+          <p>
+            Step {number}: {title}
+          </p>
+          <HeadlineLine wrap headline={withoutTick(headline)} />
+          {notes.length > 0 && <p className="pl-5 text-xs text-faint">{notes.join(" ")}</p>}
+        </div>
+      ))}
+    </>
+  );
+}
+
 function GroupHeading({
   group: { items, totals },
   extra,
@@ -117,8 +154,8 @@ function GroupHeading({
   group: ResultGroup<NamedResult>;
   extra: ReactNode;
 }) {
-  const [{ result, obstacle, matched, clusterName }] = items;
-  const isUniform = items.every((item) => item.result?.headline.text === result?.headline.text);
+  const [{ result, obstacle, matched }] = items;
+
   const each = items.length > 1 ? " each" : "";
   return (
     <div className="space-y-1.5 border-b bg-page px-4 py-3 wrap-anywhere">
@@ -137,29 +174,18 @@ function GroupHeading({
             {result.pools.length > 0 && (
               <span className="text-soft">{plural(result.pools.length, "pool") + each}</span>
             )}
-            <span className="ml-auto text-soft tabular-nums">
+            <span className="text-soft tabular-nums max-sm:w-full sm:ml-auto">
               <span className="text-faint">Monthly cost:</span> {costChangeText(totals.cost)}
             </span>
           </>
         ) : obstacle ? (
           <Badge tone="warn" icon={TriangleAlert} label="Blocked" />
         ) : (
-          <Badge
-            icon={Equal}
-            label={matched?.length === 0 ? "Nothing matches or changes" : "Nothing to change"}
-          />
+          <Badge icon={Equal} label={matched?.length ? "Already has this edit" : "Nothing to change"} />
         )}
       </div>
       {obstacle && <p className="text-soft">{obstacle}</p>}
-      {result && (
-        <HeadlineLine
-          wrap
-          headline={withoutTick({
-            ...result.headline,
-            text: (isUniform ? "" : `For example, on ${clusterName}: `) + result.headline.text,
-          })}
-        />
-      )}
+      <Description items={items} />
       {extra}
       <Findings items={items} />
     </div>
@@ -176,7 +202,9 @@ interface Props<T> {
 
 /** Every group is drawn, however many there are, because an approval covers them all. */
 export function ResultGroups<T extends NamedResult>({ items, remarks, row }: Props<T>) {
-  const groups = groupResults(items, (item) => remarks?.(item).join("\n") ?? "");
+  const groups = groupResults(items, (item) =>
+    JSON.stringify([remarks?.(item), item.steps?.map(({ kind }) => kind)]),
+  );
   return (
     <ul aria-label="Results" className="space-y-3">
       {groups.map((group) => (

@@ -22,7 +22,7 @@ function ChangeDetails({ change }: { change: RoundChange }) {
       <div className="space-y-1 wrap-anywhere">
         <p className="flex flex-wrap items-center justify-between gap-x-4">
           <Link prefetch={false} href={`/changes/${id}`} className="link font-medium">
-            {step ? `Step ${step.number}: ${title}` : "Open the change"} #{number}
+            {step ? `Step ${step.number}: ${title}` : `Open change #${number}`}
           </Link>
           <CountsTally counts={counts} />
         </p>

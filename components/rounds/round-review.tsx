@@ -1,23 +1,18 @@
-import { useMutation } from "@tanstack/react-query";
-import { Check, Send, X } from "lucide-react";
-import { useState } from "react";
+import { Check, X } from "lucide-react";
 import { toast } from "sonner";
 import { api, apiPath } from "@/components/data/api";
-import { toastError } from "@/components/data/mutations";
 import { useCan } from "@/components/data/session";
 import { approvalText } from "@/components/review/approval-text";
 import { LossText, PINNED_ON_PHONE, VerdictButtons, type VerdictSubject } from "@/components/review/verdict";
-import { Button } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
-import { useOpenDialog } from "@/components/ui/dialog-host";
+import { Commands } from "@/components/ui/commands";
 import { CardSection } from "@/components/ui/section";
-import { ShowMoreList } from "@/components/ui/show-more";
 import type { ReviewedCluster, ReviewedRound, RoundChange, RoundVerdict } from "@/lib/api/round-reviews";
 import type { Round } from "@/lib/api/rounds";
 import { groupBy } from "@/lib/design/collections";
 import { listOf, plural } from "@/lib/design/words";
-import { canReview, openChangesOf } from "./clusters";
-import { submitRound } from "./submit-round";
+import { canReview, nounOf, openChangesOf } from "./clusters";
+import { useSkippedDialog } from "./skipped-dialog";
+import { SubmitButton } from "./submit-button";
 
 interface Props {
   round: Round;
@@ -26,71 +21,11 @@ interface Props {
   reviewerId: string | undefined;
 }
 
-const nounOf = ({ kind }: Round) => (kind === "edit" ? "change" : "step");
-
 const namesOf = (items: { clusterName: string }[]) =>
   listOf([...new Set(items.map(({ clusterName }) => clusterName))], 5);
 
-/** Lists the clusters that an action on the whole round had to skip. */
-function useSkippedDialog() {
-  const openDialog = useOpenDialog();
-  return (title: string, description: string, skipped: ReviewedRound["skipped"]) =>
-    openDialog((close) => (
-      <Dialog wide title={title} description={description} onClose={close}>
-        <ShowMoreList items={skipped} step={20} label="Skipped clusters" className="space-y-2">
-          {({ clusterName, reason }, i) => (
-            <li key={i}>
-              <span className="font-medium">{clusterName}:</span> {reason}
-            </li>
-          )}
-        </ShowMoreList>
-      </Dialog>
-    ));
-}
-
-function SubmitButton({
-  round,
-  drafts,
-  reviewerId,
-}: Pick<Props, "round" | "reviewerId"> & { drafts: RoundChange[] }) {
-  const openDialog = useOpenDialog();
-  const showSkipped = useSkippedDialog();
-  const [count, setCount] = useState(0);
-  const noun = nounOf(round);
-  const submit = useMutation({
-    async mutationFn() {
-      const { submitted, stopped } = await submitRound(round.id, setCount);
-      const description = `Slipway submitted ${plural(submitted, noun)}. These clusters still have drafts.`;
-      if (stopped.length > 0) showSkipped(`Some ${noun}s were not submitted`, description, stopped);
-    },
-    onError: toastError,
-  });
-  const needsReview = drafts.some(({ approval }) => approval.required > 0);
-  const label = `Submit ${plural(drafts.length, noun)}${needsReview ? " for review" : ""}`;
-  const losesVote = drafts.some(
-    ({ approval }) => reviewerId && approval.required > 0 && !approval.authorIds.includes(reviewerId),
-  );
-  const ask = () =>
-    openDialog((close) => (
-      <Dialog
-        title={`Become an author of these ${noun}s?`}
-        description={`Submitting makes you an author, and authors cannot approve their own ${noun}s. Another approver will have to approve them.`}
-        action={{ label, run: () => (close(), submit.mutate()) }}
-        onClose={close}
-      />
-    ));
-  return (
-    <Button
-      variant="primary"
-      icon={Send}
-      className="w-full"
-      busy={submit.isPending}
-      onClick={() => (losesVote ? ask() : submit.mutate())}
-    >
-      {submit.isPending ? `Submitted ${count} so far` : label}
-    </Button>
-  );
-}
+const clusterCount = (items: { clusterId: string }[]) =>
+  new Set(items.map(({ clusterId }) => clusterId)).size;
 
 /** One box for each cluster, because the same address can be destroyed in many. */
 function confirmationsOf(changes: RoundChange[]): VerdictSubject["confirmations"] {
@@ -136,11 +71,13 @@ function Verdict({ round, shown, unseen, reviewerId }: Props) {
       apiPath`/rounds/${round.id}/verdict`,
       body,
     );
-    const done = `You ${approves ? "approved" : "requested changes to"} ${plural(reviewed, noun)}.`;
+    const done = approves
+      ? `You approved ${plural(reviewed, noun)}.`
+      : `Your request blocks ${plural(reviewed, noun)}.`;
     if (skipped.length === 0) toast.success(done);
     else showSkipped(`Your review does not cover ${namesOf(skipped)}`, done, skipped);
   };
-  const clusterCount = new Set(awaiting.map(({ clusterId }) => clusterId)).size;
+
   return (
     <div className={PINNED_ON_PHONE}>
       <VerdictButtons
@@ -151,7 +88,7 @@ function Verdict({ round, shown, unseen, reviewerId }: Props) {
         }))}
         subject={{
           approveLabel: `Approve ${plural(awaiting.length, noun)}`,
-          summary: `This review covers the files of ${plural(awaiting.length, noun)} on ${plural(clusterCount, "cluster")}: ${namesOf(awaiting)}.`,
+          summary: `This review covers the files of ${plural(awaiting.length, noun)} on ${plural(clusterCount(awaiting), "cluster")}: ${namesOf(awaiting)}.`,
           scope: `${plural(reviewable.length, noun)} on ${namesOf(reviewable)}`,
           warning:
             uncovered.length > 0
@@ -169,7 +106,7 @@ function Verdict({ round, shown, unseen, reviewerId }: Props) {
 function Tally({ changes, noun }: { changes: RoundChange[]; noun: string }) {
   const submitted = changes.filter(({ approval }) => approval.submissionId);
   const verdicts = groupBy(
-    submitted.flatMap(({ approval }) => approval.verdicts),
+    submitted.flatMap(({ approval, clusterId }) => approval.verdicts.map((own) => ({ ...own, clusterId }))),
     ({ userId, approves }) => `${userId} ${approves}`,
   );
   const waiting = groupBy(
@@ -189,7 +126,10 @@ function Tally({ changes, noun }: { changes: RoundChange[]; noun: string }) {
       {[...verdicts].map(([key, own]) => (
         <p key={key} className="flex gap-1.5">
           {own[0].approves ? <Check className="mt-0.75 text-good" /> : <X className="mt-0.75 text-bad" />}
-          {own[0].name} {own[0].approves ? "approved" : "requested changes to"} {plural(own.length, noun)}
+          {own[0].name}{" "}
+          {own[0].approves
+            ? `approved ${plural(own.length, noun)}`
+            : `requested changes on ${plural(clusterCount(own), "cluster")}`}
         </p>
       ))}
       {[...waiting].map(([text, own]) => (
@@ -212,6 +152,14 @@ export function RoundReviewCard(props: Props) {
       <Tally changes={changes} noun={nounOf(round)} />
       {edits && drafts.length > 0 && <SubmitButton round={round} drafts={drafts} reviewerId={reviewerId} />}
       <Verdict {...props} />
+      {changes.some(({ approval }) => approval.holds) && (
+        <div className="space-y-1.5 border-t pt-3">
+          <p className="text-xs text-faint">
+            A pipeline can list what is ready to apply, as JSON for a job matrix.
+          </p>
+          <Commands label="Pipeline command" lines={[`slipway ready ${round.id}`]} />
+        </div>
+      )}
     </CardSection>
   );
 }

@@ -19,7 +19,7 @@ import { StepComments } from "@/components/upgrades/review-feedback";
 import type { RoundReview } from "@/lib/api/round-reviews";
 import type { Round } from "@/lib/api/rounds";
 import { listOf, plural } from "@/lib/design/words";
-import { clustersOf, holdBackUnseen, openChangesOf, resultRows, submissionIdsOf } from "./clusters";
+import { clustersOf, holdBackUnseen, nounOf, openChangesOf, resultRows, submissionIdsOf } from "./clusters";
 import { EditSummary } from "./edit-summary";
 import { ResultTotals } from "./result-groups";
 import { RoundResults } from "./round-results";
@@ -70,7 +70,7 @@ function RoundPage({ round }: { round: RoundReview }) {
   const { shown, unseen } = holdBackUnseen(clusters, seen, reviewerId);
   const rows = resultRows(shown);
   const open = openChangesOf(clusters);
-  const noun = edit ? "changes" : "steps";
+  const noun = `${nounOf(round)}s`;
   return (
     <PageLayout crumbs={[{ label: "Rounds", href: "/rounds" }, { label: name }]}>
       <PageHeading
@@ -124,7 +124,9 @@ function RoundPage({ round }: { round: RoundReview }) {
                 <RoundResults round={round} rows={rows} />
               </Section>
             </div>
-            <RoundReviewCard round={round} shown={shown} unseen={unseen} reviewerId={reviewerId} />
+            <div className="empty:hidden lg:sticky lg:top-16">
+              <RoundReviewCard round={round} shown={shown} unseen={unseen} reviewerId={reviewerId} />
+            </div>
           </div>
         </>
       )}

@@ -17,7 +17,7 @@ import type { Round } from "@/lib/api/rounds";
 import { plural } from "@/lib/design/words";
 import { upgradeOutcome } from "@/lib/workflows/upgrade/outcome";
 import { ClusterActions } from "./cluster-actions";
-import { clusterHref } from "./clusters";
+import { clusterHref, nounOf } from "./clusters";
 
 function UpgradeProgress({ cluster, round }: { cluster: ReviewedCluster; round: Round }) {
   const { status, target, planned, applied, steps, next } = cluster;
@@ -90,7 +90,7 @@ export function WaveCard({ wave, round }: { wave: RoundReview["waves"][number]; 
   const admin = useCan(round.teamId)("admin");
   const [opening, setOpening] = useState(false);
   const isUpgrade = round.kind === "upgrade";
-  const noun = isUpgrade ? "steps" : "changes";
+  const noun = `${nounOf(round)}s`;
   const aside = round.status === "active" && (
     <span className="flex flex-wrap items-center gap-2 text-xs text-faint">
       {wave !== round.waves.at(-1) &&

@@ -78,7 +78,7 @@ export function TopBar({ crumbs, children }: { crumbs: Crumb[]; children?: React
         ))}
       </nav>
       {children ?? (
-        <nav aria-label="Main" className="mr-1 flex shrink-0 gap-0.5 max-md:hidden">
+        <nav aria-label="Main" className="mr-1 flex shrink-0 gap-0.5 max-[52rem]:hidden">
           {NAV_LINKS.map(({ label, href }) => (
             <Link
               key={href}
