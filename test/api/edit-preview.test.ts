@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, it } from "vitest";
+import { beforeEach, describe, expect, it } from "vitest";
 import { example, sample, serveApi } from "../support/api";
 
 describe("the preview of a bulk edit", () => {
@@ -13,7 +13,7 @@ describe("the preview of a bulk edit", () => {
   const pool = (name, rest = {}) => ({ name, machineType: "m6i.large", ...rest });
   const eks = (name, ...pools) => ({ ...example("eks-production"), name, pools: [pool("core"), ...pools] });
 
-  beforeAll(async () => {
+  beforeEach(async () => {
     const designs = [
       eks("plain", pool("nb-a"), pool("nb-b")),
       // It is large enough for a worker thread.
