@@ -92,7 +92,7 @@ export function PresetButtons() {
   return (
     <div role="group" aria-label={`Add a ${poolNoun}`} className="flex flex-wrap items-center gap-1.5">
       <span aria-hidden className="mr-1 text-xs text-faint">
-        Add{!karpenter && ` a ${poolNoun}`}
+        Add{!karpenter && !templates?.[0] && ` a ${poolNoun}`}
       </span>
       {templates?.[0] && <TemplatePalette templates={templates} />}
       {presets.map((preset) => (

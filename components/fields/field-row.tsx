@@ -49,7 +49,10 @@ export function FieldRow({ form, problems, warning, mark, children, ...props }: 
         >
           {field.label}
         </Label>
-        <span id={`${id}-warning`} className="flex shrink-0 items-center gap-1.5">
+        <span
+          id={`${id}-warning`}
+          className="flex max-w-2/3 shrink-0 flex-wrap items-center justify-end gap-x-1.5"
+        >
           {warning}
           {mark}
         </span>

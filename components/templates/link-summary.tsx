@@ -81,7 +81,7 @@ function Overrides({ editor, design, source }: SourceProps) {
         <Dialog
           wide
           title="Overrides"
-          description={`These values differ from version ${source.link.version} of the template. An update of the template keeps them.`}
+          description={`These values differ from version ${source.link.version} of the template. An update of the template keeps them.${source.version?.kind === "cluster" ? " Resetting all of them does not remove or rename any pool." : ""}`}
           dismissLabel="Close"
           action={{
             label: "Reset all to template",

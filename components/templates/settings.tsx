@@ -19,15 +19,18 @@ interface Props {
   design: Design;
   list: PoolList | undefined;
   holder: Holder;
+  inCluster?: boolean;
 }
 
-function Values({ cloud, design, list, holder }: Props) {
+function Values({ cloud, design, list, holder, inCluster }: Props) {
   const scope = { design, pool: holder as Pool };
   const settings = settingsOf(cloud, list, holder).filter((setting) => {
     const { field, path } = setting;
     const [value, initial] = [wholeValue(setting, holder), field && defaultOf(field)];
     // A pool's machines and size say the most about it, even at their defaults.
     const isKey = value !== undefined && (path[0] === "size" || field?.kind === "machine");
+    // The row that opens a pool of a cluster template already gives its name.
+    if (inCluster && path[0] === "name") return false;
     return isSaved(cloud, list, path) && (field?.when?.(scope) ?? true) && (isKey || !equal(value, initial));
   });
   return (
@@ -38,7 +41,7 @@ function Values({ cloud, design, list, holder }: Props) {
           <dd className="line-clamp-6 font-medium whitespace-pre-wrap">
             {describeValue(setting.field, wholeValue(setting, holder))}
             {!isInherited(cloud, list, setting.path) && (
-              <span className="font-normal text-faint"> (starting value)</span>
+              <span className="block font-normal text-faint">Starting value</span>
             )}
           </dd>
         </div>
@@ -63,7 +66,7 @@ export function TemplateSettings({ cloud, template }: { cloud: Cloud; template: 
               key={poolKey(list, holder)}
               title={<span className="truncate">{poolKey(list, holder)}</span>}
             >
-              <Values {...{ cloud, design, list, holder }} />
+              <Values inCluster {...{ cloud, design, list, holder }} />
             </Fold>
           ))
         }

@@ -105,7 +105,7 @@ export function TemplateUsage({ template }: { template: Template }) {
           ) : (
             <Empty icon={Link2} title="No cluster uses this template yet">
               To link an existing {noun}, select it in the designer and choose “Link to a template” from the
-              Template menu. Its cluster is listed here once that change is applied.
+              Template menu. The cluster is listed here once that change is applied.
             </Empty>
           )
         }

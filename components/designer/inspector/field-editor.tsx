@@ -32,6 +32,8 @@ const replacementLabels = (poolNoun: string): Record<ReplacementScope, string> =
 /** The kinds of field that are typed into. Consecutive keystrokes in one of them are a single undo step. */
 const TYPED_KINDS = ["text", "number", "map", "rows"];
 
+const STARTING_HELP = "Only new pools and clusters get this value. Linked ones keep their own.";
+
 const MAX_FINDINGS = 3;
 
 interface FieldState {
@@ -60,12 +62,17 @@ interface ViewProps {
 
 function View({ target, scope, shown, focus }: ViewProps) {
   const editor = useEditor();
-  const { label, offered } = shown;
+  const { label, offered, isStartingValue } = shown;
   const field = useMemo(
-    () => ({ ...target.field, label, ...(offered && { suggest: () => offered }) }),
-    [target.field, label, offered],
+    () => ({
+      ...target.field,
+      label,
+      ...(offered && { suggest: () => offered }),
+      ...(isStartingValue && { help: STARTING_HELP }),
+    }),
+    [target.field, label, offered, isStartingValue],
   );
-  const { form, problems, variants, was, findings, replacementHints, isLinked, isStartingValue } = shown;
+  const { form, problems, variants, was, findings, replacementHints, isLinked } = shown;
   const { replaces, byValue } = replacementHints;
   const labels = replacementLabels(editor.cloud.poolNoun);
 
@@ -110,11 +117,7 @@ function View({ target, scope, shown, focus }: ViewProps) {
               warn("May force replacement")
         }
         mark={
-          isStartingValue ? (
-            <Badge label="Starting value" title="Linked clusters do not inherit this value." />
-          ) : (
-            isLinked && <InheritanceMark target={target} />
-          )
+          isStartingValue ? <Badge label="Starting value" /> : isLinked && <InheritanceMark target={target} />
         }
         aside={(value) => {
           const scope = byValue?.[value];
