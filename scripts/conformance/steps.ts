@@ -8,8 +8,7 @@ import type { Baseline } from "../../lib/terraform/state";
 import { terraformFiles } from "../../lib/workflows/bundle/bundle";
 import type { Files } from "../../lib/workflows/bundle/manifest";
 
-/** Long and varied enough for any argument that takes a password. */
-/** Two variables have different values, as Slipway has to assume. */
+/** Long and varied enough for any argument that takes a password. Two variables differ, as Slipway has to assume. */
 const secretOf = (name: string) => `Not-a-secret-${shortHash(name, 6)}-1`;
 
 export interface Step {
