@@ -97,6 +97,19 @@ describe("setting fields", () => {
     expect(apply(edited, { pools: {}, set: unset }).design.pools[0].arguments).toEqual({});
   });
 
+  it("adds to a list and removes from it, and keeps its other items", () => {
+    const design = designOf(gke, [
+      { name: "a", taints: [{ key: "own" }, { key: "old" }] },
+      { name: "b", taints: [{ key: "new" }] },
+    ]);
+    const taints = { add: [{ key: "new", effect: "NoSchedule" }], remove: [{ key: "old" }] };
+    const { pools } = apply(design, { pools: {}, set: { taints } }).design;
+    expect(pools.map((pool) => pool.taints.map(({ key }) => key))).toEqual([["own", "new"], ["new"]]);
+    expect(() => apply(design, { pools: {}, set: { taints: { add: [{}] } } })).toThrow(
+      "taints.add[0].key: Required.",
+    );
+  });
+
   it("runs a field's follow, unless the edit gives that value too", () => {
     const design = designOf(eks, [{ name: "a" }]);
     const amiAfter = (set) => apply(design, { pools: {}, set }).design.pools[0].amiType;

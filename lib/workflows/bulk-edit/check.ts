@@ -7,7 +7,7 @@ import { word } from "../../design/scalars";
 import { listOf } from "../../design/words";
 import type { Cloud } from "../../engine/cloud";
 import { listOfEdit, type BulkEdit } from "./edit";
-import { keyOfField, placeOfKey, settingFor, type Setting } from "./settings";
+import { keyOfField, listEditOf, placeOfKey, settingFor, type Setting } from "./settings";
 import { editableFields, meanTheSame } from "./shared-fields";
 
 const labelsOf = (clouds: Cloud[]) => listOf(clouds.map(({ label }) => label));
@@ -51,6 +51,11 @@ function valueProblems({ field, entry, owner }: Setting, value: unknown): Proble
   if (owner)
     return [{ path: "", message: `“${owner.label}” sets this argument. Set ${keyOfField(owner)} instead.` }];
   if (entry && value === null) return [];
+  const items = listEditOf(field, value);
+  if (items)
+    return Object.entries(items).flatMap(([key, own]) =>
+      own.length > 0 ? valueProblems({ field }, own).map((problem) => under(key, problem)) : [],
+    );
   const read = validate(field.schema, entry ? { [entry]: value } : (value ?? undefined));
   if (read.ok) return [];
   if (value === null) return [{ path: "", message: `“${field.label}” is required, so it cannot be unset.` }];

@@ -11,7 +11,7 @@ import { listOf } from "../../design/words";
 import { causeOf } from "../../engine/checks/unused-fields";
 import type { Cloud } from "../../engine/cloud";
 import type { BulkEdit } from "./edit";
-import { placeOfKey, settingsOf, type Setting } from "./settings";
+import { listEditOf, placeOfKey, settingsOf, type Setting } from "./settings";
 import { editableFields } from "./shared-fields";
 
 /** Some pools of one list, by name. Without a list, it is the cluster. */
@@ -28,6 +28,18 @@ function scopesOf(design: Design, { list, names }: Target): Scope[] {
 
 /** The field's whole new value, which for an entry is the map with that entry. Undefined unsets the field. */
 function newValue({ field, entry }: Setting, value: unknown, current: unknown): unknown {
+  const items = listEditOf(field, value);
+  // A reference to the user's own Terraform has no items to keep, so the field's schema refuses the value.
+  if (items && Array.isArray(current ?? [])) {
+    const [add = [], remove = []] = [items.add, items.remove].map((own) =>
+      own?.length ? (field.schema.parse(own) as unknown[]) : [],
+    );
+    const isIn = (list: unknown[], item: unknown) =>
+      list.some((own) => JSON.stringify(own) === JSON.stringify(item));
+    const kept = ((current ?? []) as unknown[]).filter((item) => !isIn(remove, item));
+    const edited = [...kept, ...add.filter((item) => !isIn(kept, item))];
+    return edited.length === 0 && defaultOf(field) === undefined ? undefined : edited;
+  }
   if (entry === undefined) return value ?? undefined;
   const map = applyEdits(current ?? {}, [{ path: [entry], value: value ?? undefined }]);
   return Object.keys(map).length > 0 ? map : defaultOf(field);

@@ -21,6 +21,14 @@ export interface Setting {
   owner?: Field;
 }
 
+const listEdit = z
+  .strictObject({ add: z.array(z.unknown()).optional(), remove: z.array(z.unknown()).optional() })
+  .refine(({ add = [], remove = [] }) => add.length + remove.length > 0);
+
+/** A list's value may name items to add and to remove, so that each pool keeps its other items. */
+export const listEditOf = ({ kind }: Field, value: unknown) =>
+  kind === "list" || kind === "choices" || kind === "rows" ? listEdit.safeParse(value).data : undefined;
+
 /** What follows a path in a key. Both `labels.a.b` and `labels["a.b"]` give `a.b`. */
 function restOf(key: string, path: Path): string | undefined {
   const prefix = path.join(".");
