@@ -1,4 +1,3 @@
-import { cluster as ownCluster, pool, submitPlan, upTo } from "../test/support/team-plans";
 import { audit } from "./audit";
 import { design } from "./designs";
 import { expect, test } from "./fixtures";
@@ -48,13 +47,15 @@ test("a copy never undoes a change that was applied meanwhile", async ({ page, a
   await expect(page.getByRole("checkbox", { name: "Spot VMs" })).not.toBeChecked();
 });
 
-test("a cluster in the team's own Terraform is only copied from", async ({ page, api, cluster }) => {
+test("a cluster in the team's own Terraform is only copied from", async ({ page, api, planReview }) => {
   const { clusterId } = await api.live(design("production"));
-  const [own] = await submitPlan(api, [ownCluster(), pool("web", upTo(8), upTo(9))]);
+  await planReview.review("examples/plans/gke-machine-type.json");
+  const own = await api.get(`/changes/${await planReview.submit()}`);
   await page.goto(`/compare?left=${clusterId}&right=${own.clusterId}`);
   await expect(page.getByText("nothing can be copied to it")).toBeVisible();
   await expect(page.getByRole("checkbox")).toHaveCount(0);
-  await cluster.button("Swap the clusters").click();
-  await expect(page.getByRole("checkbox", { name: "Maximum nodes per zone" })).toBeEnabled();
-  await expect(page.getByRole("checkbox", { name: "Disk size" })).toHaveCount(0);
+  await planReview.button("Swap the clusters").click();
+  await expect(page.getByRole("checkbox").first()).toBeEnabled();
+  await page.getByText("Not compared").click();
+  await expect(page.getByRole("row", { name: /Cloud NAT/ })).toContainText("unknown");
 });
