@@ -1,4 +1,4 @@
-import { beforeEach, expect, it } from "vitest";
+import { expect, it } from "vitest";
 import { client, refusal, sample, serveApi } from "../support/api";
 
 const api = serveApi();
@@ -13,10 +13,6 @@ const linked = (name, { id, version, values }, overrides = {}) =>
     name,
     pools: [...sample().pools, { ...values, ...overrides, template: { id, name: "Notebooks", version } }],
   });
-
-beforeEach(async () => {
-  for (const { id } of await api.list("/templates")) await api.call("DELETE", `/templates/${id}`);
-});
 
 it("keeps a history, and makes a version only of new values", async () => {
   const first = await create({ values: { ...POOL, serviceAccount: "a@b.iam.gserviceaccount.com" } });
