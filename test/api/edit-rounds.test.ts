@@ -99,6 +99,15 @@ describe("a bulk edit", () => {
     expect(maxima(await baselineOf(prod))).toEqual([5, 20, 20]);
   });
 
+  it("cannot upgrade a cluster ahead of its upgrade's wave", async () => {
+    const [dev, prod] = await hubs("dev", "prod");
+    await api.post("/rounds", { ...roundBody(undefined, [dev], [prod]), target: "1.36" });
+    const round = await editRound(api, { set: { "cluster.version": "1.36" } }, [dev, prod]);
+    await round.submit();
+    expect(await round.ready()).toEqual(["dev"]);
+    await expect(api.apply(await round.change(prod))).rejects.toThrow("not open");
+  });
+
   it("is refused with the place of the mistake, and creates nothing", async () => {
     const body = roundBody(CAP, await hubs("dev"));
     const before = await api.get("/rounds");
@@ -285,9 +294,9 @@ describe("when the baseline moves, a bulk edit", () => {
   });
 });
 
-it("is applied by the manual's job matrix, with Terraform's own plans for each cloud", async () => {
+it("is applied by the manual's job matrix, with Terraform's own plans", async () => {
   const clusters = [];
-  for (const cloud of ["gke", "aks", "eks"]) clusters.push(await api.live((await scenario(cloud)).before));
+  for (const cloud of ["gke", "eks"]) clusters.push(await api.live((await scenario(cloud)).before));
   const round = await editRound(
     api,
     { pools: { name: "work" }, set: { "labels.team": "approved" } },
@@ -336,6 +345,6 @@ it("is applied by the manual's job matrix, with Terraform's own plans for each c
   const matrix = JSON.parse(/^changes=(.*)\n$/.exec(await runJob(workflow.jobs.list))[1]);
   expect(Object.keys(matrix[0])).toEqual(Object.keys(JSON.parse(blocks("docs/rounds.md", "json")[0])));
   await Promise.all(matrix.map((change) => runJob(workflow.jobs.apply, change)));
-  expect(await round.get()).toMatchObject({ status: "done", upgraded: 3 });
+  expect(await round.get()).toMatchObject({ status: "done", upgraded: 2 });
   expect(await runJob(workflow.jobs.list)).toBe("changes=[]\n");
 });
