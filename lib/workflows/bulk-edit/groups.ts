@@ -17,7 +17,7 @@ export interface Totals {
   changed: number;
   unchanged: number;
   blocked: number;
-  /** The pools that are edited, added or removed. */
+  /** The pools that are edited, added, removed or disrupted. */
   pools: number;
   /** All the pools of the clusters that change. */
   poolCount: number;

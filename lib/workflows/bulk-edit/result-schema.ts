@@ -14,7 +14,7 @@ export type CostChange = z.infer<typeof costChange>;
 export const changeResultSchema = z.object({
   pools: z
     .array(z.string())
-    .describe("The pools that are edited, added or removed. A Karpenter pool is `NodePool/NAME`."),
+    .describe("The pools that are edited, added, removed or disrupted. A Karpenter pool is `NodePool/NAME`."),
   poolCount: z.int().describe("The number of pools in the cluster, including added and removed ones."),
   headline: z.object({ tone: z.enum(["none", "safe", "caution", "danger"]), text: z.string() }),
   level: z.enum(LEVELS).describe("The worst impact on workloads."),

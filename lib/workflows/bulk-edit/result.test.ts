@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { loadCloud } from "../../clouds/registry";
 import { baselineAfter } from "../../engine/predict/predict";
@@ -38,6 +39,17 @@ describe("a change's result", () => {
     const removed = preview("a", [core, notebooks], { pools: { name: "nb-a" }, remove: true }).result;
     expect(removed).toMatchObject({ pools: ["nb-a"], cost: { min: -Math.round(perNode) } });
     expect(removed.destructive).toBeGreaterThan(0);
+  });
+
+  it("counts the pools whose nodes an edit of the cluster replaces", () => {
+    const design = cloud.schema.parse(JSON.parse(readFileSync("examples/eks-karpenter.json", "utf8")));
+    const poolsOf = (set) => {
+      const edited = applyBulkEdit(cloud, design, { set }).design;
+      const baseline = baselineAfter(cloud, design);
+      return changeResult(review({ cloud, design: edited, baseline, today }), today).pools;
+    };
+    expect(poolsOf({ "cluster.version": "1.36" })).toEqual(["system", "NodePool/services", "NodePool/jobs"]);
+    expect(poolsOf({ description: "Notes." })).toEqual([]);
   });
 
   it("has only the findings that the edit brings", () => {

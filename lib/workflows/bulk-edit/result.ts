@@ -8,22 +8,31 @@ import type { Finding } from "../../engine/checks/rule";
 import { runChecks } from "../../engine/checks/run";
 import { costDifference, differenceText, dollars } from "../../engine/estimate/format";
 import { headline } from "../../engine/headline";
-import { worstFirst } from "../../engine/impact/rule";
+import { karpenterPoolImpacts, poolImpacts } from "../../engine/impact/pool-impacts";
+import { LEVELS, worstFirst } from "../../engine/impact/rule";
 import { predict } from "../../engine/predict/predict";
 import { blocking, type Review } from "../../engine/review";
 import { runningDesign } from "../../terraform/state";
 import { destructiveActions } from "../approval/destructive-actions";
 import type { ChangeResult, CostChange } from "./result-schema";
 
-function alteredPools(design: Design, before?: Design): Pick<ChangeResult, "pools" | "poolCount"> {
+/** An edit of the cluster, such as its version, can replace the nodes of pools whose own fields stay the same. */
+function alteredPools(review: Review): Pick<ChangeResult, "pools" | "poolCount"> {
+  const [design, before] = [review.design, review.baseline?.design];
+  const disrupted = new Set(
+    [...poolImpacts(review), ...karpenterPoolImpacts(review)].flatMap(({ pool, level }) =>
+      LEVELS.indexOf(level) >= LEVELS.indexOf("drained") ? pool : [],
+    ),
+  );
   const [pools, counts] = [[] as string[], [] as number[]];
   for (const list of POOL_LISTS) {
     const [was, now] = [before ? poolsIn(before, list) : [], poolsIn(design, list)];
     const names = [...new Set([...was, ...now].map(({ name }) => name))];
-    const altered = names.filter(
-      (name) => JSON.stringify(itemNamed(was, name)) !== JSON.stringify(itemNamed(now, name)),
-    );
-    pools.push(...altered.map((name) => (list === "pools" ? name : nodePoolAddress({ name }))));
+    for (const name of names) {
+      const shown = list === "pools" ? name : nodePoolAddress({ name });
+      const isEdited = JSON.stringify(itemNamed(was, name)) !== JSON.stringify(itemNamed(now, name));
+      if (isEdited || disrupted.has(shown)) pools.push(shown);
+    }
     counts.push(names.length);
   }
   return { pools, poolCount: counts.reduce((sum, count) => sum + count) };
@@ -69,7 +78,7 @@ function costChange({ estimate, estimateBefore }: Review): CostChange {
 export function changeResult(review: Review, today: string): ChangeResult {
   const impacts = [...review.impacts, ...(review.unreviewed?.ifWrong.impacts ?? [])];
   return {
-    ...alteredPools(review.design, review.baseline?.design),
+    ...alteredPools(review),
     headline: headline(review),
     level: impacts.sort(worstFirst)[0]?.level ?? "none",
     destructive: destructiveActions(review).length,
