@@ -31,7 +31,7 @@ function apply(design, edit, across = [clouds[design.cloud]]) {
 describe("a selector", () => {
   const design = designOf(gke, [
     { name: "core", size: { mode: "fixed" }, labels: { team: "platform" } },
-    { name: "nb-small", spot: true, labels: { team: "data" } },
+    { name: "nb-small", spot: true, labels: { team: "data", tier: "web" } },
     { name: "nb-gpu", machineType: "g2-standard-8", taints: [{ key: "gpu" }] },
     { name: "my-nb-arm", machineType: "t2a-standard-4" },
     { name: "tpu", machineType: "ct5lp-hightpu-4t" },
@@ -47,6 +47,11 @@ describe("a selector", () => {
     [{ name: "tp*pu" }, ""],
     [{ label: "team" }, "core nb-small"],
     [{ label: "team=data" }, "nb-small"],
+    [{ label: "team=data,platform" }, "core nb-small"],
+    [{ label: "team=platform,tier=web" }, ""],
+    [{ label: "team=data,platform, tier==web" }, "nb-small"],
+    [{ label: "team,tier" }, "nb-small"],
+    [{ label: "team,team!=data" }, "core"],
     [{ label: "constructor" }, ""],
     [{ machineType: "n2-*" }, "core nb-small"],
     [{ trait: "spot" }, "nb-small"],

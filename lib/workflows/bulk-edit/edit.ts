@@ -20,7 +20,11 @@ const PATTERN = "`*` stands for any text, and a comma separates alternatives.";
 
 export const poolSelector = z.strictObject({
   name: word(500).optional().describe(`A pattern such as \`nb-*\`. ${PATTERN}`),
-  label: word(500).optional().describe("A node label, as `key` or `key=value`. The value is a pattern."),
+  label: word(500)
+    .optional()
+    .describe(
+      "Node labels, each as `key`, `key=value` or `key!=value`, with commas between them. A value is a pattern.",
+    ),
   machineType: word(500)
     .optional()
     .describe("A pattern such as `n2-*`. All the machine types of a Karpenter pool must match it."),

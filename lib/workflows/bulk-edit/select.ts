@@ -31,18 +31,21 @@ function matchesGlob(glob: string, text: string): boolean {
 const matchesPattern = (pattern: string, text: string) =>
   pattern.split(",").some((glob) => matchesGlob(glob.trim().toLowerCase(), text.toLowerCase()));
 
-function hasLabel({ labels }: SelectablePool, wanted: string): boolean {
-  const [key = "", ...pattern] = wanted.split("=");
-  const value = ownValue(labels, key.trim());
-  return value !== undefined && (pattern.length === 0 || matchesPattern(pattern.join("="), value));
-}
+/** As in kubectl, `team=data,tier!=web` is two conditions. A comma before a plain value separates alternatives. */
+const hasLabels = ({ labels }: SelectablePool, wanted: string) =>
+  wanted.split(/,(?=[^,]*=)/).every((condition) => {
+    const [key = "", operator, ...pattern] = condition.split(/(!=|==?)/);
+    if (!operator) return key.split(",").every((own) => ownValue(labels, own.trim()) !== undefined);
+    const value = ownValue(labels, key.trim());
+    return (value !== undefined && matchesPattern(pattern.join(""), value)) !== (operator === "!=");
+  });
 
 /** A Karpenter pool that may launch anything is not a GPU pool or an m5 pool, so all of its types must agree. */
 const areAll = <T>(items: T[], test: (item: T) => boolean) => items.length > 0 && items.every(test);
 
 export const matchesSelector = (pool: SelectablePool, { name, label, machineType, trait }: PoolSelector) =>
   (!name || matchesPattern(name, pool.name)) &&
-  (!label || hasLabel(pool, label)) &&
+  (!label || hasLabels(pool, label)) &&
   (!machineType || areAll(pool.machineTypes, (type) => matchesPattern(machineType, type))) &&
   (!trait || pool.traits.includes(trait));
 
