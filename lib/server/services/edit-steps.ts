@@ -7,7 +7,7 @@ import { InputError } from "../../design/problems";
 import type { Cloud } from "../../engine/cloud";
 import type { Review } from "../../engine/review";
 import { pendingActions } from "../../workflows/approval/partial-apply";
-import { obstacleOf } from "../../workflows/bulk-edit/apply";
+import { lostPoolObstacle, obstacleOf } from "../../workflows/bulk-edit/apply";
 import type { Actor } from "../access/caller";
 import type { Transaction } from "../db";
 import type { Cluster as ClusterRow } from "../generated/client";
@@ -41,9 +41,10 @@ export async function editedDesigns(
 ): Promise<[Design | undefined, Design]> {
   if (await isPartlyApplied(tx, rolloutId)) return [before, now];
   const round = await roundOf(tx, rolloutId);
-  const apply = await loadEdit(tx, round.teamId, editOf(round) ?? notFound("round"), [before ?? now, now]);
+  const edit = editOf(round) ?? notFound("round");
+  const apply = await loadEdit(tx, round.teamId, edit, [before ?? now, now]);
   const edited = apply({ cloud, design: now });
-  const obstacle = obstacleOf(edited);
+  const obstacle = obstacleOf(edited) ?? (before && lostPoolObstacle(cloud, before, now, edit));
   if (obstacle) throw new ApiError("conflict", obstacle);
   return [before && apply({ cloud, design: before }).design, edited.design];
 }

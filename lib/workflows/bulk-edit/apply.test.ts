@@ -4,7 +4,7 @@ import { loadCloud } from "../../clouds/registry";
 import { defaultOf } from "../../design/fields";
 import { applyEdits, parsePath, POOL_LISTS } from "../../design/path";
 import { parseOrThrow } from "../../design/problems";
-import { applyBulkEdit, obstacleOf } from "./apply";
+import { applyBulkEdit, lostPoolObstacle, obstacleOf } from "./apply";
 import { checkBulkEdit } from "./check";
 import { bulkEdit } from "./edit";
 import { keyOfField, settingFor } from "./settings";
@@ -305,5 +305,25 @@ describe("an edit that no cluster could take", () => {
     [[gke, eks], { add: { name: "a", machineType: "m6i.large" } }, 'Give only its "name" and a "preset"'],
   ])("is refused with its place (%#)", (across, edit, message) => {
     expect(() => checkBulkEdit(across, parseOrThrow(bulkEdit, edit))).toThrow(message);
+  });
+});
+
+describe.each(Object.values(clouds))("a selected pool that has left the baseline on $label", (cloud) => {
+  const edit = { pools: { name: "web" }, set: { "labels.team": "data" } };
+  const [core, web, next] = [{ name: "system" }, { name: "web" }, { name: "web2" }];
+  const obstacle = (before, now, own = edit) =>
+    lostPoolObstacle(cloud, designOf(cloud, [core, ...before]), designOf(cloud, [core, ...now]), own);
+
+  it("blocks the edit if its replacement is not selected", () => {
+    const superseded = { ...web, taints: [{ key: "superseded-by", value: "web2" }] };
+    expect(obstacle([web], [next])).toContain("web has been replaced by web2");
+    expect(obstacle([web], [{ name: "front" }])).toContain("web has been replaced by front");
+    expect(obstacle([superseded, next], [next])).toContain("web has been replaced by web2");
+  });
+
+  it("does not block it if the pool is just gone, or its replacement is selected or has the edit", () => {
+    expect(obstacle([web, next], [next])).toBeUndefined();
+    expect(obstacle([web], [next], { ...edit, pools: { name: "web*" } })).toBeUndefined();
+    expect(obstacle([web], [{ ...next, labels: { team: "data" } }])).toBeUndefined();
   });
 });

@@ -4,6 +4,8 @@ import { poolsIn, removePools, withPools, type AnyPool } from "../../design/edit
 import { formatPath, itemNamed, parsePath, withPoolName, type PoolList } from "../../design/path";
 import { describeProblem, validate, type Problem } from "../../design/problems";
 import type { Cloud } from "../../engine/cloud";
+import { successorOf } from "../../engine/upgrade/superseded";
+import { pairPools } from "../templates/pair-pools";
 import type { TeamTemplate } from "../templates/template";
 import { updateFromTemplate, type TemplateUpdate } from "../templates/update";
 import { formatOf } from "./check";
@@ -114,4 +116,29 @@ export function applyBulkEdit(
   if (matched.length === 0) return { design, matched, problems: [] };
   if (edit.remove) return finish(cloud, design, removePools(design, matched, list), matched);
   return applySet(cloud, design, edit, matched);
+}
+
+/**
+ * Why an edit that was planned on `before` cannot be planned again on `now`: a pool that it set has been replaced by
+ * one that it does not select. The cluster would otherwise count as done without the edit.
+ */
+export function lostPoolObstacle(
+  cloud: Cloud,
+  before: Design,
+  now: Design,
+  edit: BulkEdit,
+): string | undefined {
+  const list = listOfEdit(edit);
+  if (!list || !edit.pools || !edit.set) return undefined;
+  const [was, pools] = [poolsIn(before, list), poolsIn(now, list)];
+  const selected = selectPools(cloud, now, list, edit.pools);
+  const renamed = pairPools(cloud, list, was, pools);
+  for (const name of selectPools(cloud, before, list, edit.pools)) {
+    if (itemNamed(pools, name)) continue;
+    const old = list === "pools" ? itemNamed(before.pools, name) : undefined;
+    const next = (old && successorOf(old)) ?? renamed.get(name)?.name;
+    if (!next || selected.includes(next) || !itemNamed(pools, next)) continue;
+    if (applySet(cloud, now, edit, [next]).design === now) continue;
+    return `${name} has been replaced by ${next}, which this edit does not select. Make the same edit on ${next} in a separate change, or leave this cluster out.`;
+  }
 }
