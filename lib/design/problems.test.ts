@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { parseDesign } from "../clouds/load-design";
 import { loadCloud } from "../clouds/registry";
+import { upgradeRequest } from "../workflows/upgrade/request";
+import { validate } from "./problems";
 
 const { design } = (await loadCloud("gke")).templates[0];
 const keys = (count, value) => Object.fromEntries(Array.from({ length: count }, (_, i) => [`k${i}`, value]));
@@ -28,4 +30,10 @@ test("rejects a map with enough problems to overflow the call stack", async () =
 test("shortens a long key", async () => {
   const [{ path }] = await problemsWith({ ["a".repeat(1_000_000)]: 1 });
   expect(path).toBe(`pools[0]["${"a".repeat(60)}…"]`);
+});
+
+test("lists the choices for a field that decides an object's shape", () => {
+  expect(validate(upgradeRequest, { target: "1.36", pools: { web: { mode: "copy" } } }).problems).toEqual([
+    { path: "pools.web.mode", message: "Must be one of roll, sibling, hold." },
+  ]);
 });

@@ -64,6 +64,7 @@ const errorMessages: z.core.$ZodErrorMap = (issue) => {
     case "invalid_value":
       return `Must be one of ${issue.values.join(", ")}${issue.input === undefined ? "" : `, not ${given}`}.`;
     case "invalid_union":
+      if (Array.isArray(issue.options)) return `Must be one of ${issue.options.join(", ")}.`;
       return issue.input === undefined
         ? "Required."
         : `Must be a literal value or a Terraform reference such as { "ref": "var.name" }, not ${given}.`;

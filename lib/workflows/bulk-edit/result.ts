@@ -1,6 +1,5 @@
 /** What one cluster's change comes to, in the few figures by which a round's clusters are compared. */
 import { countsOf } from "../../design/collections";
-import type { Design } from "../../design/design";
 import { poolsIn } from "../../design/edit";
 import { nodePoolAddress } from "../../design/karpenter-pool";
 import { itemNamed, POOL_LISTS } from "../../design/path";
