@@ -84,7 +84,8 @@ export function BulkField({ field, label, list, clouds, targets, edited, setting
   }));
   const isMixed = !isMap && variants.length > 0;
   const applies = appliesTo(field, list);
-  const idle = setting ? edited.filter((target) => !applies(target)) : [];
+  const hasValue = Object.values(setting?.set ?? {}).some((value) => value !== null);
+  const idle = hasValue ? edited.filter((target) => !applies(target)) : [];
   const next = setting?.whole?.value;
   const lost = Array.isArray(next) ? named.filter(({ value }) => !next.some((own) => equal(own, value))) : [];
   // The control is declared by one cloud, and its suggestions can read only that cloud's designs.
@@ -92,8 +93,9 @@ export function BulkField({ field, label, list, clouds, targets, edited, setting
 
   function enter(form: FormValue, removed = setting?.removed) {
     // An empty control is how "Multiple values" looks, so erasing the input gives each target its own value back.
-    const isUndone = isMap ? equal(form, []) && !removed?.length : isMixed && form === "";
-    onChange(isUndone ? undefined : { field, form, removed });
+    const common = setting ? setting.common : isMixed && Array.isArray(shared) ? shared : undefined;
+    const isUndone = isMap ? equal(form, []) && !removed?.length : isMixed && equal(form, common ?? "");
+    onChange(isUndone ? undefined : { field, form, removed, common });
   }
 
   return (
@@ -106,7 +108,7 @@ export function BulkField({ field, label, list, clouds, targets, edited, setting
         field={{ ...field, label, ...(inTotal && { help: undefined, suggest: undefined }) }}
         form={setting?.form ?? (isMap ? [] : shared)}
         problems={setting?.problems ?? []}
-        partial={isMixed && !setting ? variants.map(({ value }) => value) : []}
+        partial={isMixed && (!setting || setting.common) ? variants.map(({ value }) => value) : []}
         onChange={(form) => enter(form)}
       >
         {isMap && (
@@ -138,7 +140,7 @@ export function BulkField({ field, label, list, clouds, targets, edited, setting
             .
           </Warning>
         )}
-        {idle.length > 0 && next !== undefined && (
+        {idle.length > 0 && (
           <Warning>
             This setting has no effect on {listOf(namesOf(idle), 3)}, so the edit is blocked on{" "}
             {plural(new Set(idle.map(({ design }) => design)).size, "cluster")}.

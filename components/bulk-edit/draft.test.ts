@@ -35,6 +35,13 @@ it("sets single entries of a map, so that each pool keeps its others", () => {
   expect(read(input).edit).toEqual({ pools: {}, set: { "labels.a.b/team": "data", "labels.old": null } });
 });
 
+it("adds to and removes from a list that differs between pools, so that each keeps its own items", () => {
+  const [old, kept, added] = ["old", "kept", "new"].map((key) => ({ key, value: "", effect: "NO_SCHEDULE" }));
+  const field = fieldAt("taints");
+  const { edit } = read({ field, common: toForm(field, [old, kept]), form: toForm(field, [kept, added]) });
+  expect(edit.set).toEqual({ taints: { add: [added], remove: [old] } });
+});
+
 it("unsets an emptied field, and holds back the preview while a value is invalid", () => {
   expect(read({ field: fieldAt("maxPods"), form: " " }).edit.set).toEqual({ maxPods: null });
   const invalid = read({ field: fieldAt("spot"), form: true }, { field: fieldAt("size.max"), form: "many" });

@@ -1,4 +1,5 @@
 /** What the bulk edit screen holds, and the edit that it stands for. */
+import { dequal as equal } from "dequal";
 import { fromForm, visibleValue, type FormValue } from "@/components/fields/form-value";
 import { pickBy } from "@/lib/design/collections";
 import { describeValue } from "@/lib/design/describe-value";
@@ -20,6 +21,8 @@ export interface Input {
   form: FormValue;
   /** The keys to remove from a map. */
   removed?: string[];
+  /** For a list that differs between the targets: the common items that the form started with. Each keeps its others. */
+  common?: FormValue;
 }
 
 export interface Draft {
@@ -49,11 +52,14 @@ export interface Setting extends Input {
   key: string;
   /** The field's part of the edit's `set`. */
   set: Record<string, unknown>;
-  /** The value that the field takes. It is absent for the entries of a map, and for invalid input. */
+  /** The value that the field takes. It is absent for single entries of a map or a list, and for invalid input. */
   whole?: { value: unknown };
   text: string;
   problems: Problem[];
 }
+
+const without = (items: unknown[], others: unknown[]) =>
+  items.filter((item) => !others.some((other) => equal(item, other)));
 
 function readInput(input: Input): Setting {
   const { field, removed = [] } = input;
@@ -70,6 +76,18 @@ function readInput(input: Input): Setting {
       ...own,
       set: Object.fromEntries(all.map(([key, entry]) => [keyOfField(field, key), entry])),
       text: [...entries.map((entry) => entry.join("=")), ...gone.map((key) => `remove ${key}`)].join(", "),
+    };
+  }
+  if (input.common && Array.isArray(value)) {
+    const base = fromForm(field, input.common);
+    const before = base.ok && Array.isArray(base.value) ? base.value : [];
+    const parts = Object.entries({ add: without(value, before), remove: without(before, value) }).filter(
+      ([, items]) => items.length > 0,
+    );
+    return {
+      ...own,
+      set: parts.length > 0 ? { [own.key]: Object.fromEntries(parts) } : {},
+      text: parts.map(([verb, items]) => `${verb} ${describeValue(field, items)}`).join("; ") || "no change",
     };
   }
   // An empty control unsets the field, since its default may differ from cloud to cloud.
