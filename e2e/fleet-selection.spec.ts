@@ -32,7 +32,7 @@ test("selected clusters are tagged, filtered, and given a pool in waves from a t
   await expect(page.getByText("Not applied yet: d-draft.")).toBeVisible();
   await page.getByRole("radio", { name: "Add a pool" }).click();
   await page.getByLabel("Pool name").fill("ci");
-  await designer.set("Maximum nodes in total", "12");
+  await designer.inspector.getByRole("textbox", { name: /^Maximum .* in total/ }).fill("12");
   await fleet.choose(page.getByRole("combobox", { name: "Form waves by tag" }), "environment");
   await audit(page, "bulk edit");
   await fleet.button("Preview the round").click();

@@ -13,9 +13,7 @@ import type { PoolList } from "@/lib/design/path";
 import { listOf, plural } from "@/lib/design/words";
 import type { Cloud } from "@/lib/engine/cloud";
 import type { Input, Setting } from "./draft";
-import { appliesTo, currentValues, type Target } from "./targets";
-
-const namesOf = (targets: Target[]) => [...new Set(targets.map(({ name }) => name))];
+import { appliesTo, currentValues, namerOf, type Target } from "./targets";
 
 const Warning = ({ children }: { children: ReactNode }) => (
   <p className="flex gap-1.5 text-warn">
@@ -71,23 +69,26 @@ interface Props {
 export function BulkField({ field, label, list, clouds, targets, edited, setting, onChange }: Props) {
   const isMap = field.kind === "map";
   const inTotal = clouds.length > 1;
-  const { holders, values, shared, variants } = useMemo(() => {
+  const { values, shared, variants } = useMemo(() => {
     // A value that has no effect today would only add noise.
     const applying = targets.filter(appliesTo(field, list));
     const holders = applying.length > 0 ? applying : targets;
     const values = currentValues(field, list, holders, inTotal);
-    return { holders, values, shared: sharedForm(field, values), variants: variantsOf(field, values) };
+    const namesOf = namerOf(holders);
+    const variants = variantsOf(field, values).map(({ value, holders: own }) => ({
+      value,
+      pools: namesOf(own.flatMap((i) => holders[i] ?? [])),
+    }));
+    return { values, shared: sharedForm(field, values), variants };
   }, [field, list, targets, inTotal]);
-  const named = variants.map(({ value, holders: own }) => ({
-    value,
-    pools: namesOf(own.flatMap((i) => holders[i] ?? [])),
-  }));
   const isMixed = !isMap && variants.length > 0;
   const applies = appliesTo(field, list);
   const hasValue = Object.values(setting?.set ?? {}).some((value) => value !== null);
   const idle = hasValue ? edited.filter((target) => !applies(target)) : [];
   const next = setting?.whole?.value;
-  const lost = Array.isArray(next) ? named.filter(({ value }) => !next.some((own) => equal(own, value))) : [];
+  const lost = Array.isArray(next)
+    ? variants.filter(({ value }) => !next.some((own) => equal(own, value)))
+    : [];
   // The control is declared by one cloud, and its suggestions can read only that cloud's designs.
   const scope = edited.find(({ cloud }) => cloud === clouds[0]);
 
@@ -122,7 +123,7 @@ export function BulkField({ field, label, list, clouds, targets, edited, setting
         {isMixed && (
           <MixedNote
             field={field}
-            variants={named}
+            variants={variants}
             onClear={
               list && canBeEmpty(field)
                 ? () => onChange({ field, form: toForm(field, undefined) })
@@ -142,7 +143,7 @@ export function BulkField({ field, label, list, clouds, targets, edited, setting
         )}
         {idle.length > 0 && (
           <Warning>
-            This setting has no effect on {listOf(namesOf(idle), 3)}, so the edit is blocked on{" "}
+            This setting has no effect on {listOf(namerOf(edited)(idle), 3)}, so the edit is blocked on{" "}
             {plural(new Set(idle.map(({ design }) => design)).size, "cluster")}.
           </Warning>
         )}

@@ -9,6 +9,7 @@ import {
   currentValues,
   labelFor,
   matchedTargets,
+  namerOf,
   offeredFields,
   withSettings,
 } from "./targets";
@@ -81,6 +82,12 @@ it("shows per-zone counts as totals across clouds", () => {
   ];
   expect(shown([gke])).toEqual(["Maximum nodes per zone", [5]]);
   expect(shown(clouds)).toEqual(["Maximum nodes in total", [10]]);
+});
+
+it("names pools by their own name, by their cluster, or by both", () => {
+  const all = ["dev", "prod"].flatMap((name) => ["a", "b"].map((pool) => ({ name: pool, design: { name } })));
+  const names = (...indexes) => namerOf(all)(indexes.map((i) => all[i]));
+  expect([names(0, 2), names(0, 1), names(0, 3)]).toEqual([["a"], ["dev"], ["dev/a", "prod/b"]]);
 });
 
 it("offers a field once another turns it on", () => {

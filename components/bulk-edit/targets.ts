@@ -1,6 +1,6 @@
 /** The pools or clusters that a draft is about, and what their fields hold today. */
 import { ARGUMENTS_AT, tableKey, type Arguments } from "@/lib/design/arguments";
-import { uniqueBy } from "@/lib/design/collections";
+import { countsOf, sumOf, uniqueBy } from "@/lib/design/collections";
 import type { Design, Pool } from "@/lib/design/design";
 import { poolsIn } from "@/lib/design/edit";
 import { fieldValue, labelOf, type Field, type Scope } from "@/lib/design/fields";
@@ -98,8 +98,24 @@ export function currentValues(field: Field, list: PoolList | undefined, targets:
 
 export function labelFor(field: Field, list: PoolList | undefined, targets: Target[], clouds: Cloud[]) {
   if (clouds.length === 1) return labelOf(field, ...(field.labelIn ? targets : []));
-  const isCount = clouds.some((cloud) => fieldsByKey(cloud, list ?? "").get(keyOfField(field))?.perZone);
-  return isCount ? `${field.label.replace(/ per zone$/, "")} in total` : field.label;
+  const twins = clouds.map((cloud) => fieldsByKey(cloud, list ?? "").get(keyOfField(field)));
+  const count = twins.find((twin) => twin?.perZone);
+  return count ? `${count.label.replace(/ per zone$/, "")} in total` : field.label;
+}
+
+/** Names some of the targets exactly. Clusters repeat their pools' names, so a pool's name alone may not do. */
+export function namerOf(all: Target[]): (some: Target[]) => string[] {
+  const ways = [({ name }: Target) => name, ({ design }: Target) => design.name].map((nameOf) => ({
+    nameOf,
+    counts: countsOf(all.map(nameOf)),
+  }));
+  return (some) => {
+    for (const { nameOf, counts } of ways) {
+      const names = [...new Set(some.map(nameOf))];
+      if (sumOf(names, (name) => counts.get(name) ?? 0) === some.length) return names;
+    }
+    return some.map(({ name, design }) => (name === design.name ? name : `${design.name}/${name}`));
+  };
 }
 
 /** "All arguments" are one provider's, so they are offered only on a single cloud. */

@@ -3,9 +3,12 @@ import { X } from "lucide-react";
 import { apiQuery } from "@/components/data/queries";
 import { Badge } from "@/components/ui/badge";
 import { Select } from "@/components/ui/select";
-import { tagTexts, type Tags, type TagsInUse } from "@/lib/api/tags";
+import { splitTag, tagTexts, type Tags, type TagsInUse } from "@/lib/api/tags";
 
 export const useTagsInUse = () => useQuery(apiQuery<TagsInUse>("/tags")).data?.items ?? [];
+
+/** A value such as `production` needs no key beside it, but `true` or `2` does. */
+const shortText = (tag: string) => (/=(true|false|yes|no|on|off|[\d.]+)$/.test(tag) ? tag : splitTag(tag)[1]);
 
 /** The first few tags of a cluster, for a row of a list. */
 export function TagBadges({ tags, most }: { tags: Tags; most: number }) {
@@ -13,7 +16,7 @@ export function TagBadges({ tags, most }: { tags: Tags; most: number }) {
   return (
     <>
       {all.slice(0, most).map((tag) => (
-        <Badge key={tag} label={tag} title={tag} />
+        <Badge key={tag} label={shortText(tag)} title={tag} />
       ))}
       {all.length > most && <Badge label={`+${all.length - most}`} title={all.slice(most).join(", ")} />}
     </>
