@@ -42,12 +42,13 @@ function Plan({ cloud, change }: { cloud: Cloud; change: Change }) {
           <UnseenNodes review={review} />
         </CardSection>
       )}
-      {unchecked && <UncheckedLine {...unchecked} />}
+      {unchecked ? (
+        <UncheckedLine {...unchecked} />
+      ) : (
+        <WorkloadsSection review={review} superseded={superseded} />
+      )}
       {live?.snapshot && (
-        <>
-          <WorkloadsSection review={review} superseded={superseded} />
-          <ReadinessSection folded live={live} findings={review.findings} superseded={superseded} />
-        </>
+        <ReadinessSection folded live={live} findings={review.findings} superseded={superseded} />
       )}
       <FindingsSection review={review} />
       <CardSection title="Plan">

@@ -22,7 +22,7 @@ export interface NamedResult extends ClusterResult {
   clusterId: string;
   clusterName: string;
   /** For an upgrade. They are shown in place of the result's headline. */
-  steps?: (Pick<StepFacts, "number" | "kind" | "title" | "notes"> & { headline: Headline })[];
+  steps?: (Pick<StepFacts, "number" | "kind" | "title"> & { headline: Headline })[];
 }
 
 const Note = ({ children }: { children: ReactNode }) => (
@@ -118,10 +118,7 @@ function Findings({ items }: { items: NamedResult[] }) {
 }
 
 const descriptionOf = ({ result, steps = [] }: NamedResult) =>
-  JSON.stringify([
-    result?.headline.text,
-    steps.map(({ title, notes, headline }) => [title, notes, headline]),
-  ]);
+  JSON.stringify([result?.headline.text, steps.map(({ title, headline }) => [title, headline])]);
 
 /** What happens, in the words for the group's first cluster. */
 function Description({ items }: Pick<ResultGroup<NamedResult>, "items">) {
@@ -134,13 +131,12 @@ function Description({ items }: Pick<ResultGroup<NamedResult>, "items">) {
         <p className="text-xs text-faint">For example, on {clusterName}:</p>
       )}
       {steps.length === 0 && <HeadlineLine wrap headline={withoutTick(result.headline)} />}
-      {steps.map(({ number, title, notes, headline }) => (
+      {steps.map(({ number, title, headline }) => (
         <div key={number} className="space-y-0.5 pb-1">
           <p>
             Step {number}: {title}
           </p>
           <HeadlineLine wrap headline={withoutTick(headline)} />
-          {notes.length > 0 && <p className="pl-5 text-xs text-faint">{notes.join(" ")}</p>}
         </div>
       ))}
     </>
