@@ -4,6 +4,7 @@ import { cluster, pool, sentClusters, upTo } from "../../../test/support/team-pl
 import { parseDesign } from "../../clouds/load-design";
 import { CLOUD_IDS, loadCloud } from "../../clouds/registry";
 import { applyEdits, parsePath } from "../../design/path";
+import { review } from "../../engine/review";
 import { baselineAfterPlan } from "../plan-review/baselines";
 import { planDesigns } from "../plan-review/plan-designs";
 import { compareClusters, copyDifferences } from "./compare";
@@ -93,7 +94,7 @@ describe("two clusters on one cloud", () => {
       ],
     });
     expect(labels(left, right)).toHaveLength(6);
-    const [web] = copy(left, right, "Node labels › team", "Taints › k NO_SCHEDULE › Value").pools;
+    const [web] = copy(left, right, "Node labels › team", "Taints › k › Value").pools;
     expect(web.labels).toEqual({ team: "x", tier: "2", own: "y" });
     expect(web.taints).toMatchObject([taint("old"), taint("k", "1")]);
   });
@@ -259,6 +260,14 @@ describe("across clouds", () => {
     expect(copy(larger, gke).pools[0].size.max).toBe(6);
   });
 
+  it("pairs pools whose machines have the same size", async () => {
+    const gke = await side("gke", "a", {
+      pools: [{ name: "apps", machineType: "n2-highmem-8" }, { name: "system" }],
+    });
+    const [, ...groups] = compareClusters(gke, await side("eks", "b", { pools: [{ name: "general" }] }));
+    expect(groups.map(({ right }) => right)).toEqual([undefined, "general"]);
+  });
+
   it("refuses a value that the other cloud does not accept", async () => {
     const [gke, aks] = [await side("gke", "a", { pools: [{ diskSizeGb: 20 }] }), await side("aks", "b")];
     expect(copyDifferences(aks, all(gke, aks)).problems).toEqual([
@@ -292,6 +301,23 @@ describe("a cluster in the team's own Terraform", () => {
     const copied = copy(own, designed);
     expect(copied.pools[0]).toMatchObject({ diskSizeGb: 300, size: { max: 8, expected: 4 } });
     expect(copied.network.nat).toBe(false);
+  });
+
+  it("shows nothing that only tells a bundle from other Terraform", async () => {
+    const designed = await side("gke", "b");
+    const { plan } = review({ ...designed, today: "2026-12-31" });
+    const found = labels(await planned(cluster(), pool("web")), {
+      ...designed,
+      ...baselineAfterPlan({ ...designed, plan }),
+    });
+    for (const label of [
+      "Network",
+      "Node service account",
+      "Create firewall rules",
+      "remove_default_node_pool",
+    ])
+      expect(found).not.toContain(label);
+    expect(found).toContain("Private nodes");
   });
 
   it("does not claim that a plan lacks a Karpenter pool", async () => {

@@ -12,7 +12,7 @@ import { absent, type Difference, type Shown } from "./difference";
 import { applies, resourcesOf, scopeOf, valuesOf, type Holder, type Side } from "./holder";
 import { lonePool } from "./lone-pools";
 import { ownKindIn } from "./own-values";
-import { pairPools, type ChosenPairs } from "./pair-pools";
+import { pairPools, type ChosenPairs, type PoolsOfCluster } from "./pair-pools";
 import { acrossClouds, modelOf, zoneDifference } from "./pool-facts";
 import { argumentDifferences, fieldDifferences } from "./settings";
 
@@ -88,9 +88,18 @@ function groupOf(about: Omit<Group, "id" | "differences">, differences: Differen
   return { ...about, id, differences: differences.map((one) => ({ ...one, id: `${id} ${one.id}` })) };
 }
 
+/** A machine type is given by its size, which is the same on every cloud. */
+function pairable(side: Side, list: PoolList): PoolsOfCluster {
+  const { pools, karpenterPools = [] } = modelOf(side);
+  const sized = (pool: (typeof pools)[number]) => {
+    const machine = itemNamed(side.cloud.machines, pool.machine);
+    return { ...pool, machine: machine ? `${machine.vcpus} ${machine.memoryGib}` : pool.machine };
+  };
+  return { clusterName: side.design.name, pools: list === "pools" ? pools.map(sized) : karpenterPools };
+}
+
 function poolGroups(left: Side, right: Side, list: PoolList, chosen?: ChosenPairs): Group[] {
-  const pairable = (side: Side) => ({ clusterName: side.design.name, pools: modelOf(side)[list] ?? [] });
-  const pairs = pairPools(pairable(left), pairable(right), chosen);
+  const pairs = pairPools(pairable(left, list), pairable(right, list), chosen);
   const paired = new Set(pairs.values());
   const partners = poolsIn(right.design, list);
   return [

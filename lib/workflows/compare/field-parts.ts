@@ -8,6 +8,8 @@ import { applyEdits, valueAt } from "../../design/path";
 export interface FieldPart {
   /** A map's key, or a row and its column. It is empty for the whole field. */
   steps: string[];
+  /** The steps as they are shown, if that differs. */
+  titles?: string[];
   left: unknown;
   right: unknown;
   describe(value: unknown): string;
@@ -41,10 +43,11 @@ function mapParts(left: object, right: object): FieldPart[] {
 }
 
 function rowParts(field: Field & { kind: "rows" }, id: string, left: unknown, right: unknown): FieldPart[] {
+  const title = id.replace(/ .*/, "");
   const isRow = (row: unknown) => rowIdentity(row) === id;
   if (left === undefined || right === undefined) {
     const put = (rows: unknown) => [...(rows as unknown[]).filter((row) => !isRow(row)), left ?? []].flat();
-    return [{ ...wholeField(field, left, right), steps: [id], put }];
+    return [{ ...wholeField(field, left, right), steps: [id], titles: [title], put }];
   }
   return field.columns
     .filter(({ whenRow }) => [left, right].some((row) => whenRow?.(row as Record<string, unknown>) ?? true))
@@ -54,6 +57,7 @@ function rowParts(field: Field & { kind: "rows" }, id: string, left: unknown, ri
       return {
         ...wholeField(column, value, valueAt(right, path)),
         steps: [id, label],
+        titles: [title, label],
         column,
         put: (rows) =>
           (rows as unknown[]).map((row) => (isRow(row) ? applyEdits(row, [{ path, value }]) : row)),

@@ -41,6 +41,23 @@ const resourcesByPool = memoize((state: State) => groupBy(state.resources, ({ so
 export const resourcesOf = ({ side: { state }, list, pool }: Holder) =>
   (state && list !== "karpenterPools" && resourcesByPool(state).get(pool?.name)) || [];
 
+/** What the baseline's state has at each step of an argument's path. */
+function storedAlong(holder: Holder, key: string): (Value | undefined)[] {
+  const { values } = resourcesOf(holder).find(({ source }) => source.main) ?? {};
+  return valuePath(key).map((_, i, steps) => valueAt(values, steps.slice(0, i + 1)) as Value | undefined);
+}
+
+export const storedArgument = (holder: Holder, key: string) => storedAlong(holder, key).at(-1);
+
+/** A plan has no bundle, so its design says "existing" or "off" wherever a bundle could create a resource. */
+function isAboutBundle(holder: Holder, path: Path): boolean {
+  const { fields, poolFields } = holder.side.cloud;
+  const field = (holder.pool ? poolFields : fields).find((own) => equal(own.path, path));
+  const value = valueAt(valuesOf(holder), path);
+  if (field?.kind === "toggle") return !field.sets && !value;
+  return field?.kind === "choice" && field.options[0]?.value === "new" && value === "existing";
+}
+
 /** Whether the value is only a placeholder, for one that a plan or an import did not give. */
 export function isUnknown(holder: Holder, path: Path): boolean {
   const { design } = holder.side;
@@ -52,13 +69,11 @@ export function isUnknown(holder: Holder, path: Path): boolean {
     return true;
   if (isPlanPlaceholder(design, path, pool) || equal(valueAt(valuesOf(holder), path), UNKNOWN_REFERENCE))
     return true;
-  if (path.at(-2) !== "arguments") return false;
+  if (path.at(-2) !== "arguments") return isAboutBundle(holder, path);
   // The design leaves out an argument that is unknown or withheld, as if it were not set.
-  const { values } = resourcesOf(holder).find(({ source }) => source.main) ?? {};
-  const steps = valuePath(String(path.at(-1)));
+  const stored = storedAlong(holder, String(path.at(-1)));
   return (
     valueAt(valuesOf(holder), path) === undefined &&
-    (steps.some((_, i) => isOpaque(valueAt(values, steps.slice(0, i + 1)) as Value)) ||
-      JSON.stringify(valueAt(values, steps) ?? "").includes('"$":'))
+    (stored.some(isOpaque) || JSON.stringify(stored.at(-1) ?? "").includes('"$":'))
   );
 }

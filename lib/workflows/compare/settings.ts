@@ -10,7 +10,7 @@ import { listOf } from "../../design/words";
 import { argumentLabel } from "../../engine/arguments/fields";
 import { absent, showTexts, UNKNOWN, type Difference } from "./difference";
 import { areAlike, differingParts, wholeField, type FieldPart } from "./field-parts";
-import { applies, isUnknown, pathIn, scopeOf, valuesOf, type Holder } from "./holder";
+import { applies, isUnknown, pathIn, scopeOf, storedArgument, valuesOf, type Holder } from "./holder";
 import { anonymized, hasIdentifyingCell, HOLDS_ID, ownKindIn, ownValueWarning } from "./own-values";
 
 const holderIn = (design: Design, holder: Holder) => valueAt(design, pathIn(holder, [])) as AnyPool & Design;
@@ -38,7 +38,7 @@ function classify(
   const shown = showTexts(part.describe(part.left), part.describe(part.right));
   const row = {
     id: formatPath([...path, ...part.steps]),
-    label: [label, ...part.steps].join(" › "),
+    label: [label, ...(part.titles ?? part.steps)].join(" › "),
     ...shown,
   };
   const [isLeftUnknown, isRightUnknown] = [isUnknown(left, path), isUnknown(right, path)];
@@ -197,7 +197,10 @@ export function argumentDifferences(left: Holder, right: Holder): Difference[] {
     return Object.keys({ ...own, ...other }).flatMap((key) => {
       const path = [...ARGUMENTS_AT[part], key];
       const values = { left: valueAt(own, [key]), right: valueAt(other, [key]) };
-      if (JSON.stringify(values.left) === JSON.stringify(values.right)) return [];
+      // A bundle writes some arguments by itself, which a team's own Terraform has to set.
+      const real = (holder: Holder, given: unknown) =>
+        given ?? (part === "template" ? undefined : storedArgument(holder, key));
+      if (equal(real(left, values.left), real(right, values.right))) return [];
       const describe = (value: unknown) => describeValue(undefined, value);
       return classify(
         { left, right },
