@@ -6,6 +6,7 @@ import { HeadlineLine } from "@/components/plan/summary";
 import { Badge } from "@/components/ui/badge";
 import { Figure } from "@/components/ui/figure";
 import { ShowMoreList } from "@/components/ui/show-more";
+import { groupBy, uniqueBy } from "@/lib/design/collections";
 import { listOf, plural } from "@/lib/design/words";
 import { whole } from "@/lib/engine/estimate/format";
 import type { Headline } from "@/lib/engine/headline";
@@ -89,31 +90,43 @@ export function ResultLine({ item: { clusterName, result, matched = [] } }: { it
       <span className="font-medium text-ink sm:min-w-28">{clusterName}</span>
       <span className="min-w-0 flex-1 basis-40 text-xs text-faint">
         {listOf(result?.pools ?? matched, 8)}
-        {idle > 0 && ` (${plural(idle, "other matched pool")} already had this edit)`}
+        {idle > 0 && ` (no change to ${plural(idle, "matched pool")})`}
       </span>
       {cost !== "No change" && <span className="text-xs text-soft tabular-nums">{cost}</span>}
     </span>
   );
 }
 
-/** Each distinct message once. A message can name a pool, so the clusters of a group do not always share it. */
+/** A message can name a pool or a cluster, so each rule gets one line, and its repeats cannot push another rule out of sight. */
 function Findings({ items }: { items: NamedResult[] }) {
-  const all = items.flatMap(({ result }) => result?.findings ?? []);
-  const distinct = [...new Map(all.map((finding) => [finding.message, finding])).values()];
-  if (distinct.length === 0) return null;
   const order = Object.keys(SEVERITY_BADGES);
-  distinct.sort((a, b) => order.indexOf(a.severity) - order.indexOf(b.severity));
+  const all = uniqueBy(
+    items.flatMap(({ result }) => result?.findings ?? []),
+    ({ message }) => message,
+  ).toSorted((a, b) => order.indexOf(a.severity) - order.indexOf(b.severity));
+  if (all.length === 0) return null;
+  const byRule = groupBy(all, ({ rule, severity, waived }) => `${rule} ${severity} ${waived}`);
   return (
-    <ShowMoreList items={distinct} step={4} label="New findings" className="space-y-1">
-      {({ severity, waived, message }) => (
-        <li key={message} className="flex items-start gap-2 text-soft">
+    <ul aria-label="New findings" className="space-y-1">
+      {[...byRule].map(([key, [{ severity, waived, message }, ...others]]) => (
+        <li key={key} className="flex items-start gap-2 text-soft">
           <Badge
             {...(waived ? { ...WAIVED_BADGE, label: `Waived ${severity}` } : SEVERITY_BADGES[severity])}
           />
-          <span className="min-w-0">{message}</span>
+          <div className="min-w-0">
+            {message}
+            {others.length > 0 && (
+              <details>
+                <summary className="link w-fit text-xs">{whole(others.length)} more of this kind</summary>
+                <ShowMoreList items={others} step={10} className="space-y-1 pt-1">
+                  {(other) => <li key={other.message}>{other.message}</li>}
+                </ShowMoreList>
+              </details>
+            )}
+          </div>
         </li>
-      )}
-    </ShowMoreList>
+      ))}
+    </ul>
   );
 }
 
