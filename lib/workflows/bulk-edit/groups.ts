@@ -105,7 +105,7 @@ function splitByCost<T extends ClusterResult>(items: T[], end: number): T[][] {
 const concernsOf = ({ blocked, changed, errors, level, cost, pools }: Totals) => [
   ...[blocked, errors, changed].map(Math.sign),
   LEVELS.indexOf(level),
-  cost.max / (changed || 1),
+  Math.max(cost.min, cost.max) / (changed || 1),
   pools / (changed || 1),
 ];
 

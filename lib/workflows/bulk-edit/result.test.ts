@@ -52,6 +52,13 @@ describe("a change's result", () => {
     expect(poolsOf({ description: "Notes." })).toEqual([]);
   });
 
+  it("does not count a pool that only moves to another version of its template", () => {
+    const { design, baseline } = preview("a", [core, notebooks], grow).planned;
+    const pools = design.pools.map((pool) => ({ ...pool, template: { id: "tpl_a", name: "A", version: 2 } }));
+    const linked = review({ cloud, design: { ...design, pools }, baseline, today });
+    expect(changeResult(linked, today).pools).toEqual(["nb-a"]);
+  });
+
   it("has only the findings that the edit brings", () => {
     const idle = { ...core, size: { mode: "fixed", max: 9 } };
     const { result, planned } = preview("a", [idle, notebooks], setting({ "size.min": 5 }));

@@ -15,6 +15,9 @@ import { runningDesign } from "../../terraform/state";
 import { destructiveActions } from "../approval/destructive-actions";
 import type { ChangeResult, CostChange } from "./result-schema";
 
+/** A pool whose overrides keep all its values only gets a newer link from a template. */
+const valuesOf = (pool?: object) => pool && JSON.stringify({ ...pool, template: undefined });
+
 /** An edit of the cluster, such as its version, can replace the nodes of pools whose own fields stay the same. */
 function alteredPools(review: Review): Pick<ChangeResult, "pools" | "poolCount"> {
   const [design, before] = [review.design, review.baseline?.design];
@@ -29,7 +32,7 @@ function alteredPools(review: Review): Pick<ChangeResult, "pools" | "poolCount">
     const names = [...new Set([...was, ...now].map(({ name }) => name))];
     for (const name of names) {
       const shown = list === "pools" ? name : nodePoolAddress({ name });
-      const isEdited = JSON.stringify(itemNamed(was, name)) !== JSON.stringify(itemNamed(now, name));
+      const isEdited = valuesOf(itemNamed(was, name)) !== valuesOf(itemNamed(now, name));
       if (isEdited || disrupted.has(shown)) pools.push(shown);
     }
     counts.push(names.length);
