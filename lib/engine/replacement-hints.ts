@@ -135,3 +135,11 @@ export function findReplacementHints(review: Review, field: Field, name?: string
   if (name !== undefined && !poolNamed(baseline.design, name)) return {};
   return tryField(cloud, baseline, field, name ?? "");
 }
+
+/** Whether an edit of the cluster's own fields would replace it. */
+export function replacesCluster(cloud: Cloud, whole: Baseline, edit: (design: Design) => Design): boolean {
+  if (!runningDesign(whole)) return false;
+  const baseline = withFewPools(whole, "");
+  const { data } = cloud.schema.safeParse(edit(baseline.design));
+  return data !== undefined && replacedBy(cloud, data, baseline) === "cluster";
+}

@@ -5,6 +5,7 @@ import { parseDesign } from "../../clouds/load-design";
 import { CLOUD_IDS, loadCloud } from "../../clouds/registry";
 import { applyEdits, parsePath } from "../../design/path";
 import { review } from "../../engine/review";
+import { baselineAfter } from "../../engine/predict/predict";
 import { baselineAfterPlan } from "../plan-review/baselines";
 import { planDesigns } from "../plan-review/plan-designs";
 import { compareClusters, copyDifferences } from "./compare";
@@ -42,6 +43,33 @@ function copy(left, right, ...wanted) {
 }
 
 describe("two clusters on one cloud", () => {
+  it.each([
+    ["gke", { cluster: { deletionProtection: false, maxPods: 64 } }],
+    [
+      "aks",
+      {
+        cluster: { deletionProtection: false },
+        network: { plugin: "kubenet", dataPlane: "azure", policy: "none" },
+      },
+    ],
+    [
+      "eks",
+      {
+        cluster: { deletionProtection: false, arguments: { "kubernetes_network_config.ip_family": "ipv6" } },
+      },
+    ],
+  ])("warns of a copy that would replace a running %s cluster", async (cloud, values) => {
+    const [left, right] = [await side(cloud, "staging", values), await side(cloud, "production")];
+    const [protection, ...others] = all(left, {
+      ...right,
+      state: baselineAfter(right.cloud, right.design).state,
+    }).toSorted(
+      (a, b) => Number(b.label === "Deletion protection") - Number(a.label === "Deletion protection"),
+    );
+    expect(protection.caution).toBeUndefined();
+    expect(others.map(({ caution }) => caution)).toContain("Copying this destroys and recreates production.");
+  });
+
   it("sets apart what only identifies a cluster, and never copies it", async () => {
     const staging = await side("gke", "staging", {
       cluster: { project: "shop-a", labels: { cluster: "staging" } },

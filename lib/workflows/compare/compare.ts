@@ -6,10 +6,11 @@ import { poolsIn } from "../../design/edit";
 import { fieldValue, type Field } from "../../design/fields";
 import { itemNamed, POOL_LISTS, type PoolList } from "../../design/path";
 import { validate, type Validated } from "../../design/problems";
+import { replacesCluster } from "../../engine/replacement-hints";
 import { minorOf } from "../../kubernetes/versions";
 import { editableFields, sharedFields } from "../bulk-edit/shared-fields";
 import { absent, type Difference, type Shown } from "./difference";
-import { applies, resourcesOf, scopeOf, valuesOf, type Holder, type Side } from "./holder";
+import { applies, isFromPlan, resourcesOf, scopeOf, valuesOf, type Holder, type Side } from "./holder";
 import { lonePool } from "./lone-pools";
 import { ownKindIn } from "./own-values";
 import { pairPools, type ChosenPairs, type PoolsOfCluster } from "./pair-pools";
@@ -119,9 +120,19 @@ function poolGroups(left: Side, right: Side, list: PoolList, chosen?: ChosenPair
   ];
 }
 
+function withReplacementWarning({ cloud, design, state }: Side, difference: Difference): Difference {
+  const { copy, caution } = difference;
+  return copy && !caution && state && !isFromPlan(design) && replacesCluster(cloud, { design, state }, copy)
+    ? { ...difference, caution: `Copying this destroys and recreates ${design.name}.` }
+    : difference;
+}
+
 /** The clusters' own group comes first. Each pool is in one group, even if it has no differences. */
 export const compareClusters = (left: Side, right: Side, pairs: Pairs = {}): Group[] => [
-  groupOf({}, differencesOf({ side: left }, { side: right })),
+  groupOf(
+    {},
+    differencesOf({ side: left }, { side: right }).map((one) => withReplacementWarning(right, one)),
+  ),
   ...POOL_LISTS.flatMap((list) => poolGroups(left, right, list, pairs[list])),
 ];
 
