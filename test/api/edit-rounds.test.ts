@@ -252,6 +252,18 @@ describe("when the baseline moves, a bulk edit", () => {
     });
   });
 
+  it("is blocked until the replacement of a selected pool has the edit", async () => {
+    const [dev] = await hubs("dev");
+    const round = await editRound(api, { ...CAP, pools: { name: "nb-small" } }, [dev]);
+    await applyOther(dev, (design) => withField(design, ["pools", 1, "name"], "nb-small-2"));
+    expect(await round.part(dev)).toMatchObject({
+      status: "active",
+      obstacle: expect.stringContaining("nb-small has been replaced by nb-small-2"),
+    });
+    await applyOther(dev, (design) => withField(design, ["pools", 1, "size", "max"], 20));
+    expect(await round.get()).toMatchObject({ status: "done" });
+  });
+
   it("waits for the follow-up to a partial apply", async () => {
     const [dev, prod] = await hubs("dev", "prod");
     const round = await editRound(api, CAP, [dev], [prod]);
