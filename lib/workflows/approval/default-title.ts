@@ -1,6 +1,6 @@
 /** The title of a change that nobody has named. It says what the change does, the most important edit first. */
 import { dequal as equal } from "dequal";
-import { isNotInPlan } from "../../design/assumed";
+import { isPlanPlaceholder } from "../../design/assumed";
 import { groupBy } from "../../design/collections";
 import { describeValue } from "../../design/describe-value";
 import type { Design, Pool } from "../../design/design";
@@ -32,11 +32,8 @@ const poolsText = ({ poolNoun }: Cloud, names: string[]) =>
 
 const nodesText = ({ nodes: { min, max } }: PoolModel) => (min === max ? `${max}` : `${min}–${max}`);
 
-/** A design that was read from Terraform's plan has a placeholder wherever the plan gave no value. */
-function isPlaceholder({ before, design }: Update, path: Path, pool?: Pool): boolean {
-  const enclosing = path.map((_, i) => formatPath(path.slice(0, i + 1)));
-  return [before, design].some((side) => isNotInPlan(side, enclosing, pool));
-}
+const isPlaceholder = ({ before, design }: Update, path: Path, pool?: Pool) =>
+  [before, design].some((side) => isPlanPlaceholder(side, path, pool));
 
 const differs = (field: Field, before: object, after: object) =>
   !equal(fieldValue(field, before), fieldValue(field, after));
