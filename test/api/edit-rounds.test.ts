@@ -28,13 +28,13 @@ async function applyOther(cluster, edit, approver?) {
   return api.apply(approver ? await approver.approve(await api.submit(draft)) : draft);
 }
 
-async function acceptDrift(cluster, edit) {
+async function recordDrift(cluster, edit, choice = "accept") {
   const { id: revisionId, design } = await baselineOf(cluster);
   const body = { revisionId, design: { ...edit(design), adopted: { by: "import", otherPools: [] } } };
   const url = `/clusters/${cluster.clusterId}/drift`;
   const { fields } = (await api.send("POST", url, { ...body, choices: {} })).body.error;
-  const choices = fields.map(({ message }) => [JSON.parse(/".*"/.exec(message)[0]), "accept"]);
-  await api.post(url, { ...body, choices: Object.fromEntries(choices) });
+  const choices = fields.map(({ message }) => [JSON.parse(/".*"/.exec(message)[0]), choice]);
+  return api.post(url, { ...body, choices: Object.fromEntries(choices) });
 }
 
 describe("a bulk edit", () => {
@@ -194,7 +194,7 @@ describe("when the baseline moves, a bulk edit", () => {
     expect((await api.get("/work?waiting=true")).items).toMatchObject([{ id: round.id }]);
 
     await round.approve(ana);
-    await acceptDrift(dev, (design) => withField(design, ["pools", 0, "size", "max"], 9));
+    await recordDrift(dev, (design) => withField(design, ["pools", 0, "size", "max"], 9));
     expect((await round.part(dev)).changes).toMatchObject([
       { status: "draft", unreviewed: true, edited: false },
     ]);
@@ -204,6 +204,23 @@ describe("when the baseline moves, a bulk edit", () => {
     await applyOther(dev, () => change.design, ana);
     expect(await round.part(dev)).toMatchObject({ status: "done", changes: [] });
     expect(await api.get(`/changes/${change.id}`)).toMatchObject({ status: "closed", roundId: null });
+  });
+
+  it.each(["accept", "revert"])("is not done by drift that equals it, after %s", async (choice) => {
+    const [dev, prod] = await hubs("dev", "prod");
+    const round = await editRound(api, { ...CAP, pools: { name: "nb-small" } }, [dev], [prod]);
+    const capped = (design) => withField(design, ["pools", 1, "size", "max"], 20);
+    const { change: undo } = await recordDrift(dev, capped, choice);
+    expect(await round.part(dev)).toMatchObject({ status: "active", changes: [{ status: "draft" }] });
+    await expect(api.apply(await round.change(prod))).rejects.toThrow("1 cluster left to change");
+
+    if (choice === "revert") {
+      await api.apply(undo);
+      expect(maxima(await baselineOf(dev))[1]).not.toBe(20);
+    }
+    await api.apply(await round.change(dev));
+    expect(await round.part(dev)).toMatchObject({ status: "done" });
+    expect(maxima(await baselineOf(dev))[1]).toBe(20);
   });
 
   it("keeps what was edited by hand, and asks about a conflict", async () => {

@@ -67,13 +67,15 @@ async function planStep(
   try {
     const [base, wanted] = await editedDesigns(tx, rolloutId, cloud, open?.baseline?.design, baseline.design);
     const design = open && !equal(open.design, base) ? mergeOrThrow(open, base, wanted) : wanted;
-    const isUnaltered = equal(design, baseline.design);
-    if (isUnaltered && !isFollowUp) return {};
+    // Drift can look like the edit and then be reverted, so only an apply makes an open change needless.
+    const isUnconfirmed = open !== undefined && Boolean(baseline.unreviewed?.records.length);
+    const hasEdit = !isUnconfirmed && equal(design, baseline.design);
+    if (hasEdit && !isFollowUp) return {};
     // It refuses a design that has grown past the limit.
     storeDesign(design);
     const review = await runReview(tx, cluster, { cloud, design }, baseline);
     // The design after a partial apply is approximate, so only the plan says whether anything is left.
-    if (isUnaltered && pendingActions(review.plan).length === 0) return {};
+    if (hasEdit && pendingActions(review.plan).length === 0) return {};
     return { step: { review, edited: isFollowUp ? open?.row.edited === true : !equal(design, wanted) } };
   } catch (error) {
     // A cluster that cannot take the edit must not stop whatever has moved its baseline.
