@@ -136,10 +136,15 @@ export function findReplacementHints(review: Review, field: Field, name?: string
   return tryField(cloud, baseline, field, name ?? "");
 }
 
-/** Whether an edit of the cluster's own fields would replace it. */
-export function replacesCluster(cloud: Cloud, whole: Baseline, edit: (design: Design) => Design): boolean {
-  if (!runningDesign(whole)) return false;
-  const baseline = withFewPools(whole, "");
+/** What an edit of one pool, or else of the cluster's own fields, would replace. */
+export function replacedByEdit(
+  cloud: Cloud,
+  whole: Baseline,
+  edit: (design: Design) => Design,
+  pool = "",
+): ReplacementScope | undefined {
+  if (!runningDesign(whole)) return undefined;
+  const baseline = withFewPools(whole, pool);
   const { data } = cloud.schema.safeParse(edit(baseline.design));
-  return data !== undefined && replacedBy(cloud, data, baseline) === "cluster";
+  return data && replacedBy(cloud, data, baseline);
 }

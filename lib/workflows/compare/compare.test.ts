@@ -70,6 +70,24 @@ describe("two clusters on one cloud", () => {
     expect(others.map(({ caution }) => caution)).toContain("Copying this destroys and recreates production.");
   });
 
+  it.each([
+    ["gke", "node pool", { diskSizeGb: 200 }],
+    ["aks", "node pool", {}],
+    ["eks", "node group", {}],
+  ])("warns of a copy that would replace a running %s pool", async (cloud, noun, inPlace) => {
+    const withJobs = (name, own) => side(cloud, name, { pools: [{}, { name: "jobs", ...own }] });
+    const left = await withJobs("staging", { spot: true, labels: { team: "x" }, ...inPlace });
+    const right = await withJobs("production", {});
+    const found = all(left, { ...right, state: baselineAfter(right.cloud, right.design).state });
+    expect(found.length).toBeGreaterThan(1);
+    expect(found.filter(({ caution }) => caution)).toMatchObject([
+      {
+        label: expect.stringMatching(/spot/i),
+        caution: `Copying this destroys and recreates the ${noun} jobs.`,
+      },
+    ]);
+  });
+
   it("sets apart what only identifies a cluster, and never copies it", async () => {
     const staging = await side("gke", "staging", {
       cluster: { project: "shop-a", labels: { cluster: "staging" } },

@@ -6,7 +6,7 @@ import { poolsIn } from "../../design/edit";
 import { fieldValue, type Field } from "../../design/fields";
 import { itemNamed, POOL_LISTS, type PoolList } from "../../design/path";
 import { validate, type Validated } from "../../design/problems";
-import { replacesCluster } from "../../engine/replacement-hints";
+import { replacedByEdit } from "../../engine/replacement-hints";
 import { minorOf } from "../../kubernetes/versions";
 import { editableFields, sharedFields } from "../bulk-edit/shared-fields";
 import { absent, type Difference, type Shown } from "./difference";
@@ -73,15 +73,30 @@ function importedDifferences(left: Holder, right: Holder): Difference[] {
     }));
 }
 
+function withReplacementWarning({ side, list, pool }: Holder, difference: Difference): Difference {
+  const { cloud, design, state } = side;
+  const { copy, caution } = difference;
+  if (!copy || caution || !state || isFromPlan(design) || list === "karpenterPools") return difference;
+  const scope = replacedByEdit(cloud, { design, state }, copy, pool?.name);
+  if (scope !== "cluster" && scope !== "pool") return difference;
+  const pools = pool ? `the ${cloud.poolNoun} ${pool.name}` : `${cloud.poolNoun}s of ${design.name}`;
+  return {
+    ...difference,
+    caution: `Copying this destroys and recreates ${scope === "pool" ? pools : design.name}.`,
+  };
+}
+
 function differencesOf(left: Holder, right: Holder): Difference[] {
   const areNodePools = left.list === "pools";
   const fields = [
     ...fieldDifferences(left, right, comparableFields(left, right)),
     ...(areNodePools ? zoneDifference(left, right) : []),
   ];
-  return left.side.cloud.id === right.side.cloud.id
-    ? [...fields, ...argumentDifferences(left, right), ...importedDifferences(left, right)]
-    : [...(areNodePools ? acrossClouds(left, right) : []), ...fields];
+  const all =
+    left.side.cloud.id === right.side.cloud.id
+      ? [...fields, ...argumentDifferences(left, right), ...importedDifferences(left, right)]
+      : [...(areNodePools ? acrossClouds(left, right) : []), ...fields];
+  return all.map((one) => withReplacementWarning(right, one));
 }
 
 function groupOf(about: Omit<Group, "id" | "differences">, differences: Difference[]): Group {
@@ -120,19 +135,9 @@ function poolGroups(left: Side, right: Side, list: PoolList, chosen?: ChosenPair
   ];
 }
 
-function withReplacementWarning({ cloud, design, state }: Side, difference: Difference): Difference {
-  const { copy, caution } = difference;
-  return copy && !caution && state && !isFromPlan(design) && replacesCluster(cloud, { design, state }, copy)
-    ? { ...difference, caution: `Copying this destroys and recreates ${design.name}.` }
-    : difference;
-}
-
 /** The clusters' own group comes first. Each pool is in one group, even if it has no differences. */
 export const compareClusters = (left: Side, right: Side, pairs: Pairs = {}): Group[] => [
-  groupOf(
-    {},
-    differencesOf({ side: left }, { side: right }).map((one) => withReplacementWarning(right, one)),
-  ),
+  groupOf({}, differencesOf({ side: left }, { side: right })),
   ...POOL_LISTS.flatMap((list) => poolGroups(left, right, list, pairs[list])),
 ];
 
