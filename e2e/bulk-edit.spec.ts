@@ -140,6 +140,11 @@ test("a template's edit goes to 34 pools of 7 clusters with one approval, and ke
   await expect(page.getByRole("region", { name: "Edit", exact: true })).toContainText(
     "“Notebooks” to version 2",
   );
+  await expect(page.getByRole("region", { name: "Edit", exact: true })).toContainText(
+    /Maximum nodes.*10.*20/,
+  );
+  // The approver is warned too, since the edit doubles most pools' limits.
+  await expect(page.getByText(/^With every pool at its maximum size, the changed clusters/)).toBeVisible();
 
   const pools = await poolsOf(api, ready);
   const updated = pools.filter(({ size, template }) => size.max === 20 && template.version === 2);

@@ -35,8 +35,7 @@ export function EditForm({ clusters, areSelected, leftOut }: Candidates) {
     return matchedTargets(members, list, selectorOf(selector));
   }, [members, list, action, preset, selector]);
 
-  if (round.preview.data)
-    return <EditPreview {...round.preview.data} fleet={clusters} onBack={round.preview.reset} />;
+  if (round.preview.data) return <EditPreview {...round.preview.data} onBack={round.preview.reset} />;
   if (!loaded.data)
     return (
       <>

@@ -4,20 +4,19 @@ import { useState, type MouseEvent } from "react";
 import { toast } from "sonner";
 import { api, describeError } from "@/components/data/api";
 import { withoutPaths } from "@/components/data/without-paths";
+import { BreadthNotice } from "@/components/rounds/breadth-notice";
 import { EditSummary } from "@/components/rounds/edit-summary";
 import { ResultGroups, ResultTotals } from "@/components/rounds/result-groups";
 import { submitRound } from "@/components/rounds/submit-round";
 import type { Previewed } from "@/components/rounds/use-new-round";
 import { PageHeading } from "@/components/shell/page";
 import { Button } from "@/components/ui/button";
-import { ErrorNotice, Notice } from "@/components/ui/notice";
+import { ErrorNotice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import type { ClusterEditPreview } from "@/lib/api/bulk-edit";
-import type { ClusterSummary } from "@/lib/api/clusters";
 import type { Round, RoundBody } from "@/lib/api/rounds";
 import { listOf, plural } from "@/lib/design/words";
 import { totalsOf } from "@/lib/workflows/bulk-edit/groups";
-import { breadthWarnings } from "./breadth";
 
 /** The round exists by now, so a failure must still lead to its page, and not to a second round. */
 async function submitCreated(id: string, onProgress: (count: number) => void) {
@@ -39,11 +38,10 @@ const wavesText = (waves: RoundBody["waves"]) =>
     .join(" → ");
 
 interface Props extends Previewed<ClusterEditPreview> {
-  fleet: ClusterSummary[];
   onBack(): void;
 }
 
-export function EditPreview({ body, clusters, fleet, onBack }: Props) {
+export function EditPreview({ body, clusters, onBack }: Props) {
   const router = useRouter();
   const [submitted, setSubmitted] = useState(0);
   const create = useMutation({
@@ -54,7 +52,6 @@ export function EditPreview({ body, clusters, fleet, onBack }: Props) {
     },
   });
   const { changed, blocked } = totalsOf(clusters);
-  const warnings = body.edit ? breadthWarnings(body.edit, clusters, fleet) : [];
   const isBusy = create.isPending || create.isSuccess;
   const creating = (submits: boolean) => ({
     busy: isBusy && create.variables === submits,
@@ -86,14 +83,7 @@ export function EditPreview({ body, clusters, fleet, onBack }: Props) {
         </span>
       </PageHeading>
       <ErrorNotice error={create.error && withoutPaths(create.error)} />
-      {warnings.length > 0 && (
-        <Notice tone="warn">
-          <p className="font-medium">Check that the edit is not broader than you meant.</p>
-          {warnings.map((text) => (
-            <p key={text}>{text}</p>
-          ))}
-        </Notice>
-      )}
+      {body.edit && <BreadthNotice edit={body.edit} items={clusters} />}
       {body.edit && <EditSummary edit={body.edit} />}
       <ResultTotals items={clusters} />
       {body.waves.length > 1 && (

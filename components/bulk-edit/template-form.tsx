@@ -28,8 +28,7 @@ function TemplateForm({ template, clusters, leftOut }: Candidates & { template: 
   const round = useNewRound<ClusterEditPreview>(clusters, true);
   const edit = { template: template.id, templateVersion: template.version };
   const defaultName = asRoundName(`Update to version ${template.version} of ${template.name}`);
-  if (round.preview.data)
-    return <EditPreview {...round.preview.data} fleet={clusters} onBack={round.preview.reset} />;
+  if (round.preview.data) return <EditPreview {...round.preview.data} onBack={round.preview.reset} />;
   return (
     <>
       <PageHeading

@@ -57,6 +57,13 @@ describe("resultRows", () => {
     expect(row.result.cost.max).toBe(20);
   });
 
+  it("describes an open step by its result, which includes what follows the apply", () => {
+    const step = change("a", { step: { number: 1 }, headline: { tone: "safe", text: "The apply alone." } });
+    expect(resultRows([cluster("prod", [step])])[0].steps).toEqual([
+      { number: 1, headline: result().headline },
+    ]);
+  });
+
   it("calls a cluster blocked only if it has no change to review, and omits one that was left out", () => {
     const rows = resultRows([
       cluster("waits", [change("a")], { obstacle: "The wave is not open." }),

@@ -56,6 +56,7 @@ function combine(changes: RoundChange[]): ChangeResult | null {
     ...{ pools, level, destructive, cost },
     poolCount: Math.max(pools.length, ...results.map(({ poolCount }) => poolCount)),
     headline: worst.headline,
+    costBefore: (results[0] ?? worst).costBefore,
     findings: [...findings.values()],
   };
 }
@@ -74,7 +75,10 @@ export const resultRows = (clusters: ReviewedCluster[]) =>
       return {
         ...{ clusterId, clusterName, cluster, changes },
         result: combine(changes),
-        steps: changes.flatMap(({ step, headline }) => (step ? { ...step, headline } : [])),
+        steps: changes.flatMap(({ step, headline, result }) =>
+          // An applied step's own headline says how much of it was applied.
+          step ? { ...step, headline: isDone ? headline : result.headline } : [],
+        ),
         obstacle: isDone || open.length > 0 ? null : obstacle,
       };
     });

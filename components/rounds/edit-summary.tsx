@@ -2,8 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import { apiPath } from "@/components/data/api";
 import { apiQuery } from "@/components/data/queries";
+import { lazyView } from "@/components/ui/lazy-view";
 import { listOf } from "@/lib/design/words";
 import { TRAITS, type BulkEdit } from "@/lib/workflows/bulk-edit/edit";
+
+const VersionChanges = lazyView(
+  async () => (await import("@/components/templates/version-changes")).VersionChanges,
+);
 
 function TemplateUpdate({ id, version }: { id: string; version?: number }) {
   const { data } = useQuery(apiQuery<{ name: string }>(apiPath`/templates/${id}`));
@@ -42,6 +47,9 @@ export function EditSummary({ edit }: { edit: BulkEdit }) {
       <p className="text-[0.9375rem] leading-snug font-medium">
         {template ? <TemplateUpdate id={template} version={templateVersion} /> : actionText(edit)}
       </p>
+      {template && templateVersion !== undefined && templateVersion > 1 && (
+        <VersionChanges id={template} version={templateVersion} />
+      )}
       {values.length > 0 && (
         <ul className="space-y-1 font-mono text-xs">
           {values.map(([key, value]) => (

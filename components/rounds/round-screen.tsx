@@ -19,6 +19,7 @@ import { StepComments } from "@/components/upgrades/review-feedback";
 import type { RoundReview } from "@/lib/api/round-reviews";
 import type { Round } from "@/lib/api/rounds";
 import { listOf, plural } from "@/lib/design/words";
+import { BreadthNotice } from "./breadth-notice";
 import { clustersOf, holdBackUnseen, nounOf, openChangesOf, resultRows, submissionIdsOf } from "./clusters";
 import { EditSummary } from "./edit-summary";
 import { ResultTotals } from "./result-groups";
@@ -108,6 +109,7 @@ function RoundPage({ round }: { round: RoundReview }) {
           </Notice>
         </div>
       )}
+      {edit && open.length > 0 && <BreadthNotice edit={edit} items={rows} />}
       {edit && <EditSummary edit={edit} />}
       {rows.length > 0 && (
         <>

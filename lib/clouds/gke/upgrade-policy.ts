@@ -10,6 +10,8 @@ const DRAIN_MINUTES = 60;
 /** GKE limits how many nodes it upgrades together. This is a cautious figure for that limit. */
 export const MAX_AT_ONCE = 20;
 
+const provisionsNodes = (design: GkeDesign) => isAutopilot(design) || design.cluster.autoProvisioning.enabled;
+
 const placeFlags = (design: GkeDesign) =>
   `--project ${shellWord(design.cluster.project)} --location ${shellWord(locationOf(design))}`;
 
@@ -46,7 +48,7 @@ export const upgrades: UpgradePolicy<GkeDesign> = {
         `gcloud container clusters describe ${shellWord(design.name)} ${placeFlags(design)} --format='value(currentMasterVersion)'`,
       );
     }
-    if (kind === "control-plane" && (isAutopilot(design) || design.cluster.autoProvisioning.enabled))
+    if (kind === "control-plane" && provisionsNodes(design))
       notes.push(
         "GKE upgrades Autopilot and auto-provisioned nodes later, according to your maintenance windows and exclusions. That can take days, and the next step may have to wait for it.",
       );
@@ -57,6 +59,7 @@ export const upgrades: UpgradePolicy<GkeDesign> = {
     releaseChannel === "UNSPECIFIED"
       ? "GKE upgrades the control plane automatically, even without a release channel."
       : `GKE upgrades the cluster automatically on the ${capitalize(releaseChannel.toLowerCase())} channel.`,
+  upgradesNodesLater: (design, pool) => (pool ? pool.autoUpgrade : provisionsNodes(design)),
   selector: ({ name }) => shellWord(`cloud.google.com/gke-nodepool=${name}`),
   controlPlaneMinutes: (design) => (isZonal(design) ? 10 : 25),
   batching(design, pool, nodes) {

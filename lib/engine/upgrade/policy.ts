@@ -28,6 +28,8 @@ export interface UpgradePolicy<D extends Design = Design> {
   maySkip?(design: D): boolean;
   /** Says how the cloud moves versions itself, when it does. */
   automatic(design: D): string | undefined;
+  /** Whether the cloud upgrades nodes by itself after the control plane: this pool's, or else those in no pool. */
+  upgradesNodesLater?(design: D, pool?: D["pools"][number]): boolean;
   /** Why Terraform cannot move the control plane, when it cannot. */
   obstacle?(design: D): string | undefined;
   /** The version argument is only a minimum, so the provider plans no change when the cloud upgrades past it. */

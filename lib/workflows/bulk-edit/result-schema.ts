@@ -17,7 +17,9 @@ export const changeResultSchema = z.object({
     .describe("The pools that are edited, added, removed or disrupted. A Karpenter pool is `NodePool/NAME`."),
   poolCount: z.int().describe("The number of pools in the cluster, including added and removed ones."),
   headline: z.object({ tone: z.enum(["none", "safe", "caution", "danger"]), text: z.string() }),
-  level: z.enum(LEVELS).describe("The worst impact on workloads."),
+  level: z
+    .enum(LEVELS)
+    .describe("The worst impact on workloads, including that of the automatic node upgrades that follow."),
   destructive: z.int().describe("The number of destructive actions."),
   findings: z
     .array(
@@ -30,5 +32,8 @@ export const changeResultSchema = z.object({
     )
     .describe("The findings that the cluster does not have without the change, and any error that stops it."),
   cost: costChange,
+  costBefore: z
+    .object({ min: z.number(), max: z.number() })
+    .describe("The cluster's monthly cost without the change, in US dollars."),
 });
 export type ChangeResult = z.infer<typeof changeResultSchema>;

@@ -4,6 +4,7 @@ import { loadCloud } from "../../clouds/registry";
 import { baselineAfter } from "../../engine/predict/predict";
 import { review } from "../../engine/review";
 import { applyBulkEdit, obstacleOf } from "./apply";
+import { breadthWarnings } from "./breadth";
 import { costChangeText, groupResults, totalsOf } from "./groups";
 import { changeResult } from "./result";
 
@@ -74,6 +75,48 @@ describe("a change's result", () => {
   });
 });
 
+describe("on GKE, a change's result", async () => {
+  const gke = await loadCloud("gke");
+  function resultOf(pools, edit, cluster = {}) {
+    const before = gke.schema.parse({
+      ...{ formatVersion: 1, cloud: "gke", name: "hub" },
+      cluster: { project: "shop", region: "us-central1", version: "1.34", ...cluster },
+      pools: pools.map((pool) => ({ machineType: "e2-standard-4", ...pool })),
+    });
+    const planned = review({ cloud: gke, design: edit(before), baseline: baselineAfter(gke, before), today });
+    return { ...changeResult(planned, today), all: planned.findings };
+  }
+  const upgrade = (design) => ({
+    ...design,
+    cluster: { ...design.cluster, version: "1.35", nodeVersion: "1.34" },
+  });
+
+  it("has the nodes that are upgraded automatically after the control plane", () => {
+    const [held, noChannel] = [{ name: "held", autoUpgrade: false }, { releaseChannel: "UNSPECIFIED" }];
+    expect(resultOf([core, held], upgrade, noChannel)).toMatchObject({
+      ...{ level: "rolling", pools: ["core"] },
+      headline: { tone: "caution", text: expect.stringContaining("GKE later drains and replaces") },
+    });
+    expect(resultOf([], upgrade, { mode: "autopilot" }).level).toBe("rolling");
+    expect(resultOf([held], upgrade, noChannel)).toMatchObject({ level: "none", pools: [] });
+  });
+
+  it("has a finding that lists pools only if one of them did not have it", () => {
+    const pools = [core, ...["a", "b"].map((name) => ({ name, autoRepair: false }))];
+    const naming = (findings) => findings.filter(({ message }) => /repair/i.test(message));
+    const removed = resultOf(pools, (design) => ({ ...design, pools: design.pools.slice(0, 2) }), {
+      releaseChannel: "UNSPECIFIED",
+    });
+    expect([naming(removed.all).length, naming(removed.findings).length]).toEqual([1, 0]);
+    const spread = resultOf(
+      pools,
+      (design) => applyBulkEdit(gke, design, { pools: {}, set: { autoRepair: false } }).design,
+      { releaseChannel: "UNSPECIFIED" },
+    );
+    expect(naming(spread.findings)).toHaveLength(1);
+  });
+});
+
 describe("a round's results", () => {
   const items = [
     preview("same", [core, notebooks], grow),
@@ -88,6 +131,18 @@ describe("a round's results", () => {
   it("are grouped with the odd ones first", () => {
     const groups = groupResults(items).map((group) => group.items.map(({ name }) => name).join(" "));
     expect(groups).toEqual(["fixed", "large", "every", "same similar", "none", "done"]);
+  });
+
+  it("warn of an edit that is too broad, against what the changed clusters cost now", () => {
+    const now = items.reduce(
+      (sum, { result, planned }) => sum + (result ? Math.round(planned.estimateBefore.cost.max) : 0),
+      0,
+    );
+    expect(breadthWarnings(grow, items)).toEqual([
+      "It changes every pool of 1 cluster.",
+      expect.stringContaining(`instead of $${now.toLocaleString("en-US")},`),
+    ]);
+    expect(breadthWarnings(grow, [preview("a", [core, notebooks], setting({ "size.max": 4 }))])).toEqual([]);
   });
 
   it("add up", () => {

@@ -1,10 +1,8 @@
-import type { ClusterEditPreview } from "@/lib/api/bulk-edit";
-import type { ClusterSummary } from "@/lib/api/clusters";
-import { sumOf } from "@/lib/design/collections";
-import { plural } from "@/lib/design/words";
-import { dollars, whole } from "@/lib/engine/estimate/format";
-import type { BulkEdit } from "@/lib/workflows/bulk-edit/edit";
-import { totalsOf } from "@/lib/workflows/bulk-edit/groups";
+import { sumOf } from "../../design/collections";
+import { plural } from "../../design/words";
+import { dollars, whole } from "../../engine/estimate/format";
+import type { BulkEdit } from "./edit";
+import { totalsOf, type ClusterResult } from "./groups";
 
 const LARGE_RISE = 0.25;
 
@@ -14,15 +12,10 @@ const ENDS = [
 ] as const;
 
 /** The signs of a selector that is too broad. A cost means little by itself, so it is set against today's. */
-export function breadthWarnings(
-  edit: BulkEdit,
-  results: ClusterEditPreview[],
-  fleet: Pick<ClusterSummary, "id" | "cost">[],
-): string[] {
+export function breadthWarnings(edit: BulkEdit, results: ClusterResult[]): string[] {
   const { everyPool, cost } = totalsOf(results);
-  const changed = new Set(results.flatMap(({ clusterId, result }) => (result ? clusterId : [])));
   const rises = ENDS.flatMap(([end, when]) => {
-    const now = sumOf(fleet, ({ id, cost }) => (changed.has(id) ? cost[end] : 0));
+    const now = sumOf(results, ({ result }) => result?.costBefore[end] ?? 0);
     if (now <= 0 || cost[end] < now * LARGE_RISE) return [];
     return `${when}, the changed clusters would cost ${dollars(now + cost[end])} per month instead of ${dollars(now)}, which is ${whole((cost[end] / now) * 100)}% more.`;
   });
