@@ -22,6 +22,7 @@ slipway() { "$NODE" --import "$ROOT/test/support/fixed-date.mjs" "$ROOT/bin/slip
 curl() { command curl --disable --noproxy '*' --silent --show-error --fail "$@"; }
 node() { "$NODE" "$@"; }
 docker() { :; }
+kubectl() { :; }
 npm() { :; }
 fixture() { cat "$ROOT/test/fixtures/import/$1"; }
 gcloud() { fixture gke/describe.json; }

@@ -21,7 +21,7 @@ const each = (noun: string, list: string, query: string, flag: string) =>
   `for n in $(aws eks list-${list} --cluster-name CLUSTER --query '${query}' ${TEXT_IN}); do aws eks describe-${noun} --cluster-name CLUSTER --${flag} "$n" ${JSON_IN}; done >> cluster.json`;
 
 /** A group with no launch template prints None. */
-const TEMPLATES = `for n in $(aws eks list-nodegroups --cluster-name CLUSTER --query 'nodegroups' ${TEXT_IN}); do aws eks describe-nodegroup --cluster-name CLUSTER --nodegroup-name "$n" --query 'nodegroup.launchTemplate.[id,version]' ${TEXT_IN}; done | grep '^lt-' | while read -r id v; do aws ec2 describe-launch-templates --launch-template-ids "$id" ${JSON_IN}; aws ec2 describe-launch-template-versions --launch-template-id "$id" --versions "$v" ${JSON_IN}; done >> cluster.json`;
+const TEMPLATES = `for n in $(aws eks list-nodegroups --cluster-name CLUSTER --query 'nodegroups' ${TEXT_IN}); do aws eks describe-nodegroup --cluster-name CLUSTER --nodegroup-name "$n" --query 'nodegroup.launchTemplate.[id,version]' ${TEXT_IN}; done | sed -n '/^lt-/p' | while read -r id v; do aws ec2 describe-launch-templates --launch-template-ids "$id" ${JSON_IN}; aws ec2 describe-launch-template-versions --launch-template-id "$id" --versions "$v" ${JSON_IN}; done >> cluster.json`;
 
 export const importer: Importer = {
   commands: [
