@@ -40,7 +40,10 @@ export async function reviewDisagreements(cloud: Cloud, chain: Chain, plan: Case
   const ofTerraform = designed.impacts.filter(
     ({ address, pool = "" }) => !documents.has(address) && !documents.has(pool) && !UNLINKED.test(address),
   );
-  const [expected, actual] = [worstLevels(ofTerraform), worstLevels(reviewed.impacts)];
+  // Where the design knows all the NodePools, the plan still has to call them unknown.
+  const knowsAll = documents.size > 0 && !designed.impacts.some(({ outsidePools }) => outsidePools);
+  const ofPools = reviewed.impacts.filter(({ outsidePools }) => !(knowsAll && outsidePools));
+  const [expected, actual] = [worstLevels(ofTerraform), worstLevels(ofPools)];
   const levels = [...new Set([...expected.keys(), ...actual.keys()])].flatMap((address) => {
     const [ofDesign, ofPlan] = [expected, actual].map((own) => own.get(address) ?? "none");
     return ofDesign === ofPlan ? [] : `${address}: the design's impact is ${ofDesign}, the plan's ${ofPlan}`;
