@@ -18,8 +18,8 @@ if (!useKubernetes)
     "micromamba is not installed, so slipway collect is not tested against a Kubernetes API server.",
   );
 
-/** Where PostgreSQL runs all of test/api, PGlite repeats only a few files. `fuzz` calls every route. */
-const onPglite = usePostgres && !process.env.ALL_ON_PGLITE ? "{life,releases,large,fuzz}" : "*";
+/** Where PostgreSQL runs all of test/api, PGlite repeats only a few files. */
+const onPglite = usePostgres && !process.env.ALL_ON_PGLITE ? "{life,releases}" : "*";
 
 const projects = [
   // Unit test files share their modules, because loading the clouds again for each file takes most of the time.
