@@ -77,7 +77,9 @@ for (const cloud of CLOUDS)
 
     const second = await change.downloadBundle();
     await page.getByRole("radio", { name: "Text" }).click();
-    const shown = await page.getByRole("group", { name: "Plan as text" }).locator("span").allTextContents();
+    const text = page.getByRole("group", { name: "Plan as text" });
+    await text.waitFor();
+    const shown = await text.locator("span").allTextContents();
     expect(`${shown.join("\n")}\n`).toBe(second["plan.txt"]);
     expect(second["node_pools.tf"]).toContain(`resource "${cloud.type}" "web"`);
     expect(second["node_pools.tf"]).not.toContain('"apps"');
