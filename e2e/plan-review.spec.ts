@@ -168,7 +168,11 @@ test("a submitted plan is discussed, approved and recorded", async ({
   await expect(page.getByText(/New change|Plan an upgrade/)).toHaveCount(0);
   await audit(page, "a plan's cluster");
   await change.button("More").click();
-  await expect(page.getByRole("menuitem")).toHaveText(["Audit log", "Remove from the fleet"]);
+  await expect(page.getByRole("menuitem")).toHaveText([
+    "Compare with another cluster",
+    "Audit log",
+    "Remove from the fleet",
+  ]);
   await page.keyboard.press("Escape");
   await change.link("Compare").click();
   await expect(page.getByRole("list", { name: "Edits" })).toContainText("1.36");
