@@ -163,11 +163,8 @@ export async function previewEdit(
     clusters.slice(offset, offset + EDIT_PREVIEW_SIZE).map(({ id }) => id),
   );
   const offload = await offloadFor(undefined, "", bytes);
-  // Two threads share the batch. Another user's large cluster waits for no more than that.
-  const middle = Math.ceil(ids.length / 2);
-  const halves = [ids.slice(0, middle), ids.slice(middle)].filter(({ length }) => length > 0);
-  const items = offload
-    ? (await Promise.all(halves.map((half) => offload("previewEditOf", teamId, half, edit)))).flat()
-    : await previewEditOf(teamId, ids, edit);
+  const items = await (offload
+    ? offload("previewEditOf", teamId, ids, edit)
+    : previewEditOf(teamId, ids, edit));
   return { items, total: clusters.length, edit };
 }
