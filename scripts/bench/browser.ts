@@ -94,7 +94,9 @@ async function checkScripts(page: Page, label: string): Promise<void> {
 /** A design with Karpenter pools also loads its cloud's extras. */
 async function benchKarpenter(page: Page, owner: Client): Promise<void> {
   const eks = await loadCloud("eks");
-  const design = eks.schema.parse(karpenterExample);
+  // `openPool` waits for a group's maximum size.
+  const pools = karpenterExample.pools.map((pool) => ({ ...pool, size: { min: 2, max: 3 } }));
+  const design = eks.schema.parse({ ...karpenterExample, pools });
   const draft = await owner.draft(await applied(owner, eks, design));
   await openPool(page, `/changes/${draft.id}/design`, design.pools[0]!.name);
   await checkScripts(page, "EKS with Karpenter");
