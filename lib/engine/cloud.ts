@@ -33,7 +33,7 @@ interface DeferredExtras<D extends Design> {
 
 /** The checks, impact rules and resources of features that most designs do not use. */
 export type CloudExtras<D extends Design = Design> = Pick<Cloud<D>, "rules"> &
-  Partial<Pick<Cloud<D>, "documentImpacts" | "compile">>;
+  Partial<Pick<Cloud<D>, "documentImpacts" | "compile" | "upgrades">>;
 
 export const withExtras = <D extends Design>(
   { extras: _, ...core }: Cloud<D>,

@@ -9,6 +9,7 @@ import { compileKarpenter } from "./compile/karpenter";
 import { helmDocument } from "./compile/karpenter-values";
 import { documentImpacts } from "./karpenter/drift";
 import { poolDocuments } from "./karpenter/pools";
+import { upgradesWithKarpenter } from "./karpenter/upgrade";
 import { CLUSTER } from "./provider-model";
 import type { EksDesign } from "./schema";
 
@@ -24,4 +25,5 @@ export const extras: CloudExtras<EksDesign> = {
   rules: [...KARPENTER_CONTROLLER_RULES, ...KARPENTER_POOL_RULES],
   documentImpacts,
   compile: compileWithKarpenter,
+  upgrades: upgradesWithKarpenter,
 };

@@ -7,7 +7,6 @@ import { ADDON_VERSIONS, isNewer, pickAddons } from "./addon-versions";
 import { surgeOf, updatedAtOnce } from "./effective-values";
 import { AL2_ENDS, imageFor } from "./images";
 import { hasAutoMode, hasKarpenter } from "./karpenter/settings";
-import { controller, karpenterAdvice } from "./karpenter/upgrade";
 import { groupNameInShell } from "./resize";
 import type { EksDesign, EksPool } from "./schema";
 import { hasOwnAmi } from "./schema/node-scope";
@@ -52,12 +51,10 @@ export const upgrades: UpgradePolicy<EksDesign> = {
     const unmanaged = managers?.filter(
       (manager) => !/Fargate|Auto Mode/.test(manager) && !(manager === "Karpenter" && hasKarpenter(design)),
     );
-    const karpenter = karpenterAdvice(design, version);
     const custom = design.pools.filter(({ amiType }) => amiType === "CUSTOM").map(({ name }) => name);
     const pods =
       namespaces.length > 0 ? `The Fargate pods in ${listOf(namespaces)} keep` : "Any Fargate pods keep";
     return {
-      ...karpenter,
       notes: present([
         only(
           mayUseFargate,
@@ -77,9 +74,8 @@ export const upgrades: UpgradePolicy<EksDesign> = {
               `This step does not upgrade the nodes outside the node groups (${unmanaged.join(", ")}). Upgrade them to ${version} after this step.`,
             )
           : `This step does not upgrade self-managed${hasKarpenter(design) ? "" : ", Karpenter"} or hybrid nodes. If you have any, upgrade them to ${version} after this step.`,
-        ...karpenter.notes,
       ]),
-      afterwards: [...(mayUseFargate ? RESTART_FARGATE : []), ...karpenter.afterwards],
+      afterwards: mayUseFargate ? RESTART_FARGATE : [],
     };
   },
   // EKS never moves an add-on itself, pinned or not.
@@ -114,7 +110,6 @@ export const upgrades: UpgradePolicy<EksDesign> = {
       ]),
     };
   },
-  controller,
   pickAddons,
   proxyVersion: ({ cluster }) => cluster.addons.find(({ name }) => name === "kube-proxy")?.version,
   proxyModeCommand: () => "kubectl get configmap kube-proxy-config -n kube-system -o yaml | grep mode:",

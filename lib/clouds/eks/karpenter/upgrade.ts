@@ -8,6 +8,7 @@ import { only, present } from "../../../terraform/resources";
 import { classSpec, poolsOf } from "../../karpenter/documents";
 import { KARPENTER_SOURCES } from "../../karpenter/sources";
 import type { EksDesign } from "../schema";
+import { upgrades } from "../upgrade-policy";
 import { predates } from "./ami-dates";
 import { aliasOf, eksKarpenter } from "./pools";
 import { pinnedAmi } from "./presets";
@@ -23,7 +24,7 @@ function newerPins(design: EksDesign, next: string) {
   return alias && stale.length > 0 ? { alias, stale } : undefined;
 }
 
-export const controller: UpgradePolicy<EksDesign>["controller"] = {
+const controller: UpgradePolicy<EksDesign>["controller"] = {
   name: "Karpenter",
   version: (design) => ownKarpenter(design)?.version,
   prepare(design, next, target) {
@@ -64,7 +65,7 @@ function parameterOf(alias: string | undefined, minor: string): string | undefin
 }
 
 /** The advice for a step that moves the control plane to `minor`. */
-export function karpenterAdvice(design: EksDesign, minor: string): Required<Advice> {
+function karpenterAdvice(design: EksDesign, minor: string): Required<Advice> {
   const classes = poolsOf(design)
     .filter(({ nodeClass }) => nodeClass.kind === "EC2NodeClass" && !nodeClass.existing)
     .map((pool) => ({ pool: nodePoolAddress(pool), alias: aliasOf(classSpec(eksKarpenter, design, pool)) }));
@@ -104,3 +105,15 @@ export function karpenterAdvice(design: EksDesign, minor: string): Required<Advi
     settledBy: { "controller-versions": upgradeFirst },
   };
 }
+
+export const upgradesWithKarpenter: UpgradePolicy<EksDesign> = {
+  ...upgrades,
+  controller,
+  advice(design, kind, version, otherNodes) {
+    const plain = upgrades.advice(design, kind, version, otherNodes);
+    if (kind === "pools") return plain;
+    const { notes = [], afterwards = [] } = plain;
+    const own = karpenterAdvice(design, version);
+    return { ...own, notes: [...notes, ...own.notes], afterwards: [...afterwards, ...own.afterwards] };
+  },
+};
