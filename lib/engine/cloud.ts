@@ -7,7 +7,7 @@ import type { UpgradePolicy } from "./upgrade/policy";
 /** Everything that Slipway knows of one cloud. Nothing outside `lib/clouds/` branches on its id. */
 export interface Cloud<D extends Design = Design>
   extends DesignFormat<D>, Modeler<D>, Catalog<D>, Compiler<D> {
-  /** The last template is the smallest valid design, for starting from scratch. */
+  /** The last template is the smallest valid design, for starting from scratch. The designer loads none. */
   templates: Template<D>[];
   presets: Preset<D>[];
   rules: Rule<D>[];

@@ -1,5 +1,6 @@
 import { withExtras } from "../../engine/cloud";
 import { core } from "./core";
 import { extras } from "./extras";
+import { templates } from "./templates";
 
-export const aks = withExtras(core, [extras]);
+export const aks = withExtras({ ...core, templates }, [extras]);

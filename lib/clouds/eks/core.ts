@@ -16,7 +16,6 @@ import { networkOf, ranges } from "./ranges";
 import { guide } from "./readme-guide";
 import { RELEASES } from "./releases";
 import { poolSchema, schema, type EksDesign, type EksPool } from "./schema";
-import { templates } from "./templates";
 import { unsentEdits } from "./unsent-edits";
 import { upgrades } from "./upgrade-policy";
 
@@ -45,7 +44,7 @@ export const core: Cloud<EksDesign> = {
   fields: fieldsOf(schema),
   poolFields: fieldsOf(poolSchema),
   karpenter,
-  templates,
+  templates: [],
   presets,
   machines: MACHINES,
   releases: RELEASES,

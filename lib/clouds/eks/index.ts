@@ -2,5 +2,6 @@ import { withExtras } from "../../engine/cloud";
 import { core } from "./core";
 import { extras } from "./extras";
 import { nodeExtras } from "./node-extras";
+import { templates } from "./templates";
 
-export const eks = withExtras(core, [extras, nodeExtras]);
+export const eks = withExtras({ ...core, templates }, [extras, nodeExtras]);
