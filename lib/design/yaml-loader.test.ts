@@ -9,12 +9,12 @@ const withAddon = (design, configuration) => ({
 test("EKS works without the YAML parser until a design contains YAML", async () => {
   // Other test files have loaded the parser already.
   vi.resetModules();
-  const { loadCloud, loadCloudCore } = await import("../clouds/registry");
+  const { loadCloud } = await import("../clouds/registry");
   const { review } = await import("../engine/review");
   const { reviewing } = await import("../../test/fixtures/reviewing");
   const { findReplacementHints } = await import("../engine/replacement-hints");
   const { containsYaml, isYamlParserLoaded } = await import("./yaml-loader");
-  const cloud = await loadCloudCore("eks");
+  const { eks: cloud } = await import("../clouds/eks");
   const rulesOf = (design) => review({ cloud, design, today: TODAY }).findings.map(({ rule }) => rule);
 
   const [{ design: production }] = cloud.templates;
