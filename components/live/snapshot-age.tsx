@@ -2,13 +2,11 @@ import { History } from "lucide-react";
 import { useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Time } from "@/components/ui/time";
-
-/** Pods and budgets change with every deployment, so an older snapshot may no longer describe the cluster. */
-const OLD_MS = 24 * 60 * 60_000;
+import { isOldSnapshot } from "@/lib/engine/live/live-check";
 
 export function useIsOld(collectedAt: string | null | undefined): boolean {
   const [now] = useState(Date.now);
-  return !collectedAt || now - Date.parse(collectedAt) > OLD_MS;
+  return !collectedAt || isOldSnapshot(now - Date.parse(collectedAt));
 }
 
 interface Props {

@@ -7,6 +7,7 @@ import { CardSection } from "@/components/ui/section";
 import { ShowMoreList } from "@/components/ui/show-more";
 import { groupBy } from "@/lib/design/collections";
 import { plural } from "@/lib/design/words";
+import { removesNodes } from "@/lib/engine/impact/rule";
 import type { AffectedWorkload } from "@/lib/engine/live/live-check";
 import { isOwnConcern, outcomeLabel, workloadName } from "@/lib/engine/live/workload-words";
 import type { Review } from "@/lib/engine/review";
@@ -16,13 +17,9 @@ import { SnapshotAge } from "./snapshot-age";
 
 type Checked = Pick<Review, "live" | "impacts">;
 
-const POD_MOVING_LEVELS = ["drained", "rolling", "undrained"];
-
 /** Whether there is anything to say about a change's workloads, even if only that they were not checked. */
 export const movesPods = ({ live, impacts }: Checked) =>
-  live
-    ? live.workloads !== undefined || live.notSimulated !== undefined
-    : impacts.some(({ level }) => POD_MOVING_LEVELS.includes(level));
+  live ? live.workloads !== undefined || live.notSimulated !== undefined : impacts.some(removesNodes);
 
 /** A workload has an entry for each pool and outcome. */
 const countText = (workloads: AffectedWorkload[], noun = "workload") =>

@@ -90,3 +90,7 @@ export function ownDnsZone({ cluster: { privateCluster, privateDnsZone } }: AksD
     ? privateDnsZone
     : undefined;
 }
+
+/** From v5 on, a size has no cache disk, so an ephemeral OS disk takes its space from the local disk. */
+export const osDiskOnLocalGib = ({ machineType, diskType, diskSizeGb }: AksPool) =>
+  diskType === "Ephemeral" && /_v[5-9]$/.test(machineType) ? diskSizeGb : 0;

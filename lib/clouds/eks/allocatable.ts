@@ -64,13 +64,12 @@ export function allocatableOf(pool: EksPool, machine: Machine): Allocatable {
   return allocatableWith(kubeletOf(pool), machine, pods, reservedFor);
 }
 
-export function allocatableStorageGib(pool: EksPool): number {
-  const storage = (key: string, name = "ephemeral-storage") =>
-    gibIn(kubeletOf(pool), key, name, pool.diskSizeGb);
+export function allocatableStorageGib(kubelet: unknown, diskGib: number): number {
+  const storage = (key: string, name = "ephemeral-storage") => gibIn(kubelet, key, name, diskGib);
   const free =
-    pool.diskSizeGb -
+    diskGib -
     (storage("kubeReserved") ?? 1) -
     (storage("systemReserved") ?? 0) -
-    (storage("evictionHard", "nodefs.available") ?? 0.1 * pool.diskSizeGb);
+    (storage("evictionHard", "nodefs.available") ?? 0.1 * diskGib);
   return Math.max(free, 0);
 }

@@ -62,6 +62,8 @@ export function builtInGpu(name: string): Machine["accelerator"] {
 export const hasBundledSsd = (name: string) =>
   Boolean(machineNamed(name)?.localDiskGib) || /lssd\b|^a[34]x?-/.test(name);
 
+export const SSD_GIB = 375;
+
 /** Uses only the name, so that it also works for TPU machines that are not in the list. */
 export function tpuChipsOf(name: string): number | undefined {
   const chips = /^(?:ct|tpu)\w+-\w+-(\d+)t$/.exec(name)?.[1];

@@ -23,6 +23,9 @@ export type Level = (typeof LEVELS)[number];
 
 export const isHarmless = (level: Level) => level === "none" || level === "new-nodes";
 
+export const replacesNodes = ({ level }: Impact) => level === "rolling" || level === "undrained";
+export const removesNodes = (impact: Impact) => replacesNodes(impact) || impact.level === "drained";
+
 export const LEVEL_LABELS: Record<Level, string> = {
   none: "No impact",
   "new-nodes": "New nodes only",

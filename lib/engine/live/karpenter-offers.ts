@@ -1,19 +1,17 @@
 /** The nodes that a Karpenter pool can launch, for the simulation. */
-import { sumOf } from "../../design/collections";
+import { groupBy, sumOf } from "../../design/collections";
 import type { Design } from "../../design/design";
 import type { KarpenterPool } from "../../design/karpenter-pool";
-import { TAINT_EFFECTS } from "../../design/taints";
 import type { NodePool, Offer } from "../../kubernetes/drain/scenario";
 import { CAPACITY_TYPE, INSTANCE_TYPE, ZONE } from "../../kubernetes/labels";
 import type { Node, Resources } from "../../kubernetes/snapshot/objects";
-import { GIB, NVIDIA_GPU } from "../../kubernetes/snapshot/quantity";
+import { GIB, NVIDIA_GPU, STORAGE } from "../../kubernetes/snapshot/quantity";
 import type { Cloud } from "../cloud";
 import { nvidiaGpus } from "../estimate/karpenter-mix";
 import type { KarpenterPoolModel, Machine } from "../model";
 import type { RunningCluster } from "./live-cloud";
-import { estimatedSize } from "./operation-nodes";
+import { estimatedSize, storageAfter, taintsOf } from "./operation-nodes";
 
-const DISK = "ephemeral-storage";
 /** Kubernetes and Karpenter put more labels on a node than an offer shows. */
 const SYSTEM_LABEL = /(^|\.)(kubernetes\.io|k8s\.io|k8s\.aws|karpenter\.sh)\//;
 
@@ -30,10 +28,10 @@ export function karpenterSides(cloud: Cloud, design: Design): KarpenterSide[] {
   return models.map((model, i) => ({ cloud, design, model, pool: design.karpenterPools![i]! }));
 }
 
-export const configuredBy = ({ model }: KarpenterSide) => ({
-  labels: model.labels,
-  taints: model.taints.map((taint) => ({ ...taint, effect: TAINT_EFFECTS[taint.effect] })),
-});
+export const configuredBy = ({ model }: KarpenterSide) => ({ labels: model.labels, taints: taintsOf(model) });
+
+export const storageOf = ({ design, pool }: KarpenterSide, { live }: RunningCluster, machine = "") =>
+  live.drains.karpenterStorage?.(design, pool, machine);
 
 export const allocatableOf = ({ cloud, design, pool }: KarpenterSide, machine: string) =>
   cloud.karpenter?.node(design, pool, machine, false).allocatable;
@@ -55,7 +53,12 @@ function zonesOf(
   return [...new Set([...nodes.map(({ labels }) => labels[ZONE]), undefined])];
 }
 
-function offersOf(side: KarpenterSide, running: RunningCluster, nodes: Node[]): Offer[] {
+function offersOf(
+  side: KarpenterSide,
+  old: KarpenterSide | undefined,
+  running: RunningCluster,
+  nodes: Node[],
+): Offer[] {
   const { cloud, design, pool, model } = side;
   const { labels: own, taints } = configuredBy(side);
   const zoneKeys = [ZONE, ...running.live.drains.aliases.zone];
@@ -65,16 +68,24 @@ function offersOf(side: KarpenterSide, running: RunningCluster, nodes: Node[]): 
       ...(zone && Object.fromEntries(zoneKeys.map((key) => [key, zone]))),
     })),
   );
-  // Every node of a pool has the same volumes, so the running nodes tell their size.
-  const disks = nodes.flatMap(({ allocatable }) => allocatable[DISK] ?? []);
+  const disks = [...groupBy(nodes, ({ labels }) => labels[INSTANCE_TYPE])].map(([machine, own]) => ({
+    was: old && storageOf(old, running, machine),
+    actual: Math.min(...own.map(({ allocatable }) => allocatable[STORAGE] ?? 0)),
+  }));
   return model.machines.flatMap((machine) => {
     const estimate = allocatableOf(side, machine.name);
     if (!estimate) return [];
     const { allocatable: size, memoryError } = estimatedSize(machine, estimate);
+    const disk = storageOf(side, running, machine.name);
+    // Karpenter chooses a type by its own estimate, and the running nodes may show that there is less.
+    const storage = [
+      storageAfter(disk),
+      ...disks.map(({ was, actual }) => storageAfter(disk, was, actual)),
+    ].filter((bytes) => bytes !== undefined);
     const allocatable = {
       ...size,
       [NVIDIA_GPU]: nvidiaGpus(machine),
-      ...(disks[0] && { [DISK]: Math.min(...disks) }),
+      ...(storage.length > 0 && { [STORAGE]: Math.min(...storage) }),
     };
     const labels = { ...cloud.karpenter?.labelsOf(design, pool, machine), ...own };
     const capacity = capacityOf(machine);
@@ -109,9 +120,10 @@ export function roomBeside({ cloud, model }: KarpenterSide, nodes: Node[]): Reso
   );
 }
 
-/** `staying` are the pool's nodes that count against its limits after the change. */
+/** `nodes` run with the settings of `old`. `staying` are those that count against its limits after the change. */
 export function nodePoolOf(
   side: KarpenterSide,
+  old: KarpenterSide | undefined,
   running: RunningCluster,
   nodes: Node[],
   staying: Node[],
@@ -124,7 +136,7 @@ export function nodePoolOf(
   ]);
   return {
     address: model.address,
-    offers: offersOf(side, running, nodes),
+    offers: offersOf(side, old, running, nodes),
     room: roomBeside(side, staying),
     mayHaveLabel: (key) =>
       possible.has(key) || SYSTEM_LABEL.test(key) || Boolean(cloud.karpenter?.isUnchecked(pool, key)),

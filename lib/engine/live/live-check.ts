@@ -2,6 +2,9 @@
 import type { WorkloadImpact } from "../../kubernetes/drain/scenario";
 import type { Finding } from "../checks/rule";
 
+/** Pods and budgets change with every deployment, so an older snapshot may no longer describe the cluster. */
+export const isOldSnapshot = (ageMs: number) => ageMs >= 24 * 60 * 60_000;
+
 export interface ReadinessLine {
   /** The id of the rule, which its findings also have. */
   rule: string;

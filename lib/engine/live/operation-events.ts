@@ -3,12 +3,9 @@ import { groupBy } from "../../design/collections";
 import type { Design } from "../../design/design";
 import type { ResourceChange } from "../../terraform/plan/plan";
 import type { Cloud } from "../cloud";
-import type { Impact } from "../impact/rule";
+import { removesNodes, replacesNodes, type Impact } from "../impact/rule";
 import type { Review } from "../review";
 import type { PoolEvent, PoolSide } from "./operation-policy";
-
-export const replacesNodes = ({ level }: Impact) => level === "rolling" || level === "undrained";
-export const removesNodes = (impact: Impact) => replacesNodes(impact) || impact.level === "drained";
 
 export function poolSides(cloud: Cloud, design: Design): Map<string, PoolSide> {
   const pools = new Map(design.pools.map((pool) => [pool.name, pool]));

@@ -1,6 +1,15 @@
 import { describe, expect, test } from "vitest";
 import { example } from "../../../test/fixtures/reviewing";
-import { budget, daemonSet, deployment, node, nodes, snapshotOf } from "../../../test/support/kubernetes";
+import {
+  budget,
+  daemonSet,
+  deployment,
+  node,
+  nodes,
+  snapshotOf,
+  statefulSet,
+  volume,
+} from "../../../test/support/kubernetes";
 import { checkLive, checkNextUpgrade } from "../../workflows/snapshot/check-live";
 import { openSnapshot } from "../../workflows/snapshot/open";
 
@@ -25,6 +34,7 @@ const start = eks.edited({
 const provisioned = (name, zone, type = "on-demand") =>
   node(name, {
     zone,
+    allocatable: { "ephemeral-storage": "178Gi" },
     labels: {
       "karpenter.sh/nodepool": "general",
       "karpenter.sh/capacity-type": type,
@@ -160,6 +170,100 @@ describe("when a Karpenter pool drifts", () => {
     expect(workloads).toMatchObject([
       { name: "web", pool: "NodePool/general", outcome: "blocked", later: true },
     ]);
+  });
+});
+
+describe("the ephemeral storage of a new Karpenter node", () => {
+  const nodeClass = (edits) => ({ "karpenterPools[0].nodeClass": { ...general.nodeClass, ...edits } });
+  const sized = (size, deviceName = "/dev/xvda") => nodeClass({ volumes: [{ deviceName, size }] });
+  const cache = (on, cpu = "1") =>
+    deployment("cache", {
+      on: [on],
+      spec: onKarpenter,
+      container: { resources: { requests: { cpu, "ephemeral-storage": "100Gi" } } },
+    });
+
+  test.each([
+    ["a volume that is still large enough", sized("150Gi"), []],
+    ["a smaller volume", sized("50Gi"), ["cache blocked"]],
+    ["a large volume that is not the kubelet's", sized("200Gi", "/dev/xvdf"), ["cache blocked"]],
+    ["another node class", nodeClass({ name: "other", existing: true }), ["cache not-checked"]],
+  ])("follows %s", async (_, change, harm) => {
+    expect((await check(change, [cache("general-1")], sized("200Gi"))).harm).toEqual(harm);
+  });
+
+  test("is that of the running nodes if the node class is not in the design", async () => {
+    const result = await check(
+      { "pools[1]": undefined },
+      [cache("apps-1", "12")],
+      nodeClass({ existing: true }),
+    );
+    expect(result.harm).toEqual([]);
+  });
+
+  test("follows the OS disk on AKS", async () => {
+    const aks = await example("aks-overlay");
+    const old = aks.edited({
+      "cluster.arguments": {
+        "node_provisioning_profile.mode": "Auto",
+        "node_provisioning_profile.default_node_pools": "None",
+      },
+      karpenterPools: [{ name: "general", nodeClass: { diskSizeGb: 200 } }],
+    });
+    const labels = {
+      "karpenter.sh/nodepool": "general",
+      "node.kubernetes.io/instance-type": "Standard_D4s_v5",
+    };
+    const objects = [
+      node("general-1", { labels, allocatable: { "ephemeral-storage": "178Gi" } }),
+      cache("general-1"),
+    ];
+    const outcomes = async (size) => {
+      const design = aks.edited({ "karpenterPools[0].nodeClass.diskSizeGb": size }, old);
+      const running = await openSnapshot(snapshotOf(objects), { cloud: aks.cloud, design, before: old });
+      return (await checkLive(aks.reviewed(old, design), running)).workloads.map(({ outcome }) => outcome);
+    };
+    expect(await outcomes(150)).toEqual(["downtime"]);
+    expect(await outcomes(30)).toEqual(["blocked"]);
+  });
+});
+
+describe("the disks of pods that need a new Karpenter node", () => {
+  const deleted = { "pools[1]": undefined };
+  /** No running node has the label that it selects. */
+  const database = (pods, disks) => {
+    const on = Array(pods).fill("apps-1");
+    const claims = Array.from({ length: disks }, (_, i) => `data${i}`);
+    const spec = { nodeSelector: { "karpenter.k8s.aws/instance-size": "xlarge" } };
+    return [
+      statefulSet("db", { on, claims, spec }),
+      ...claims.flatMap((claim) => on.flatMap((_, i) => volume(`${claim}-db-${i}`, { zone: zones[0] }))),
+    ];
+  };
+
+  test("are not checked if one pod has more than the node may attach", async () => {
+    expect((await check(deleted, database(1, 20))).harm).toEqual([]);
+    const result = await check(deleted, database(1, 21));
+    expect(result.harm).toEqual(["db not-checked"]);
+    expect(result.reason).toContain("m6i.xlarge for it, which may be able to attach only 20 disks");
+  });
+
+  test("need more nodes, which count against the pool's limits", async () => {
+    const oneMore = { "karpenterPools[0].limits.cpu": "16" };
+    expect((await check(deleted, database(4, 5), oneMore)).harm).toEqual([]);
+    expect((await check(deleted, database(4, 6), oneMore)).harm).toEqual(["db at-risk"]);
+  });
+
+  test("may be tied to a zone by the StorageClass of an ephemeral volume", async () => {
+    const spec = { volumes: [{ name: "scratch", ephemeral: {} }] };
+    const harmIn = async (zone) =>
+      (
+        await check(deleted, [deployment("db", { on: ["apps-1"], cpu: "12", spec })], {
+          "karpenterPools[0].zones": [zone],
+        })
+      ).harm;
+    expect(await harmIn(zones[0])).toEqual(["db local-data"]);
+    expect(await harmIn(zones[1])).toEqual(["db not-checked", "db local-data"]);
   });
 });
 

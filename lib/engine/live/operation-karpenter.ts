@@ -6,6 +6,7 @@ import type { NewNode } from "../../kubernetes/drain/scenario";
 import { isWithin } from "../../kubernetes/drain/vector";
 import { CAPACITY_TYPE, HOSTNAME, INSTANCE_TYPE, ZONE } from "../../kubernetes/labels";
 import type { Node } from "../../kubernetes/snapshot/objects";
+import { STORAGE } from "../../kubernetes/snapshot/quantity";
 import type { Impact } from "../impact/rule";
 import {
   allocatableOf,
@@ -13,11 +14,12 @@ import {
   karpenterSides,
   nodePoolOf,
   roomBeside,
+  storageOf,
   type KarpenterSide,
 } from "./karpenter-offers";
 import type { Operation, PoolDrain, RunningCluster } from "./live-cloud";
 import { karpenterNodes } from "./nodes";
-import { edited, withoutTransientTaints } from "./operation-nodes";
+import { edited, withoutTransientTaints, withStorage } from "./operation-nodes";
 
 /** What removes a Karpenter pool's nodes. */
 export interface KarpenterEvent extends Pick<Impact, "pool" | "level" | "nodes" | "someNodes"> {
@@ -37,15 +39,20 @@ function stillMatches({ model }: KarpenterSide, { labels }: Node, zones: Set<str
   );
 }
 
-function twinOf(old: KarpenterSide, now: KarpenterSide, node: Node): NewNode | undefined {
+function twinOf(
+  old: KarpenterSide,
+  now: KarpenterSide,
+  node: Node,
+  running: RunningCluster,
+): NewNode | undefined {
   const machine = node.labels[INSTANCE_TYPE] ?? "";
   if (!equal(allocatableOf(old, machine), allocatableOf(now, machine))) return undefined;
   const { labels, taints } = edited(node, configuredBy(old), configuredBy(now));
-  const { allocatable } = node;
+  const [was, disk] = [old, now].map((side) => storageOf(side, running, machine));
   return withoutTransientTaints({
     labels: pickBy(labels, (_, key) => key !== HOSTNAME),
     taints,
-    allocatable,
+    allocatable: withStorage(node.allocatable, disk, was, node.allocatable[STORAGE]),
   });
 }
 
@@ -63,8 +70,9 @@ function blockOf({ model }: KarpenterSide, isDrift: boolean): Pick<PoolDrain, "w
   };
 }
 
+/** The operation has the drains of the other pools. */
 export function karpenterPart(
-  { cloud, before, after }: Operation,
+  { cloud, before, after, drains }: Operation,
   events: KarpenterEvent[],
   running: RunningCluster,
 ): KarpenterPart {
@@ -72,10 +80,10 @@ export function karpenterPart(
   const all = running.snapshot.nodes;
   const nodesAt = (indexes: number[]) => indexes.map((i) => all[i]!);
   const zones = new Set(all.map(({ labels }) => labels[ZONE]));
-  const nows = karpenterSides(cloud, after);
+  const [olds, nows] = [karpenterSides(cloud, before), karpenterSides(cloud, after)];
   const freed = new Set<number>();
 
-  for (const old of karpenterSides(cloud, before)) {
+  for (const old of olds) {
     const { address, manager } = old.model;
     const own = events.filter(({ pool }) => pool === address);
     const event = own.find(({ someNodes }) => !someNodes) ?? own[0];
@@ -90,7 +98,10 @@ export function karpenterPart(
     const nodes = unmatched.length === count ? unmatched : indexes;
     const replacements = nodes.flatMap((i) => {
       const twin =
-        drifting && count === nodes.length && !unmatched.includes(i) && twinOf(old, drifting, all[i]!);
+        drifting &&
+        count === nodes.length &&
+        !unmatched.includes(i) &&
+        twinOf(old, drifting, all[i]!, running);
       if (!twin && count === nodes.length) freed.add(i);
       return twin || [];
     });
@@ -112,13 +123,15 @@ export function karpenterPart(
     });
   }
 
+  if (drains.length + part.drains.length === 0) return part;
   for (const now of nows) {
     const { address, manager, replicas } = now.model;
     // A static pool launches no node for a pending pod.
     if (replicas !== undefined) continue;
     const indexes = karpenterNodes(all, now.pool);
     const nodes = nodesAt(indexes);
-    const pool = nodePoolOf(now, running, nodes, nodesAt(indexes.filter((i) => !freed.has(i))));
+    const old = olds.find(({ model }) => model.address === address);
+    const pool = nodePoolOf(now, old, running, nodes, nodesAt(indexes.filter((i) => !freed.has(i))));
     part.nodePools.push(pool);
     const room = roomBeside(now, nodes);
     const isFull = pool.offers.length > 0 && !pool.offers.some(({ capacity }) => isWithin(capacity, room));

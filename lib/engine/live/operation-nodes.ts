@@ -3,14 +3,14 @@ import { dequal as equal } from "dequal";
 import { isNotInPlan } from "../../design/assumed";
 import { TAINT_EFFECTS } from "../../design/taints";
 import { ARCH, HOSTNAME, INSTANCE_TYPE, OS, REGION, ZONE } from "../../kubernetes/labels";
-import type { NewNode } from "../../kubernetes/drain/scenario";
+import { UNKNOWN_STORAGE, type NewNode } from "../../kubernetes/drain/scenario";
 import type { Node, Resources } from "../../kubernetes/snapshot/objects";
-import { GIB } from "../../kubernetes/snapshot/quantity";
+import { GIB, STORAGE } from "../../kubernetes/snapshot/quantity";
 import type { Cloud } from "../cloud";
 import type { Allocatable } from "../estimate/estimator";
-import type { Machine } from "../model";
+import type { Machine, PoolModel } from "../model";
 import type { LiveCloud } from "./live-cloud";
-import type { PoolEvent, PoolSide } from "./operation-policy";
+import type { NodeStorage, PoolEvent, PoolSide } from "./operation-policy";
 
 const DEFAULT_MAX_PODS = 110;
 /**
@@ -32,6 +32,7 @@ export interface NodeSpec extends Omit<NewNode, "allocatable"> {
   allocatable?: Resources;
   /** The pod limit, where the design sets it outright. It then holds whatever the running nodes have. */
   maxPods?: number;
+  storage?: NodeStorage;
 }
 
 export function estimatedSize({ memoryGib }: Machine, allocatable: Allocatable) {
@@ -45,6 +46,20 @@ export function estimatedSize({ memoryGib }: Machine, allocatable: Allocatable) 
     memoryError: Math.round((most - least) * GIB),
   };
 }
+
+/** A new node's ephemeral storage in bytes, if that is known. A running node has `actual`, on the disk `was`. */
+export function storageAfter(now?: NodeStorage, was?: NodeStorage, actual?: number): number | undefined {
+  if (actual && was === now) return actual;
+  if (typeof now !== "number") return undefined;
+  // If the running node has less than its estimate, so will the new node.
+  const share = actual && typeof was === "number" ? Math.min(actual / (was * GIB), 1) : 1;
+  return Math.round(now * GIB * share);
+}
+
+export const withStorage = (allocatable: Resources, ...disk: Parameters<typeof storageAfter>): Resources => ({
+  ...allocatable,
+  [STORAGE]: storageAfter(...disk) ?? UNKNOWN_STORAGE,
+});
 
 export const withoutTransientTaints = (node: NewNode): NewNode => ({
   ...node,
@@ -72,6 +87,7 @@ export function nodeSpec(cloud: Cloud, { drains }: LiveCloud, side: PoolSide, ol
     taints: [...own.taints, ...(traits.taints ?? [])],
     allocatable: size && { ...size.allocatable, ...traits.allocatable },
     memoryError: size?.memoryError,
+    storage: traits.storage,
     ...(traits.allocatable?.pods && { maxPods: traits.allocatable.pods }),
   };
 }
@@ -99,8 +115,7 @@ function resized(real: Resources, was: Resources = {}, now: Resources, isOtherMa
     const isSize = name === "cpu" || name === "memory";
     if (isOtherMachine && isSize) result[name] = next;
     else if (old === next) continue;
-    else if (old && actual && (isSize || name === "ephemeral-storage"))
-      result[name] = Math.round((actual * next) / old);
+    else if (old && actual && isSize) result[name] = Math.round((actual * next) / old);
     // A network plugin that raised the pod limit of the old machine does so for the new machine too.
     else if (name === "pods" && isOtherMachine && old && actual && actual > old)
       result[name] = Math.max(actual, next);
@@ -173,12 +188,17 @@ export function nodeMaker(input: MakerInput): NodeMaker | undefined {
   function twin(node: Node): NewNode {
     const { labels, taints } = edited(node, was, spec);
     delete labels[HOSTNAME];
-    const limit = spec.maxPods && { pods: spec.maxPods };
-    if (!spec.allocatable) return finish({ labels, taints, allocatable: { ...node.allocatable, ...limit } });
+    const fixed = withStorage(
+      spec.maxPods ? { pods: spec.maxPods } : {},
+      spec.storage,
+      was.storage,
+      node.allocatable[STORAGE],
+    );
+    if (!spec.allocatable) return finish({ labels, taints, allocatable: { ...node.allocatable, ...fixed } });
     const isOtherMachine = old.model.machine !== now.model.machine;
     const allocatable = {
       ...resized(node.allocatable, was.allocatable, spec.allocatable, isOtherMachine),
-      ...limit,
+      ...fixed,
     };
     return finish({ labels, taints, allocatable, ...(isOtherMachine && { memoryError: spec.memoryError }) });
   }
@@ -189,7 +209,11 @@ export function nodeMaker(input: MakerInput): NodeMaker | undefined {
   const model = bySize[0]
     ? twin(bySize[0])
     : spec.allocatable &&
-      finish({ ...spec, allocatable: spec.allocatable, labels: { ...region, ...spec.labels } });
+      finish({
+        ...spec,
+        allocatable: withStorage(spec.allocatable, spec.storage),
+        labels: { ...region, ...spec.labels },
+      });
   if (!model) return undefined;
   // The spec has a zone label only for a pool that is in no zone.
   const choices = (ZONE in spec.labels && nodes.length === 0 ? [undefined] : zonesAfter(input)).map(
@@ -202,9 +226,11 @@ export function nodeMaker(input: MakerInput): NodeMaker | undefined {
   return { twin, choices };
 }
 
+export const taintsOf = ({ taints }: Pick<PoolModel, "taints">) =>
+  taints.map((taint) => ({ ...taint, effect: TAINT_EFFECTS[taint.effect] }));
+
 /** The labels and taints that a pool's configuration sets. What a plan does not give is taken to stay as in `old`. */
 export function configured(side: PoolSide, old = side): NodeSpec {
   const from = (field: string) => (isNotInPlan(side.design, [field], side.pool) ? old : side).model;
-  const taints = from("taints").taints.map((taint) => ({ ...taint, effect: TAINT_EFFECTS[taint.effect] }));
-  return { labels: from("labels").labels, taints };
+  return { labels: from("labels").labels, taints: taintsOf(from("taints")) };
 }

@@ -1,5 +1,6 @@
 /** What each cloud says about how it removes and creates nodes. */
 import type { Design } from "../../design/design";
+import type { KarpenterPool } from "../../design/karpenter-pool";
 import type { Drain, NewNode } from "../../kubernetes/drain/scenario";
 import type { Resources } from "../../kubernetes/snapshot/objects";
 import type { Snapshot } from "../../kubernetes/snapshot/snapshot";
@@ -47,17 +48,25 @@ export interface DrainMethod extends Pick<Drain, "batchSize" | "surge" | "whenBl
   via?: string;
 }
 
+/**
+ * A node's allocatable ephemeral storage in GiB, as estimated from its disk. If the disk's size is not known, it is a
+ * key that is equal for nodes with the same disk.
+ */
+export type NodeStorage = number | string;
+
 /** What the cloud gives a pool's nodes without being asked. */
 export interface NodeTraits {
   labels: Record<string, string | undefined>;
   taints?: NewNode["taints"];
-  /** Besides the estimator's CPU, memory and pods. */
+  /** Besides the estimator's CPU, memory and pods, and the ephemeral storage. */
   allocatable: Resources;
+  storage: NodeStorage;
 }
 
 export interface DrainPolicy<D extends Design = Design> {
   method(removal: Removal<D>): DrainMethod;
   traits(side: PoolSide<D>): NodeTraits;
+  karpenterStorage?(design: D, pool: KarpenterPool, machineType: string): NodeStorage;
   /** How many disks a machine is sure to be able to attach. Its type is empty if that is not known. */
   diskLimit(machineType: string, vcpus: number): number;
   /** The node count that a pool's resource asks for, if it is known. */

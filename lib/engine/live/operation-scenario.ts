@@ -2,10 +2,10 @@
 import { listOf, plural } from "../../design/words";
 import { INSTANCE_TYPE, ZONE } from "../../kubernetes/labels";
 import type { Snapshot } from "../../kubernetes/snapshot/snapshot";
+import { replacesNodes } from "../impact/rule";
 import { SUPERSEDED } from "../upgrade/superseded";
 import type { Operation, RunningCluster } from "./live-cloud";
 import { OTHER_POOLS } from "./nodes";
-import { replacesNodes } from "./operation-events";
 import { karpenterPart, type KarpenterEvent } from "./operation-karpenter";
 import type { PoolEvent } from "./operation-policy";
 import { poolPart } from "./operation-pool";
@@ -160,7 +160,7 @@ export function withScenario(
     if (now && starts) operation.newNodes.set(now.pool.name, { count: starts.count, zones });
   }
 
-  const karpenter = karpenterPart(base, karpenterEvents, running);
+  const karpenter = karpenterPart(operation, karpenterEvents, running);
   operation.drains.push(...karpenter.drains);
   operation.nodePools = karpenter.nodePools;
   notSimulated.push(...karpenter.notSimulated);

@@ -442,3 +442,41 @@ test("gives new EKS nodes the max pods and the reservations of their group", asy
   expect(plain.pods).toBeGreaterThan(58);
   expect((await replacementAfter({ "kubelet.maxPods": 58 })).pods).toBe(58);
 });
+
+describe("the ephemeral storage of new nodes", () => {
+  const SSDS = "node_config.ephemeral_storage_local_ssd_config.local_ssd_count";
+  const RAID = { "userData.configuration": "instance: { localStorage: { strategy: RAID0 } }" };
+  const existing = (version) => ({
+    launchTemplate: { mode: "existing", id: "lt-0123456789abcdef0", version },
+  });
+  const temporary = {
+    machineType: "Standard_D16ds_v5",
+    diskType: "Managed",
+    arguments: { kubelet_disk_type: "Temporary" },
+  };
+
+  // prettier-ignore
+  test.each([
+    ["gke", "a smaller boot disk", { diskSizeGb: 700 }, { diskSizeGb: 200 }, "unschedulable"],
+    ["aks", "a smaller OS disk", { diskSizeGb: 600 }, { diskSizeGb: 200 }, "unschedulable"],
+    ["eks", "a smaller volume", { diskSizeGb: 600 }, { diskSizeGb: 200 }, "unschedulable"],
+    ["eks", "a volume that is still large enough", { diskSizeGb: 600 }, { diskSizeGb: 500 }, undefined],
+    ["eks", "a type that the catalog lacks", { machineType: "m99.large", diskSizeGb: 600 }, { diskSizeGb: 200 }, "unschedulable"],
+    ["gke", "fewer local SSDs", { arguments: { [SSDS]: 2 } }, { arguments: { [SSDS]: 1 } }, "unschedulable"],
+    ["gke", "a smaller boot disk beside local SSDs", { arguments: { [SSDS]: 2 } }, { diskSizeGb: 20 }, undefined],
+    ["aks", "a smaller temporary disk", temporary, { machineType: "Standard_D4ds_v5" }, "unschedulable"],
+    ["eks", "another instance store", { machineType: "m6id.4xlarge", ...RAID }, { machineType: "m6id.xlarge" }, "not-checked"],
+    ["eks", "the same instance store", { machineType: "m6id.4xlarge", ...RAID }, { "userData.commands": "date" }, undefined],
+    ["eks", "another version of an existing launch template", existing(1), existing(2), "not-checked"],
+  ])("%s: %s", async (cloud, _, before, change, outcome) => {
+    const { operation, zones } = CLUSTERS[cloud];
+    const container = { resources: { requests: { "ephemeral-storage": "400Gi" } } };
+    const result = await operation(apps(change), {
+      before: apps(before),
+      apps: nodes("apps", 6, { cloud, zones, allocatable: { "ephemeral-storage": "520Gi" } }),
+      objects: [deployment("cache", { on: ["apps-1"], container }), deployment("web", { on: ["apps-2"] })],
+    });
+    expect(result.drains).toHaveLength(1);
+    expect(result.harm().filter((line) => !line.endsWith("downtime"))).toEqual(outcome ? [`cache ${outcome}`] : []);
+  });
+});

@@ -76,3 +76,5 @@ export const SYSTEM_NAMESPACE = new RegExp(
     "amazon-(cloudwatch|guardduty|network-flow-monitor)",
   ].join("|")})$`,
 );
+
+export const isWorkloadRule = ({ rule }: { rule: string }) => rule.startsWith("workload-");

@@ -1,15 +1,17 @@
 /**
- * The limits on disks that a snapshot does not show: how many a node can attach, and where a StorageClass creates
- * them. They matter only if the pod's place depends on them, and the workload is then not checked.
+ * The limits on disks that a snapshot does not show: how many a node can attach, where a StorageClass creates them, and
+ * how large a new node's own is. They matter only if the pod's place depends on them, and the workload is then not checked.
  */
 import { sumOf } from "../../design/collections";
 import { memoize } from "../../design/memoize";
 import { INSTANCE_TYPE, ZONE } from "../labels";
+import { STORAGE } from "../snapshot/quantity";
 import type { Catalog, Pod } from "./catalog";
 import type { Fit } from "./fit";
 import { flowsOf } from "./flows";
 import type { Host, Site } from "./layout";
 import { hasTwins } from "./rolls";
+import { UNKNOWN_STORAGE } from "./scenario";
 import type { Words } from "./unknowns";
 import { CPU } from "./vector";
 import type { Group, Reach, World } from "./world";
@@ -22,6 +24,9 @@ function disksOf({ snapshot: { volumes } }: Catalog, pod: Pod): number {
   if (pod.volumes) for (const i of pod.volumes) if (volumes[i]!.nodeTerms && !volumes[i]!.local) disks++;
   return disks;
 }
+
+export const disksPerPod = ({ catalog }: World, { moves }: Group) =>
+  moves.reduce((most, { pod }) => Math.max(most, disksOf(catalog, pod)), 0);
 
 const machineOf = ({ labels, size }: Site) => `${labels[INSTANCE_TYPE]} ${size[CPU]}`;
 
@@ -81,10 +86,10 @@ function fillable(fit: Fit, group: Group, disks: number): number {
   return open < 0 ? free.length : open;
 }
 
-function zoneDoubt({ hosts }: World, { moves, reach }: Group): Words | undefined {
+function zoneDoubt({ hosts }: World, { moves }: Group, targets: Pick<Site, "labels">[]): Words | undefined {
   if (!isEphemeral(moves[0]!.pod)) return undefined;
   const zones = moves.map(({ pod }) => hosts[pod.node!]!.site.labels[ZONE]);
-  const remaining = new Set(reach.sites.map(({ labels }) => labels[ZONE]));
+  const remaining = new Set(targets.map(({ labels }) => labels[ZONE]));
   if (zones.some((zone) => zone === undefined || remaining.has(zone))) return undefined;
   return {
     reason: `Its pods must leave ${zones[0]}, and the snapshot does not show whether the StorageClass of their ephemeral volumes allows another zone.`,
@@ -92,13 +97,27 @@ function zoneDoubt({ hosts }: World, { moves, reach }: Group): Words | undefined
   };
 }
 
+function storageDoubt({ catalog }: World, { template, reach }: Group): Words | undefined {
+  if (!template.spec.requests[STORAGE]) return undefined;
+  const resource = catalog.resources.indexOf(STORAGE);
+  if (!reach.sites.some(({ size }) => size[resource] === UNKNOWN_STORAGE)) return undefined;
+  return {
+    reason: "Its pods request ephemeral storage, and Slipway does not know how much the new nodes have.",
+    remedy:
+      "Check that the disk that stores the kubelet's data on the new nodes is large enough for the requests.",
+  };
+}
+
 /** Why disks may keep the pods of a group that otherwise fits off the nodes. */
 export function diskDoubt(fit: Fit, group: Group): Words | undefined {
   const { world } = fit;
-  const disks = group.moves.reduce((most, { pod }) => Math.max(most, disksOf(world.catalog, pod)), 0);
-  if (disks === 0) return undefined;
+  // `provisionsOf` has checked these nodes' storage, and the disks that they can attach.
+  const offers = fit.provisions.get(group)?.offers;
+  if (offers) return zoneDoubt(world, group, offers);
+  const [storage, disks] = [storageDoubt(world, group), disksPerPod(world, group)];
+  if (storage || disks === 0) return storage;
   const closed = fillable(fit, group, disks);
-  if (closed === 0 || fit.fitsWithout(group, closed)) return zoneDoubt(world, group);
+  if (closed === 0 || fit.fitsWithout(group, closed)) return zoneDoubt(world, group, group.reach.sites);
   const { limitOf, loadOn } = attachmentsOf(fit);
   return {
     reason: `The nodes that it can use may be able to attach only ${Math.min(...group.reach.sites.map(limitOf))} disks each, and up to ${loadOn(group.reach).arriving} move to them. The snapshot does not have their actual limits.`,

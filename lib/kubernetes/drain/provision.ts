@@ -1,9 +1,10 @@
 /** Whether Karpenter launches nodes for the pods that may not fit on the others. */
 import { sumOf } from "../../design/collections";
-import { listOf } from "../../design/words";
-import { HOSTNAME, ZONE } from "../labels";
+import { listOf, plural } from "../../design/words";
+import { HOSTNAME, INSTANCE_TYPE, ZONE } from "../labels";
 import type { Selector } from "../snapshot/objects";
 import { matches } from "../snapshot/selectors";
+import { disksPerPod } from "./disks";
 import { daemonsOn } from "./layout";
 import { neighborsOf } from "./neighbors";
 import { NAME, repellingTaint } from "./node-filters";
@@ -16,6 +17,8 @@ export interface Provision {
   launches: "yes" | "maybe" | "limited" | "no";
   /** A sentence that follows the reason why the pods do not fit on the other nodes. */
   reason: string;
+  /** For `yes`: the nodes whose labels and taints suit the pods. */
+  offers?: Offer[];
 }
 
 interface Choice {
@@ -98,21 +101,21 @@ export function provisionsOf(world: World, groups: Group[]): Map<Group, Provisio
     const isKnown = ({ isSure, offer }: Choice) =>
       isSure && Object.keys(spec.requests).every((name) => !spec.requests[name] || name in offer.allocatable);
     const sure = suited.find((choice) => isKnown(choice) && isAllowed(choice) && holdsOne(choice));
-    if (
-      sure &&
-      neighborsAllow(
-        world,
-        group,
-        suited.filter(({ pool }) => pool === sure.pool),
-      )
-    ) {
-      const each = isOnePerNode(world, group) ? 1 : podsPerNode(world, group, sure.offer);
-      entryOf(demands, sure.pool, () => []).push({
-        group,
-        offer: sure.offer,
-        nodes: Math.ceil(podCount(group) / each),
-      });
-      return { launches: "yes", reason: "" };
+    const ofPool = suited.filter(({ pool }) => pool === sure?.pool);
+    if (sure && neighborsAllow(world, group, ofPool)) {
+      const { pool, offer } = sure;
+      const disks = disksPerPod(world, group);
+      const limit = world.scenario.diskLimit?.(offer.labels, offer.capacity.cpu! / 1000) ?? Infinity;
+      // Karpenter learns a node's limit only once the node runs, so it does not choose a larger type for the disks.
+      if (disks > limit)
+        return {
+          launches: "maybe",
+          reason: `${pool.address} may add a node of type ${offer.labels[INSTANCE_TYPE]} for it, which may be able to attach only ${plural(limit, "disk")}, and one pod has ${disks}.`,
+        };
+      const byDisks = disks > 0 ? Math.floor(limit / disks) : Infinity;
+      const each = isOnePerNode(world, group) ? 1 : Math.min(podsPerNode(world, group, offer), byDisks);
+      entryOf(demands, pool, () => []).push({ group, offer, nodes: Math.ceil(podCount(group) / each) });
+      return { launches: "yes", reason: "", offers: ofPool.map((choice) => choice.offer) };
     }
     const large = suited.filter(holdsOne);
     const allowed = large.filter(isAllowed);

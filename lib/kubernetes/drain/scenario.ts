@@ -7,6 +7,9 @@ export interface NewNode extends Pick<Node, "labels" | "taints" | "allocatable">
   memoryError?: number;
 }
 
+/** The ephemeral storage of a new node whose disk size is not known. Any pod fits, and one that requests some is not checked. */
+export const UNKNOWN_STORAGE = 2 ** 47;
+
 /** The removal of some of a pool's nodes. */
 export interface Drain {
   pool: string;

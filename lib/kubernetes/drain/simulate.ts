@@ -89,7 +89,7 @@ function diskVerdicts({ fit, templates, evicts }: Subject): Verdict[] {
     isBare(template) ? [] : (fit.world.groupsOf.get(template) ?? []),
   );
   return groups.flatMap((group): Verdict | [] => {
-    const doubt = !fit.misfits.has(group) && !fit.provisions.has(group) && diskDoubt(fit, group);
+    const doubt = !fit.misfits.has(group) && diskDoubt(fit, group);
     return doubt
       ? { outcome: "not-checked", moves: group.moves.filter((move) => evicts(move) !== "never"), ...doubt }
       : [];

@@ -21,3 +21,4 @@ export const amountOf = (value: unknown) =>
 
 /** The resource that NVIDIA's device plugin adds to a node. */
 export const NVIDIA_GPU = "nvidia.com/gpu";
+export const STORAGE = "ephemeral-storage";

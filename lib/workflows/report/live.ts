@@ -2,8 +2,14 @@
 import { groupBy } from "../../design/collections";
 import { listOf, plural } from "../../design/words";
 import type { Finding } from "../../engine/checks/rule";
-import type { AffectedWorkload, LiveCheck, ReadinessLine } from "../../engine/live/live-check";
-import { isOwnConcern, outcomeLabel, workloadName } from "../../engine/live/workload-words";
+import { removesNodes } from "../../engine/impact/rule";
+import {
+  isOldSnapshot,
+  type AffectedWorkload,
+  type LiveCheck,
+  type ReadinessLine,
+} from "../../engine/live/live-check";
+import { isOwnConcern, isWorkloadRule, outcomeLabel, workloadName } from "../../engine/live/workload-words";
 import type { Review } from "../../engine/review";
 import { clusterChange } from "../../terraform/plan/plan";
 
@@ -16,7 +22,7 @@ function ageText(milliseconds: number): string {
   if (minutes < 60) return `${plural(minutes, "minute")} ago`;
   const hours = Math.floor(minutes / 60);
   const age = hours < 48 ? plural(hours, "hour") : plural(Math.floor(hours / 24), "day");
-  return `${age} ago${hours < 24 ? "" : ", so it may be out of date"}`;
+  return `${age} ago${isOldSnapshot(milliseconds) ? ", so it may be out of date" : ""}`;
 }
 
 /** `now` is in milliseconds. A comment is read long after it is written, so the time is given as well as the age. */
@@ -43,8 +49,9 @@ export function checkedText({ live, plan }: Pick<Review, "live" | "plan">, now?:
 
 /** One line for a change that drains nodes and has no snapshot. */
 export function noSnapshotText({ live, impacts }: Pick<Review, "live" | "impacts">): string[] {
-  const drains = impacts.some(({ level }) => ["drained", "rolling", "undrained"].includes(level));
-  return drains && !live?.snapshot ? ["Workloads were not checked. To check them, add --snapshot FILE."] : [];
+  return impacts.some(removesNodes) && !live?.snapshot
+    ? ["Workloads were not checked. To check them, add --snapshot FILE."]
+    : [];
 }
 
 export function statusLabel({ rule, status, severity }: ReadinessLine, findings: Finding[]) {
@@ -53,8 +60,6 @@ export function statusLabel({ rule, status, severity }: ReadinessLine, findings:
   if (worst.length > 0 && worst.every(({ waived }) => waived !== undefined)) return "Waived";
   return severity === "warning" ? "Warning" : severity === "note" ? "Note" : "Failed";
 }
-
-const isWorkloadRule = ({ rule }: { rule: string }) => rule.startsWith("workload-");
 
 export const moreText = (more: number) =>
   more > 0 ? [`To see ${plural(more, "more entry", "more entries")}, add --json.`] : [];

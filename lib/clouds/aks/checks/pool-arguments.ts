@@ -1,5 +1,5 @@
 import { blockRemovalHits, fixTo, removalHit } from "../../../engine/checks/hits";
-import { authorizedRanges, isWindows } from "../effective-values";
+import { authorizedRanges, isWindows, osDiskOnLocalGib } from "../effective-values";
 import { machineNamed } from "../machines";
 import { SOURCES } from "../sources";
 import { API_IN_NETWORK } from "./cluster-arguments";
@@ -171,8 +171,6 @@ const publicNodes: AksRule = {
 
 const KUBELET_DISK = "kubelet_disk_type";
 const SMALLEST_USEFUL_GIB = 30;
-/** These sizes have no cache disk, so an ephemeral OS disk takes its space from the local disk. */
-const NO_CACHE = /_v[5-9]$/;
 
 export const kubeletDiskRule: AksRule = {
   id: "aks.kubelet-disk",
@@ -180,10 +178,11 @@ export const kubeletDiskRule: AksRule = {
   title: "A temporary disk that stores kubelet data should have enough space",
   source: SOURCES.kubeletDisk,
   *check({ poolsWithArguments }) {
-    for (const [{ machineType, diskType, diskSizeGb }, , { now, at }] of poolsWithArguments) {
+    for (const [pool, , { now, at }] of poolsWithArguments) {
+      const { machineType, diskSizeGb } = pool;
       const local = machineNamed(machineType)?.localDiskGib;
       if (now(KUBELET_DISK) !== "Temporary" || local === undefined) continue;
-      const left = local - (diskType === "Ephemeral" && NO_CACHE.test(machineType) ? diskSizeGb : 0);
+      const left = local - osDiskOnLocalGib(pool);
       if (local === 0 || (left < local && left < SMALLEST_USEFUL_GIB))
         yield {
           path: at(KUBELET_DISK),

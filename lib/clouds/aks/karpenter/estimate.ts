@@ -1,12 +1,15 @@
 import type { NodeEstimate } from "../../../engine/estimate/estimator";
 import { amountOf } from "../../../kubernetes/snapshot/quantity";
 import { classSpec } from "../../karpenter/documents";
+import type { Spec } from "../../karpenter/provider";
 import { estimator } from "../estimator";
 import { machineNamed } from "../machines";
 import { poolSchema, type AksDesign, type AksKarpenterPool } from "../schema";
 import { aksKarpenter } from "./pools";
 
 const MAX_PODS = { overlay: 250, flat: 30, kubenet: 110 };
+
+export const osDiskGb = (spec?: Spec) => amountOf(spec?.osDiskSizeGB) ?? 128;
 
 /** A node is estimated as one of an ordinary node pool with the same settings. */
 export function karpenterNode(
@@ -16,7 +19,7 @@ export function karpenterNode(
   spot: boolean,
 ): NodeEstimate {
   const spec = classSpec(aksKarpenter, design, pool);
-  const diskSizeGb = amountOf(spec?.osDiskSizeGB) ?? 128;
+  const diskSizeGb = osDiskGb(spec);
   // The OS disk is ephemeral, and so free, on every VM size that has room for it.
   const diskType = (machineNamed(machineType)?.localDiskGib ?? 0) >= diskSizeGb ? "Ephemeral" : "Managed";
   const ordinary = poolSchema.parse({ name: "pool", machineType: "Standard_D2s_v5", spot, diskType });

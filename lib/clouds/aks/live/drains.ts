@@ -1,6 +1,6 @@
 import type { DrainMethod, DrainPolicy, Removal } from "../../../engine/live/operation-policy";
 import { OS, ZONE } from "../../../kubernetes/labels";
-import { GIB, NVIDIA_GPU } from "../../../kubernetes/snapshot/quantity";
+import { NVIDIA_GPU } from "../../../kubernetes/snapshot/quantity";
 import { only } from "../../../terraform/resources";
 import { isSystem, isWindows, surgeOf } from "../effective-values";
 import { unseenNodePools } from "../karpenter/unseen-nodes";
@@ -8,6 +8,7 @@ import { machineNamed } from "../machines";
 import { CLUSTER } from "../provider-model";
 import type { AksDesign } from "../schema";
 import { SOURCES } from "../sources";
+import { karpenterStorage, storageOf } from "./storage";
 
 const DISK_ZONE = "topology.disk.csi.azure.com/zone";
 
@@ -81,12 +82,11 @@ export const drains: DrainPolicy<AksDesign> = {
         [ZONE]: only(pool.zones.length === 0, "0"),
         [DISK_ZONE]: only(pool.zones.length === 0, ""),
       },
-      allocatable: {
-        "ephemeral-storage": Math.round(0.9 * pool.diskSizeGb * GIB),
-        ...(gpu && { [NVIDIA_GPU]: gpu.count }),
-      },
+      allocatable: { ...(gpu && { [NVIDIA_GPU]: gpu.count }) },
+      storage: storageOf(design, pool),
     };
   },
+  karpenterStorage,
   diskLimit(machineType, vcpus) {
     // The GPU, HPC, confidential and largest-memory sizes follow no rule.
     if (/^standard_([hmn]|[de]c)/i.test(machineType)) return Math.min(vcpus, 4);

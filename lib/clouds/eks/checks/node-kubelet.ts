@@ -134,7 +134,7 @@ function* capacityHits(pool: EksPool, at: At): Iterable<Hit> {
     const spent = present([
       only(!cpus, "CPU"),
       only(!memoryGib, "memory"),
-      only(!allocatableStorageGib(pool), "disk space"),
+      only(!allocatableStorageGib(kubeletOf(pool), pool.diskSizeGb), "disk space"),
     ]);
     if (spent.length > 0)
       return yield {

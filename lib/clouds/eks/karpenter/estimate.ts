@@ -37,6 +37,13 @@ function allocatableOf(machine: Instance, family: string, spec?: Spec): Allocata
   return allocatableWith(spec?.kubelet, machine, pods, reservedFor);
 }
 
+export const familyOfClass = (pool: EksKarpenterPool, spec?: Spec) =>
+  inAutoMode(pool) ? "auto" : (amiFamilyOf(spec) ?? "al2023");
+
+/** The size of the volume that stores the kubelet's data, unless the node class sets it. */
+export const usualVolumeSize = (family: string) =>
+  family === "auto" ? "80Gi" : family.startsWith("windows") ? "50Gi" : "20Gi";
+
 /** A node's volumes, in the terms of a block device mapping. */
 function volumesOf(
   family: string,
@@ -46,8 +53,7 @@ function volumesOf(
     return mappings.map((one) => valueAt(one, ["ebs"])).filter(isObject);
   const system = /^(auto|bottlerocket)$/.test(family) ? [{ volumeSize: "4Gi" }] : [];
   const own = isObject(storage) ? storage : {};
-  const usual = family === "auto" ? "80Gi" : family.startsWith("windows") ? "50Gi" : "20Gi";
-  return [...system, { ...own, volumeSize: own.size ?? usual }];
+  return [...system, { ...own, volumeSize: own.size ?? usualVolumeSize(family) }];
 }
 
 const pricedVolume = z.object({
@@ -75,7 +81,7 @@ export function karpenterNode(
   spot: boolean,
 ): NodeEstimate {
   const spec = classSpec(eksKarpenter, design, pool);
-  const family = inAutoMode(pool) ? "auto" : (amiFamilyOf(spec) ?? "al2023");
+  const family = familyOfClass(pool, spec);
   const machine = machineNamed(machineType);
   // The catalog has no Spot prices for EC2.
   const usd = only(!spot, monthly(estimator.hourly(machineType, REFERENCE)));

@@ -2,16 +2,16 @@ import { memoize } from "../../../design/memoize";
 import type { DrainMethod, DrainPolicy, Removal } from "../../../engine/live/operation-policy";
 import { runsImage } from "../../../engine/live/operation-scenario";
 import { OS } from "../../../kubernetes/labels";
-import { GIB, NVIDIA_GPU } from "../../../kubernetes/snapshot/quantity";
+import { NVIDIA_GPU } from "../../../kubernetes/snapshot/quantity";
 import type { Snapshot } from "../../../kubernetes/snapshot/snapshot";
 import { only } from "../../../terraform/resources";
 import { argumentAt } from "../../../terraform/values";
-import { allocatableStorageGib } from "../allocatable";
 import { isWindows, updatedAtOnce } from "../effective-values";
 import { hasUnseenAutoModeNodes } from "../karpenter/unseen-nodes";
 import { explicitMaxPods } from "../kubelet";
 import { hasNeuron, hasNvidia, machineNamed } from "../machines";
 import type { EksDesign } from "../schema";
+import { karpenterStorage, storageOf } from "./storage";
 
 const forces = (minutes: number) =>
   ({
@@ -44,7 +44,7 @@ function method(removal: Removal<EksDesign>): DrainMethod {
 
 export const drains: DrainPolicy<EksDesign> = {
   method,
-  traits({ pool }) {
+  traits({ design, pool }) {
     const { machineType } = pool;
     const pods = explicitMaxPods(pool);
     const count = machineNamed(machineType)?.accelerator?.count;
@@ -54,13 +54,14 @@ export const drains: DrainPolicy<EksDesign> = {
         "eks.amazonaws.com/capacityType": pool.spot ? "SPOT" : "ON_DEMAND",
       },
       allocatable: {
-        "ephemeral-storage": Math.round(allocatableStorageGib(pool) * GIB),
         ...(pods && { pods }),
         ...(count && hasNvidia(machineType) && { [NVIDIA_GPU]: count }),
         ...(count && hasNeuron(machineType) && { "aws.amazon.com/neuron": count }),
       },
+      storage: storageOf(design, pool),
     };
   },
+  karpenterStorage,
   diskLimit(machineType, vcpus) {
     if (machineType.startsWith("d3")) return 3;
     // Most types share 28 attachments with their network interfaces and local disks, of which larger sizes have more.

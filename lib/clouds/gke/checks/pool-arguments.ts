@@ -1,6 +1,6 @@
 import { fixTo, quoted, removalHit, valueHit } from "../../../engine/checks/hits";
 import { gpuOf } from "../effective-values";
-import { machineNamed, seriesOf } from "../machines";
+import { machineNamed, seriesOf, SSD_GIB } from "../machines";
 import { SOURCES } from "../sources";
 import type { GkeRule } from "./types";
 
@@ -49,7 +49,6 @@ const bootDisk: GkeRule = {
 const LOCAL_SSDS = ["ephemeral_storage_local_ssd_config.", "local_nvme_ssd_block_config.", ""].map(
   (block) => `node_config.${block}local_ssd_count`,
 );
-const SSD_GIB = 375;
 /** From the third generation on, a machine type has a set number of local SSDs, which may be none. */
 const isRecent = (series: string) => /^(c3d?|c4[ad]?|n4[ad]?)$/.test(series);
 

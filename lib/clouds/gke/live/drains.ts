@@ -1,6 +1,6 @@
 import type { DrainMethod, DrainPolicy, Removal } from "../../../engine/live/operation-policy";
 import { ARCH } from "../../../kubernetes/labels";
-import { GIB, NVIDIA_GPU } from "../../../kubernetes/snapshot/quantity";
+import { NVIDIA_GPU } from "../../../kubernetes/snapshot/quantity";
 import { argumentAt } from "../../../terraform/values";
 import { only, present } from "../../../terraform/resources";
 import { gpuOf, isAutopilot, poolsOf } from "../effective-values";
@@ -8,6 +8,7 @@ import { FOLLOWS_STRATEGY } from "../impacts/pools";
 import { familyOf, machineNamed, tpuChipsOf } from "../machines";
 import type { GkeDesign } from "../schema";
 import { MAX_AT_ONCE } from "../upgrade-policy";
+import { storageOf } from "./storage";
 
 const FORCES = {
   whenBlocked: "forces",
@@ -48,9 +49,6 @@ function method(removal: Removal<GkeDesign>): DrainMethod {
   };
 }
 
-/** What is left of a boot disk for pods, after the eviction threshold and the system's reservation. */
-const ephemeralGib = (disk: number) => 0.9 * disk - Math.min(0.5 * disk, 0.35 * disk + 6, 100);
-
 const taint = (key: string, value: string) => ({ key, value, effect: "NoSchedule" as const });
 
 export const drains: DrainPolicy<GkeDesign> = {
@@ -75,10 +73,10 @@ export const drains: DrainPolicy<GkeDesign> = {
         only(machineNamed(pool.machineType)?.arch === "arm", taint(ARCH, "arm64")),
       ]),
       allocatable: {
-        "ephemeral-storage": Math.round(ephemeralGib(pool.diskSizeGb) * GIB),
         ...(gpu && { [NVIDIA_GPU]: gpu.count * clients }),
         ...(chips && { "google.com/tpu": chips }),
       },
+      storage: storageOf(design, pool),
     };
   },
   diskLimit(machineType, vcpus) {
