@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 
 interface Props {
   title: string;
@@ -37,4 +37,21 @@ export function Disclosure({ title, minor, open, disabled, badges, onToggle, chi
       {open && children}
     </div>
   );
+}
+
+const INITIALLY_OPEN = 2;
+
+/** An inspector's search, and the props of each of its sections. A search opens them all. */
+export function useSections() {
+  const [query, setQuery] = useState("");
+  const [toggled, setToggled] = useState<Record<string, boolean>>({});
+  const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const searching = terms.length > 0;
+  const matches = (words: string) => terms.every((term) => words.toLowerCase().includes(term));
+  const setOpen = (title: string, open: boolean) => setToggled({ ...toggled, [title]: open });
+  function sectionOf(title: string, i: number) {
+    const open = searching || (toggled[title] ?? i < INITIALLY_OPEN);
+    return { title, open, disabled: searching, onToggle: () => setOpen(title, !open) };
+  }
+  return { query, setQuery, searching, matches, setOpen, sectionOf };
 }

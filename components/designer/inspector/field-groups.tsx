@@ -16,7 +16,7 @@ import { focusInspector } from "../focus";
 import { isInvalid } from "../state/editor";
 import { OverrideCount } from "../template-views";
 import { useOfferedArguments } from "./arguments";
-import { Disclosure } from "./disclosure";
+import { Disclosure, useSections } from "./disclosure";
 import { FieldEditor } from "./field-editor";
 import { baselineValueIfEdited, findingsByField, visibleFieldAt } from "./field-status";
 import { ImportedValues } from "./imported-values";
@@ -32,15 +32,12 @@ function fieldsFor(cloud: Cloud, { part, pools }: Selection): Field[] {
 
 /** Terraform's names count too, since people who know the provider search by them. */
 const searchText = (field: Field, scope: Scope) =>
-  [labelOf(field, scope), field.group, field.help, field.sets].join(" ").toLowerCase();
-
-const INITIALLY_OPEN_GROUPS = 2;
+  [labelOf(field, scope), field.group, field.help, field.sets].join(" ");
 
 /** The selection's fields, in the sections that its cloud gives them. */
 export function FieldGroups() {
   const { editor, design, review, selection, revealed, typed, roleOf } = useDesigner();
-  const [query, setQuery] = useState("");
-  const [toggled, setToggled] = useState<Record<string, boolean>>({});
+  const { query, setQuery, searching, matches, setOpen, sectionOf } = useSections();
   const [lastRevealed, setLastRevealed] = useState<object>();
 
   const targetOf = (field: Field) => ({ ...selection, field });
@@ -66,7 +63,7 @@ export function FieldGroups() {
     setLastRevealed(revealed);
     if (wanted) {
       setQuery("");
-      setToggled({ ...toggled, [wanted.group]: true });
+      setOpen(wanted.group, true);
     }
   }
 
@@ -74,8 +71,6 @@ export function FieldGroups() {
     if (revealed && !wanted) focusInspector();
   }, [revealed, wanted]);
 
-  const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const matches = (words: string) => terms.every((term) => words.includes(term));
   const [scope] = scopesOf(design, selection);
   const found = designed.filter((field) => matches(searchText(field, scope)));
   const foundArguments = offered.filter(({ key }) => matches(key));
@@ -86,7 +81,6 @@ export function FieldGroups() {
   const findings = findingsByField(fields, selection, review);
   // A starting value, such as a zone, is checked in each cluster that gets it.
   for (const field of fields) if (roleOf?.(targetOf(field)) === "starting") findings.delete(field);
-  const searching = terms.length > 0;
   const isEdited = (field: Field) => baselineValueIfEdited(review, targetOf(field)) !== undefined;
   const editorOf = (field: Field) => (
     <FieldEditor
@@ -111,16 +105,12 @@ export function FieldGroups() {
         {groups.map((group, i) => {
           const own =
             group === ALL_ARGUMENTS ? argumentFields : found.filter((field) => field.group === group);
-          const open = searching || (toggled[group] ?? i < INITIALLY_OPEN_GROUPS);
           const edited = own.filter(isEdited).length;
           const set = group === ALL_ARGUMENTS ? offered.filter(({ isSet }) => isSet).length : 0;
           return (
             <Disclosure
               key={group}
-              title={group}
-              open={open}
-              disabled={searching}
-              onToggle={() => setToggled({ ...toggled, [group]: !open })}
+              {...sectionOf(group, i)}
               badges={
                 <>
                   {set > 0 && <Badge label={`${set} set`} />}
