@@ -114,12 +114,21 @@ describe("a bulk edit", () => {
     for (const [wrong, place] of [
       [{ target: "1.36" }, "target"],
       [{ edit: undefined }, "target"],
+      [{ edit: { ...CAP, pools: { name: "bn-*" } } }, "edit.pools"],
+      [{ edit: { pools: { name: "nb-small", trait: "tpu" }, remove: true } }, "edit.pools"],
       [{ edit: { ...CAP, set: { "size.mxa": 1 } } }, expect.stringMatching(/^edit\.set.*size\.mxa/)],
     ])
       expect(await api.send("POST", "/rounds", { ...body, ...wrong })).toMatchObject(
         refusal(400, "invalid", [place]),
       );
     expect(await api.get("/rounds")).toEqual(before);
+  });
+
+  it("is done at once if the pools that it matches already have it", async () => {
+    const bare = await api.live({ ...hub("bare"), pools: hub("bare").pools.slice(0, 1) });
+    const [dev] = await hubs("dev");
+    await api.apply(await (await editRound(api, CAP, [dev])).change(dev));
+    expect(await (await editRound(api, CAP, [bare, dev])).get()).toMatchObject({ status: "done" });
   });
 
   it("skips each cluster that was not confirmed, has changed since it was shown, or is the reviewer's own work", async () => {
@@ -206,21 +215,64 @@ describe("when the baseline moves, a bulk edit", () => {
     expect(await api.get(`/changes/${change.id}`)).toMatchObject({ status: "closed", roundId: null });
   });
 
-  it.each(["accept", "revert"])("is not done by drift that equals it, after %s", async (choice) => {
-    const [dev, prod] = await hubs("dev", "prod");
-    const round = await editRound(api, { ...CAP, pools: { name: "nb-small" } }, [dev], [prod]);
-    const capped = (design) => withField(design, ["pools", 1, "size", "max"], 20);
-    const { change: undo } = await recordDrift(dev, capped, choice);
-    expect(await round.part(dev)).toMatchObject({ status: "active", changes: [{ status: "draft" }] });
-    await expect(api.apply(await round.change(prod))).rejects.toThrow("1 cluster left to change");
+  const SMALL = { ...CAP, pools: { name: "nb-small" } };
+  const capped = (design) => withField(design, ["pools", 1, "size", "max"], 20);
+  const BLOCKED = {
+    status: "active",
+    obstacle: expect.stringContaining("reverting it would undo this edit"),
+  };
 
-    if (choice === "revert") {
-      await api.apply(undo);
-      expect(maxima(await baselineOf(dev))[1]).not.toBe(20);
-    }
-    await api.apply(await round.change(dev));
-    expect(await round.part(dev)).toMatchObject({ status: "done" });
-    expect(maxima(await baselineOf(dev))[1]).toBe(20);
+  async function expectToFinish(round, cluster) {
+    expect(await round.part(cluster)).toMatchObject({ status: "active", obstacle: null });
+    await api.apply(await round.change(cluster));
+    expect(await round.part(cluster)).toMatchObject({ status: "done" });
+    expect(maxima(await baselineOf(cluster))[1]).toBe(20);
+  }
+
+  it("is not done by accepted drift that equals it", async () => {
+    const [dev] = await hubs("dev");
+    const round = await editRound(api, SMALL, [dev]);
+    await recordDrift(dev, capped);
+    await expectToFinish(round, dev);
+  });
+
+  it("waits for the revert of drift that equals it, even after another apply", async () => {
+    const [dev] = await hubs("dev");
+    const round = await editRound(api, SMALL, [dev]);
+    const { change: undo } = await recordDrift(dev, capped, "revert");
+    await expect(api.apply(await round.change(dev))).rejects.toThrow();
+    expect(await round.part(dev)).toMatchObject(BLOCKED);
+    await applyOther(dev, (design) => ({ ...design, description: "Unrelated." }));
+    expect(await round.part(dev)).toMatchObject(BLOCKED);
+    await api.apply(await api.ok(api.act(undo, "rebase")));
+    await expectToFinish(round, dev);
+  });
+
+  it.each(["apply", "close"])("waits for someone to %s a revert that came before it", async (action) => {
+    const [dev] = await hubs("dev");
+    const { change } = await recordDrift(dev, capped, "revert");
+    const undo = await api.ok(api.save(change, { title: "Undo the hotfix" }));
+    const { items } = await api.post("/rounds/preview", roundBody(SMALL, [dev]));
+    const round = await editRound(api, SMALL, [dev]);
+    expect(await round.part(dev)).toMatchObject({ ...BLOCKED, obstacle: items[0].obstacle, changes: [] });
+    expect(items[0].obstacle).toContain("“Undo the hotfix”");
+    const unrelated = await editRound(api, { pools: {}, set: { "labels.team": "data" } }, [dev]);
+    expect(await unrelated.part(dev)).toMatchObject({ obstacle: null });
+    await (action === "apply" ? api.apply(undo) : api.ok(api.act(undo, "close")));
+    await expectToFinish(round, dev);
+  });
+
+  it("waits for the rest of a revert that was partly applied", async () => {
+    const [dev] = await hubs("dev");
+    const both = (design) => withField(capped(design), ["pools", 0, "size", "max"], 9);
+    const { change: undo } = await recordDrift(dev, both, "revert");
+    const round = await editRound(api, SMALL, [dev]);
+    const { resource_changes } = await api.get(`/changes/${undo.id}/plan`);
+    const { address } = resource_changes.find(({ address }) => /core.pool/.test(address));
+    const { remainderId } = await api.ok(api.act(undo, "apply", { outcomes: { [address]: "done" } }));
+    expect(await round.part(dev)).toMatchObject(BLOCKED);
+    await api.apply(await api.get(`/changes/${remainderId}`));
+    await expectToFinish(round, dev);
   });
 
   it("keeps what was edited by hand, and asks about a conflict", async () => {

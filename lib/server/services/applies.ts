@@ -29,6 +29,7 @@ import {
 } from "./change-writes";
 import { changeLabel, loadBaseline, loadChange, titleOf, toChange, type LoadedChange } from "./changes";
 import { exportsToChooseFrom } from "./downloads";
+import { replanEdits } from "./edit-steps";
 import { whySuperseded } from "./exports";
 import { lockChange, requireCurrent, requireNoStep, requireStatus } from "./guards";
 import { applyPlan } from "./plan-applies";
@@ -95,8 +96,10 @@ export async function recordApply(
   const isInRound =
     roundId && (await tx.rollout.count({ where: { id: rolloutId ?? "", finishedAt: null } })) > 0;
   const inRound = isInRound ? { rolloutId, roundId, edited: wasEdited } : {};
+  const revertsDrift = row.revertsDrift && Boolean(partial);
   const id = await insertChange(tx, cluster, planColumns(planned, inRound), {
     ...inRound,
+    revertsDrift,
     title: rest,
     description: row.description,
     ...withAuthor(row, caller),
@@ -108,6 +111,7 @@ export async function recordApply(
   });
   const opened = `Opened ${changeLabel(remainder)} for the edits that change #${row.number} did not apply.`;
   await audit(tx, caller, "change.opened", opened, aboutChange({ id, cluster }));
+  if (revertsDrift) await replanEdits(tx, caller, cluster);
   return { ...result, remainderId: id };
 }
 

@@ -33,6 +33,7 @@ export type ListedRow = Omit<
   | "rootKeys"
   | "verified"
   | "remainderId"
+  | "revertsDrift"
   | "worsenedAt"
 > & {
   cluster: Pick<ClusterRow, "id" | "name" | "cloud" | "baselineRevisionId" | "ownTerraform">;

@@ -36,7 +36,7 @@ import {
   type LoadedChange,
 } from "./changes";
 import { getClusterSummary, insertCluster } from "./clusters";
-import { editedDesigns, leaveRound, planEdit, rejoinRound } from "./edit-steps";
+import { editedDesigns, leaveRound, planEdit, rejoinRound, replanEdits } from "./edit-steps";
 import { fleetColumns } from "./fleet";
 import { lockChange, requireDesigned, requireNoStep } from "./guards";
 import { lockCluster, lockTeam } from "./locks";
@@ -259,6 +259,7 @@ export function setChangeStatus(
       change.row.cluster.ownTerraform ? CLOSED_PLAN : { ...OUT_OF_REVIEW, status: to },
     );
     if (change.row.roundId) await (to === "closed" ? leaveRound : rejoinRound)(tx, caller, change.row);
+    if (change.row.revertsDrift) await replanEdits(tx, caller, change.row.cluster);
     return toChange(await reloadChange(tx, change));
   });
 }

@@ -15,6 +15,7 @@ import { loadBaseline } from "./changes";
 import { getCluster } from "./clusters";
 import { baselineAtVersion, FOUND_RUNNING } from "./corrections";
 import { openChange } from "./drafts";
+import { replanEdits } from "./edit-steps";
 import { requireDesigned } from "./guards";
 import { lockCluster } from "./locks";
 import { recheckCluster } from "./rechecks";
@@ -79,6 +80,10 @@ export async function recordDrift(
       );
     }
     const change = undo ? await openChange(tx, caller, id, { design: undo, title: "Revert drift" }) : null;
+    if (change) {
+      await tx.change.updateMany({ where: { id: change.id }, data: { revertsDrift: true } });
+      await replanEdits(tx, caller, await lockCluster(tx, id));
+    }
     return { change, notChecked };
   });
   await recheckCluster(id);

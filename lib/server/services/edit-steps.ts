@@ -17,9 +17,10 @@ import { aboutChange, audit } from "./audit";
 import { loadEdit } from "./bulk-edits";
 import { insertChange, planColumns, runReview, updateRow, voidReview } from "./change-writes";
 import { changeLabel, loadBaseline, loadChange, type LoadedChange } from "./changes";
+import { revertObstacles } from "./drift-reverts";
 import { mergeOrThrow } from "./merge-change";
 import { prepareRewrite } from "./step-rewrites";
-import { closeSteps, markPlanned, openSteps, writeStatus } from "./steps";
+import { closeSteps, markPlanned, openSteps, UNFINISHED, writeStatus } from "./steps";
 
 const roundOf = (tx: Transaction, id: string) =>
   tx.round.findFirstOrThrow({ where: { waves: { some: { rollouts: { some: { id } } } } } });
@@ -61,14 +62,21 @@ async function planStep(
   rolloutId: string,
   open?: LoadedChange,
 ): Promise<EditPlan> {
+  const { planned, wave } = await tx.rollout.findUniqueOrThrow({
+    where: { id: rolloutId },
+    select: { planned: true, wave: { select: { round: true } } },
+  });
+  const edit = (wave && editOf(wave.round)) ?? notFound("round");
+  const [obstacle] = (await revertObstacles(tx, edit, [cluster.id])).values();
+  if (obstacle) return { obstacle };
   const cloud = await loadCloud(cluster.cloud as CloudId);
   const baseline = (await loadBaseline(tx, cluster.baselineRevisionId)) ?? notFound("revision");
   const isFollowUp = await isPartlyApplied(tx, rolloutId);
   try {
     const [base, wanted] = await editedDesigns(tx, rolloutId, cloud, open?.baseline?.design, baseline.design);
     const design = open && !equal(open.design, base) ? mergeOrThrow(open, base, wanted) : wanted;
-    // Drift can look like the edit and then be reverted, so only an apply makes an open change needless.
-    const isUnconfirmed = open !== undefined && Boolean(baseline.unreviewed?.records.length);
+    // Nobody reviews a record of drift, so only an apply ends a rollout that is under way.
+    const isUnconfirmed = planned && Boolean(baseline.unreviewed?.records.length);
     const hasEdit = !isUnconfirmed && equal(design, baseline.design);
     if (hasEdit && !isFollowUp) return {};
     // It refuses a design that has grown past the limit.
@@ -134,10 +142,17 @@ export async function planEdit(
     const write = await prepareRewrite(tx, actor, open.row.id, step.review, data, { corrected });
     await write();
   } else if (obstacle) {
-    const why = "its bulk edit could not be replanned on the cluster's new baseline";
+    const why = "its bulk edit is blocked on this cluster";
     await updateRow(tx, { id: open.row.id }, await voidReview(tx, actor, open.row, why));
   } else await dropStep(tx, actor, open);
   await markPlanned(tx, cluster, rolloutId, obstacle);
+}
+
+/** For a locked cluster on which a revert of drift has just been opened or closed. */
+export async function replanEdits(tx: Transaction, actor: Actor, cluster: ClusterRow): Promise<void> {
+  const where = { clusterId: cluster.id, kind: "edit" as const, ...UNFINISHED };
+  for (const { id } of await tx.rollout.findMany({ where, orderBy: { id: "asc" } }))
+    await planEdit(tx, actor, cluster, id);
 }
 
 type InRound = Pick<LoadedChange["row"], "cluster" | "rolloutId">;

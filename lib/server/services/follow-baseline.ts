@@ -74,10 +74,12 @@ async function followEdit(
   tx: Transaction,
   actor: Actor,
   cluster: ClusterRow,
-  { id }: RolloutRow,
+  { id, planned }: RolloutRow,
   applied: Applied | undefined,
   corrected: boolean,
 ): Promise<void> {
+  // The background planning will find the new baseline, and any revert of drift that comes with it.
+  if (!planned) return;
   const isOwn = applied && (await tx.change.count({ where: { id: applied.id, rolloutId: id } })) > 0;
   if (!isOwn) await planEdit(tx, actor, cluster, id, corrected);
   else if (applied.whole) await markPlanned(tx, cluster, id);
