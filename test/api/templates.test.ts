@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { client, refusal, sample, serveApi } from "../support/api";
+import { client, example, refusal, sample, serveApi } from "../support/api";
+import { editRound, hub, roundBody } from "../support/rounds";
 
 const api = serveApi();
 
@@ -93,6 +94,57 @@ it("shows who is behind and who overrides what, until a round updates them", asy
     { version: 2, overrides: [{ ...override, templateValue: "200 GB" }] },
     { version: 1 },
   ]);
+});
+
+it("links existing pools and clusters in a round, and changes none of their values", async () => {
+  const first = await create();
+  const [plain, behind] = [await api.live(hub("plain")), await api.live(linked("behind", first))];
+  await api.ok(edit(first, { diskSizeGb: 200 }));
+  const pools = { name: "nb-small,notebooks" };
+  const round = await editRound(api, { template: first.id, link: true, pools }, [plain, behind]);
+  for (const cluster of [plain, behind]) {
+    const change = await round.change(cluster);
+    expect(change.counts).toEqual({ add: 0, change: 0, destroy: 0 });
+    await api.apply(change);
+  }
+  const machine = expect.objectContaining({ label: "Machine type", templateValue: "n2-standard-8" });
+  const small = { pool: "nb-small", version: 2, overrides: expect.arrayContaining([machine]) };
+  // A pool that was behind stays behind, so its old disk size is still inherited.
+  expect(await api.list(`/templates/${first.id}/usage`)).toMatchObject([
+    { name: "behind", behind: true, links: [small, { pool: "notebooks", version: 1, overrides: [] }] },
+    { name: "plain", behind: false, links: [small] },
+  ]);
+
+  const whole = await create({ name: "Hub", kind: "cluster", values: hub("hub") });
+  const before = (await api.get(`/clusters/${plain.clusterId}`)).baseline.design;
+  const { design } = await (await editRound(api, { template: whole.id, link: true }, [plain])).change(plain);
+  expect(design).toEqual({ ...before, template: { id: whole.id, name: "Hub", version: 1 } });
+});
+
+it("adds a linked pool in a round, until the template is deleted", async () => {
+  const [{ id }, dev] = [await create(), await api.live(hub("dev"))];
+  const round = await editRound(api, { template: id, add: { name: "lab" }, set: { spot: true } }, [dev]);
+  expect((await round.change(dev)).design.pools.at(-1)).toMatchObject({
+    ...POOL,
+    name: "lab",
+    spot: true,
+    template: { id, name: "Notebooks", version: 1 },
+  });
+  await api.call("DELETE", `/templates/${id}`);
+  await api.apply(await api.draft(dev));
+  expect((await round.part(dev)).obstacle).toBe("The template Notebooks has been deleted.");
+});
+
+it("refuses a round that the template does not suit", async () => {
+  const [{ id: template }, dev] = [await create(), await api.live(hub("dev"))];
+  const eks = await api.live(example("eks-production"));
+  for (const [own, clusters, message] of [
+    [{}, [dev], "Nothing in the round's clusters is linked to Notebooks"],
+    [{ link: true }, [dev], "Notebooks is a template for node pools."],
+    [{ link: true, pools: {} }, [dev, eks], "another cloud than EKS"],
+    [{ add: { name: "lab", preset: "spot" } }, [dev], "Unknown field"],
+  ])
+    await expect(api.post("/rounds", roundBody({ template, ...own }, clusters))).rejects.toThrow(message);
 });
 
 it("accepts a link that leads nowhere, and shows nothing across teams", async () => {

@@ -13,6 +13,7 @@ import { plural } from "../../design/words";
 import { headline } from "../../engine/headline";
 import { supportDates } from "../../kubernetes/releases";
 import { minorOf } from "../../kubernetes/versions";
+import type { BulkEdit } from "../../workflows/bulk-edit/edit";
 import { planRemainingSteps } from "../../workflows/upgrade/planner";
 import { WARNING } from "../../workflows/upgrade/step";
 import { unreleasedText } from "../../workflows/upgrade/versions";
@@ -24,7 +25,8 @@ import { isOutage } from "../outage";
 import { today } from "../stored";
 import { offloadFor } from "../workers/offload";
 import { audit } from "./audit";
-import { resolveEdit } from "./bulk-edits";
+import { requireMatch, resolveEdit } from "./bulk-edits";
+import { revertObstacles } from "./drift-reverts";
 import { previewEdit } from "./edit-preview";
 import { ownTerraformText } from "./guards";
 import { lockClusters } from "./locks";
@@ -62,6 +64,7 @@ async function checkRound(client: Transaction, teamId: string, body: RoundBody) 
       version: true,
       status: true,
       ownTerraform: true,
+      baselineRevisionId: true,
       rollouts: { where: UNFINISHED_UPGRADE, select: { id: true } },
     },
   });
@@ -114,6 +117,17 @@ export async function previewCluster(clusterId: string, target: string): Promise
   };
 }
 
+/** Blocks the clusters that `planEdit` will block for a revert of drift. */
+async function withReverts(preview: EditPreview): Promise<EditPreview> {
+  const ids = preview.items.map(({ clusterId }) => clusterId);
+  const obstacles = await revertObstacles(db(), preview.edit, ids);
+  const items = preview.items.map((item) => {
+    const obstacle = obstacles.get(item.clusterId);
+    return obstacle ? { ...item, result: null, obstacle } : item;
+  });
+  return { ...preview, items };
+}
+
 export async function previewRound(
   caller: Caller,
   body: RoundBody,
@@ -122,13 +136,10 @@ export async function previewRound(
   const clusters = await checkRound(db(), caller.teamId, body);
   const [ids, items] = [clusterIdsOf(body), [] as ClusterPreview[]];
   const { edit, target = "" } = body;
-  if (edit)
-    return previewEdit(
-      caller,
-      edit,
-      ids.flatMap((id) => clusters.get(id) ?? []),
-      offset,
-    );
+  if (edit) {
+    const ordered = ids.flatMap((id) => clusters.get(id) ?? []);
+    return withReverts(await previewEdit(caller, edit, ordered, offset));
+  }
   for (const id of ids.slice(offset, offset + PREVIEW_SIZE)) {
     const offload = await offloadFor("cluster", id);
     items.push(await (offload ? offload("previewCluster", id, target) : previewCluster(id, target)));
@@ -136,16 +147,23 @@ export async function previewRound(
   return { items, total: ids.length };
 }
 
+/** It may read every cluster's design, so it runs before the clusters are locked. */
+async function editToStore(teamId: string, body: RoundBody, given: BulkEdit): Promise<string> {
+  const clusters = [...(await checkRound(db(), teamId, body)).values()];
+  const edit = await resolveEdit(db(), teamId, given, clusters);
+  await requireMatch(edit, clusters);
+  return JSON.stringify(edit);
+}
+
 export async function createRound(caller: Caller, body: RoundBody): Promise<Round> {
   const { teamId } = caller;
   const { name, target = "", waves } = body;
   const kind = body.edit ? "edit" : "upgrade";
   const [id, ids] = [newId("round"), clusterIdsOf(body)];
+  const edit = body.edit && (await editToStore(teamId, body, body.edit));
   await db().$transaction(async (tx) => {
     await lockClusters(tx, sql`id = ANY(${ids}) AND "teamId" = ${teamId}`);
     const clusters = await checkRound(tx, teamId, body);
-    const edit =
-      body.edit && JSON.stringify(await resolveEdit(tx, teamId, body.edit, [...clusters.values()]));
     await tx.round.createMany({ data: { id, teamId, name, kind, target, edit } });
     for (const [i, { clusterIds, ...wave }] of waves.entries()) {
       const waveId = newId("wave");

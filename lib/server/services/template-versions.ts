@@ -40,12 +40,6 @@ export async function loadVersions(
   return Promise.all(rows.map((row) => toTeamTemplate(row.template, row)));
 }
 
-/** The link to a template's latest version, and its cloud. It is undefined if the team has no such template. */
-export async function pinTemplate(client: Transaction, teamId: string, id: string) {
-  const select = { id: true, name: true, version: true, cloud: true, kind: true };
-  return (await client.template.findFirst({ where: { id, teamId }, select })) ?? undefined;
-}
-
 /** What `updateFromTemplate` needs to bring these designs to the version `to`. If the template was deleted, it reports that. */
 export async function loadTemplateUpdate(
   client: Transaction,

@@ -271,6 +271,9 @@ describe("an edit that no cluster could take", () => {
     [[gke], { pools, set: {} }, "set: Set at least one field."],
     [[gke], { pools: { nmae: "a" }, remove: true }, "pools.nmae: Unknown field."],
     [[gke], { pools: { name: "" }, remove: true }, "pools.name: Required."],
+    [[gke], { template: "t", pools }, 'To link these pools to it, add "link": true.'],
+    [[gke], { link: true, pools }, "link: Give the template's ID"],
+    [[gke], { template: "t", link: true, set: { spot: true } }, 'links to a template cannot also have "set"'],
     [[gke], { template: "t", set: { spot: true } }, 'cannot also have "set"'],
     [
       [gke],
@@ -319,6 +322,14 @@ describe.each(Object.values(clouds))("a selected pool that has left the baseline
     expect(obstacle([web], [next])).toContain("web has been replaced by web2");
     expect(obstacle([web], [{ name: "front" }])).toContain("web has been replaced by front");
     expect(obstacle([superseded, next], [next])).toContain("web has been replaced by web2");
+  });
+
+  it("blocks a link until the replacement is linked", () => {
+    const link = { pools: edit.pools, template: "t", link: true };
+    expect(obstacle([web], [next], link)).toContain("web has been replaced by web2");
+    expect(
+      obstacle([web], [{ ...next, template: { id: "t", name: "T", version: 1 } }], link),
+    ).toBeUndefined();
   });
 
   it("does not block it if the pool is just gone, or its replacement is selected or has the edit", () => {

@@ -5,11 +5,12 @@ import { formatPath, itemNamed, parsePath, withPoolName, type PoolList } from ".
 import { describeProblem, validate, type Problem } from "../../design/problems";
 import type { Cloud } from "../../engine/cloud";
 import { successorOf } from "../../engine/upgrade/superseded";
+import { poolFrom } from "../templates/instantiate";
 import { pairPools } from "../templates/pair-pools";
-import type { TeamTemplate } from "../templates/template";
+import { versionIn, withLinks, type TeamTemplate } from "../templates/template";
 import { updateFromTemplate, type TemplateUpdate } from "../templates/update";
 import { formatOf } from "./check";
-import { listOfEdit, type BulkEdit } from "./edit";
+import { isTemplateUpdate, listOfEdit, type BulkEdit } from "./edit";
 import { selectPools } from "./select";
 import { inapplicableFields, setFields } from "./set-fields";
 
@@ -61,15 +62,19 @@ function whyNoPools(cloud: Cloud, design: Design, list: PoolList): string | unde
   return takesPools ? undefined : `This cluster (${controlPlane.kind}) cannot have ${cloud.poolNoun}s.`;
 }
 
-function applyAdd(cloud: Cloud, design: Design, edit: BulkEdit, list: PoolList): EditedDesign {
+function applyAdd(
+  cloud: Cloud,
+  design: Design,
+  edit: BulkEdit,
+  list: PoolList,
+  template?: TeamTemplate,
+): EditedDesign {
   const why = whyNoPools(cloud, design, list);
   if (why) return refused(design, [], "add", `${why} Leave this cluster out.`);
   const { presets, poolSchema } = formatOf(cloud, list) ?? cloud;
   const preset = presets.find(({ id }) => id === edit.add?.preset);
-  const read = validate<AnyPool>(
-    poolSchema,
-    preset ? { ...preset.pool(design), name: edit.add?.name } : edit.add,
-  );
+  const start = template ? poolFrom(cloud, design, template) : preset?.pool(design);
+  const read = validate<AnyPool>(poolSchema, start ? { ...start, name: edit.add?.name } : edit.add);
   if (!read.ok) return refused(design, [], "add", read.problems.map(describeProblem).join(" "));
   const { name } = read.value;
   const pools = poolsIn(design, list);
@@ -93,14 +98,14 @@ function applyTemplate(cloud: Cloud, design: Design, update: TemplateUpdate): Ed
   };
 }
 
-/** The version that an edit updates to, once it is pinned. It is undefined for any other edit. */
+/** The version of an edit's template, once it is pinned. */
 export const templateOf = ({
   template: id,
   templateName: name = "",
   templateVersion: version = 0,
 }: BulkEdit) => (id === undefined ? undefined : { id, name, version });
 
-/** `edit` has passed `checkBulkEdit`. Only an update from a template needs `versions`. */
+/** `edit` has passed `checkBulkEdit`. Only an edit with a template needs `versions`. */
 export function applyBulkEdit(
   cloud: Cloud,
   design: Design,
@@ -108,19 +113,24 @@ export function applyBulkEdit(
   versions: TeamTemplate[] = [],
 ): EditedDesign {
   const to = templateOf(edit);
-  if (to) return applyTemplate(cloud, design, { to, versions });
+  if (to && isTemplateUpdate(edit)) return applyTemplate(cloud, design, { to, versions });
+  const template = versionIn(versions, to);
+  if (to && !template) return refused(design, [], "template", `The template ${to.name} has been deleted.`);
   const list = listOfEdit(edit);
+  if (!list && to) return finish(cloud, design, withLinks(design, [[]], to, versions), []);
   if (!list) return applySet(cloud, design, edit, []);
-  if (edit.add) return applyAdd(cloud, design, edit, list);
+  if (edit.add) return applyAdd(cloud, design, edit, list, template);
   const matched = selectPools(cloud, design, list, edit.pools ?? {});
   if (matched.length === 0) return { design, matched, problems: [] };
   if (edit.remove) return finish(cloud, design, removePools(design, matched, list), matched);
-  return applySet(cloud, design, edit, matched);
+  if (!to) return applySet(cloud, design, edit, matched);
+  const paths = matched.map((name) => [list, name]);
+  return finish(cloud, design, withLinks(design, paths, to, versions), matched);
 }
 
 /**
- * Why an edit that was planned on `before` cannot be planned again on `now`: a pool that it set has been replaced by
- * one that it does not select. The cluster would otherwise count as done without the edit.
+ * Why an edit that was planned on `before` cannot be planned again on `now`: a pool that it set or linked has been
+ * replaced by one that it does not select. The cluster would otherwise count as done without the edit.
  */
 export function lostPoolObstacle(
   cloud: Cloud,
@@ -129,7 +139,7 @@ export function lostPoolObstacle(
   edit: BulkEdit,
 ): string | undefined {
   const list = listOfEdit(edit);
-  if (!list || !edit.pools || !edit.set) return undefined;
+  if (!list || !edit.pools || edit.remove) return undefined;
   const [was, pools] = [poolsIn(before, list), poolsIn(now, list)];
   const selected = selectPools(cloud, now, list, edit.pools);
   const renamed = pairPools(cloud, list, was, pools);
@@ -138,7 +148,8 @@ export function lostPoolObstacle(
     const old = list === "pools" ? itemNamed(before.pools, name) : undefined;
     const next = (old && successorOf(old)) ?? renamed.get(name)?.name;
     if (!next || selected.includes(next) || !itemNamed(pools, next)) continue;
-    if (applySet(cloud, now, edit, [next]).design === now) continue;
+    const isLinked = itemNamed(pools, next)?.template?.id === edit.template;
+    if (edit.link ? isLinked : applySet(cloud, now, edit, [next]).design === now) continue;
     return `${name} has been replaced by ${next}, which this edit does not select. Make the same edit on ${next} in a separate change, or leave this cluster out.`;
   }
 }

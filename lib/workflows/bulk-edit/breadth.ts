@@ -19,7 +19,7 @@ export function breadthWarnings(edit: BulkEdit, results: ClusterResult[]): strin
     if (now <= 0 || cost[end] < now * LARGE_RISE) return [];
     return `${when}, the changed clusters would cost ${dollars(now + cost[end])} per month instead of ${dollars(now)}, which is ${whole((cost[end] / now) * 100)}% more.`;
   });
-  const verb = edit.remove ? "removes" : "changes";
+  const verb = edit.remove ? "removes" : edit.link ? "links" : "changes";
   const entire = edit.pools && everyPool > 0 && `It ${verb} every pool of ${plural(everyPool, "cluster")}.`;
   return entire ? [entire, ...rises] : rises;
 }

@@ -31,9 +31,7 @@ function isTypoOf(key: string, known: string): boolean {
 function unknownKeyText(clouds: Cloud[], list: PoolList | undefined, key: string): string {
   if (!list && key === "name") return "Each cluster needs its own name, so a bulk edit cannot set it.";
   const isIn = (other?: PoolList) => clouds.some((cloud) => settingFor(cloud, other, key));
-  const keys = [
-    ...new Set(clouds.flatMap((cloud) => editableFields(cloud, list).map((own) => keyOfField(own)))),
-  ];
+  const keys = [...new Set(clouds.flatMap((cloud) => editableFields(cloud, list).map(keyOfField)))];
   const inner = keys.find((own) => own.startsWith(`${key}.`));
   if (inner) return `This is a group of fields. Set each field with its own key, such as ${inner}.`;
   const similar = keys.filter((own) => own.endsWith(`.${key}`) || isTypoOf(key, own));
@@ -87,7 +85,11 @@ function keyProblems(clouds: Cloud[], list: PoolList | undefined, key: string, v
   return [{ path: "", message }];
 }
 
-function addProblems(clouds: Cloud[], list: PoolList, add: object): Problem[] {
+function addProblems(clouds: Cloud[], list: PoolList, { add = {}, template }: BulkEdit): Problem[] {
+  if (template) {
+    const read = validate(z.strictObject({ name: word(100) }), add);
+    return read.ok ? [] : read.problems;
+  }
   if (clouds.length > 1 && !("preset" in add)) {
     const message = `A pool's fields differ between ${labelsOf(clouds)}. Give only its "name" and a "preset", such as "general", and put its other values in "set".`;
     return [{ path: "", message }];
@@ -109,7 +111,7 @@ export function checkBulkEdit(selected: Cloud[], edit: BulkEdit): BulkEdit {
       { path: "edit.list", message: `There are no Karpenter pools on ${labelsOf(all)}.` },
     ]);
   const problems = [
-    ...(edit.add && list ? addProblems(clouds, list, edit.add) : []).map((own) => under("edit.add", own)),
+    ...(edit.add && list ? addProblems(clouds, list, edit) : []).map((own) => under("edit.add", own)),
     ...Object.entries(edit.set ?? {}).flatMap(([key, value]) =>
       keyProblems(clouds, list, key, value).map((own) => under(`edit.${placeOfKey(key)}`, own)),
     ),

@@ -52,7 +52,7 @@ const shape = z.strictObject({
     .record(z.string(), z.unknown())
     .optional()
     .describe(
-      "A pool to add, as a design file has it, or only its `name` and a `preset` such as `spot`. `set` then applies to the new pool.",
+      "A pool to add, as a design file has it, or only its `name` and a `preset` such as `spot`. With `template`, it has only a `name`. `set` then applies to the new pool.",
     ),
   remove: z.literal(true).optional().describe("Removes the pools that `pools` selects."),
   sizes: z
@@ -61,7 +61,15 @@ const shape = z.strictObject({
     .describe(
       "Node counts in `set` are totals, even for a pool that counts its nodes per zone. It is always set in a round across clouds.",
     ),
-  template: word().optional().describe("The ID of a template. Whatever is linked to it is updated."),
+  template: word()
+    .optional()
+    .describe("The ID of a template. Without `add` or `link`, whatever is linked to it is updated."),
+  link: z
+    .literal(true)
+    .optional()
+    .describe(
+      "Links the pools that `pools` selects, or else the cluster, to `template`. No value changes, so differences become overrides.",
+    ),
   templateVersion: z
     .int()
     .min(1)
@@ -71,17 +79,24 @@ const shape = z.strictObject({
 });
 export type BulkEdit = z.infer<typeof shape>;
 
+export const isTemplateUpdate = ({ template, add, link }: BulkEdit) =>
+  template !== undefined && !add && !link;
+
 /** The key that is out of place, and why. */
 function misuseIn(edit: BulkEdit): [key: keyof BulkEdit | undefined, message: string] | undefined {
-  const { pools, set, add, remove, list, template } = edit;
+  const { pools, set, add, remove, link, list, template } = edit;
   const givenOf = (...keys: (keyof BulkEdit)[]) => keys.find((key) => edit[key] !== undefined);
-  if (template) {
-    const other = givenOf("list", "pools", "set", "add", "remove", "sizes");
-    return other && [other, `An edit that updates from a template cannot also have "${other}".`];
+  if (isTemplateUpdate(edit)) {
+    const other = givenOf("pools", "list", "set", "remove", "sizes");
+    const advice = other === "pools" ? ' To link these pools to it, add "link": true.' : "";
+    return other && [other, `An edit that updates from a template cannot also have "${other}".${advice}`];
   }
-  const ofTemplate = givenOf("templateVersion", "templateName");
+  const ofTemplate = !template && givenOf("link", "templateVersion", "templateName");
   if (ofTemplate) return [ofTemplate, 'Give the template\'s ID in "template" too.'];
-  if (!set && !add && !remove) return [undefined, 'The edit needs "set", "add", "remove" or "template".'];
+  const ofValues = link && givenOf("set", "add", "remove", "sizes");
+  if (ofValues) return [ofValues, `An edit that links to a template cannot also have "${ofValues}".`];
+  if (!set && !add && !remove && !link)
+    return [undefined, 'The edit needs "set", "add", "remove" or "template".'];
   if (remove && !pools) return ["pools", 'Say which pools to remove, such as { "name": "old-*" }.'];
   const clash = remove ? givenOf("set", "add") : add && givenOf("pools");
   if (clash)
@@ -100,5 +115,5 @@ export const bulkEdit = shape.superRefine((edit, context) => {
   if (message) context.addIssue({ code: "custom", path: key ? [key] : [], message });
 });
 
-/** The list of pools that an edit is about. It is undefined for an edit of the cluster, and for a template's. */
+/** The list of pools that an edit is about. It is undefined for an edit of the cluster, and for an update from a template. */
 export const listOfEdit = ({ list = "pools", pools, add }: BulkEdit) => (pools || add ? list : undefined);

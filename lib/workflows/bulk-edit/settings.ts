@@ -17,6 +17,8 @@ export interface Setting {
   field: Field;
   /** The key of one entry, if the field is a map and the edit sets only that entry. */
   entry?: string;
+  /** For one of "All arguments": the field as the inspector has it. */
+  control?: Field;
   /** For one of "All arguments": the field that sets this argument, which therefore cannot be set directly. */
   owner?: Field;
 }
@@ -55,23 +57,25 @@ function argumentSetting(cloud: Cloud, part: ArgumentHolder["part"], key: string
     // The form's own schema is lenient. It would take a secret for "on", and the round would then store the secret.
     const schema = optional("sensitive" in argument.entry ? secretSchema : valueSchema(argument));
     const when = part === "template" ? hasOwnTemplate : undefined;
-    const field = { ...argumentField(argument, part, name), schema, when };
-    return entry && field.kind !== "map" ? undefined : { field, entry, owner: argument.owner?.field };
+    const control = argumentField(argument, part, name);
+    const field = { ...control, schema, when };
+    return entry && field.kind !== "map"
+      ? undefined
+      : { field, entry, control, owner: argument.owner?.field };
   }
 }
 
 export function settingFor(cloud: Cloud, list: PoolList | undefined, key: string): Setting | undefined {
   for (const field of editableFields(cloud, list)) {
-    if (key === field.path.join(".")) return { field };
+    if (key === keyOfField(field)) return { field };
     const entry = field.kind === "map" && restOf(key, field.path);
     if (entry) return { field, entry };
   }
   return partsOf(cloud, list).flatMap((part) => argumentSetting(cloud, part, key) ?? [])[0];
 }
 
-/** The key that sets a field, or one entry of a map. */
-export const keyOfField = ({ path }: Pick<Field, "path">, entry?: string) =>
-  [...path, ...(entry === undefined ? [] : [entry])].join(".");
+/** The key that sets a field. */
+export const keyOfField = ({ path }: Pick<Field, "path">) => path.join(".");
 
 /** The place of a key in an edit, for a problem. */
 export const placeOfKey = (key: string) => formatPath(["set", key]);

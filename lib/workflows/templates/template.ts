@@ -48,3 +48,12 @@ export const fits = ({ cloud, kind }: Pick<TeamTemplate, "cloud" | "kind">, desi
 
 export const versionIn = (versions: TeamTemplate[], link: TemplateLink | undefined) =>
   versions.find(({ id, version }) => id === link?.id && version === link.version);
+
+/**
+ * Links each of `paths`, except those that already follow one of the template's `versions`. A newer link would turn the
+ * values that they are behind on into overrides.
+ */
+export const withLinks = (design: Design, paths: Path[], to: TemplateLink, versions: TeamTemplate[]) =>
+  paths
+    .filter((at) => versionIn(versions, holderAt(design, at)?.template)?.id !== to.id)
+    .reduce((linked, at) => withLink(linked, at, to), design);
