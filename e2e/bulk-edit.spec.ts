@@ -12,13 +12,12 @@ const NOTEBOOK = { name: "nb", machineType: "n2-highmem-4", diskSizeGb: 100, siz
 const NETWORK = { mode: "existing", name: "hubs", subnet: "nodes" };
 
 /** Seven clusters with a `core` pool each, and 34 notebook pools in all. Returns their first changes. */
-async function createFleet(api, notebook = {}) {
+async function createFleet(api) {
   const changes = [];
   for (const [i, count] of [4, 5, 5, 5, 5, 5, 5].entries()) {
     const { pools, ...hub } = design(`hub-${i + 1}`);
     const notebooks = [2, 4, 8, 16, 32].slice(0, count).map((cpus) => ({
       ...NOTEBOOK,
-      ...notebook,
       name: `nb-${cpus}`,
       machineType: `n2-highmem-${cpus}`,
     }));
@@ -121,15 +120,29 @@ test("a kubelet flag goes to 34 pools of 7 clusters with one edit and one approv
 test("a template's edit goes to 34 pools of 7 clusters with one approval, and keeps their overrides", async ({
   page,
   api,
+  fleet,
   designer,
 }) => {
-  const { id, name } = await api.post("/templates", {
+  const { id } = await api.post("/templates", {
     cloud: "gke",
     kind: "pool",
     name: "Notebooks",
     values: NOTEBOOK,
   });
-  await createFleet(api, { template: { id, name, version: 1 } });
+  await createFleet(api);
+  await test.step("one bulk edit links the pools", async () => {
+    await fleet.open();
+    await page.getByRole("checkbox", { name: "Select all matching clusters" }).check();
+    await fleet.link("Bulk edit").click();
+    await page.getByRole("radio", { name: "Link to a template" }).click();
+    await page.getByLabel("Name pattern").fill("nb-*");
+    await fleet.choose(page.getByRole("combobox", { name: "Template" }), "Notebooks");
+    await expect(page.getByRole("list", { name: "Overrides" })).toHaveText(/^Machine type27 pools/);
+    await fleet.button("Preview the round").click();
+    await fleet.button("Create as drafts").click();
+    await page.waitForURL(/\/rounds\/rnd_/);
+    for (const { changes } of await reviewOf(api, page.url().split("/").at(-1))) await api.apply(changes[0]);
+  });
   const approver = await api.invite("approver", "Approver");
   await page.goto(`/templates/${id}/edit`);
   await designer.set("Maximum nodes per zone", "20");
@@ -179,8 +192,15 @@ test("on a phone, an approval covers only what was shown, with each cluster's de
   await page.setViewportSize({ width: 360, height: 740 });
   await page.goto(`/rounds/${id}`);
   const round = new RoundPage(page);
-  await round.button("Actions for qa", round.results).click();
-  await page.getByRole("menuitem", { name: "Leave out" }).click();
+  async function actOnQa(name) {
+    await round.button("Actions for qa", round.results).click();
+    await page.getByRole("menuitem", { name }).click();
+  }
+  await actOnQa("Pause");
+  await expect(round.groups).toHaveText([/^1 cluster.*paused for this cluster/, /^3 clusters/]);
+  await actOnQa("Resume");
+  await expect(round.groups).toHaveText([/^4 clusters/]);
+  await actOnQa("Leave out");
   await round.button("Leave out", round.dialog).click();
   await expect(round.groups).toHaveText([/^3 clusters/]);
   await round.showPlan("dev");

@@ -34,6 +34,8 @@ test("selected clusters are tagged, filtered, and given a pool in waves from a t
   await page.getByLabel("Pool name").fill("ci");
   await designer.inspector.getByRole("textbox", { name: /^Maximum .* in total/ }).fill("12");
   await fleet.choose(page.getByRole("combobox", { name: "Form waves by tag" }), "environment");
+  await page.reload();
+  await expect(page.getByRole("region", { name: "New values" })).toContainText("12");
   await audit(page, "bulk edit");
   await fleet.button("Preview the round").click();
   await fleet.button("Back to editing").click();
@@ -49,4 +51,6 @@ test("selected clusters are tagged, filtered, and given a pool in waves from a t
       { name: "production", upgrades: [{ clusterName: "a-shop" }] },
     ],
   });
+  await page.goBack();
+  await expect(page.getByRole("radio", { name: "Set fields" })).toBeChecked();
 });

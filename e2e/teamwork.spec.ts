@@ -139,7 +139,7 @@ test("two people run a round of two waves, from the timeline to applied", async 
   await owner.choose(page.getByRole("combobox", { name: "Wave of prod" }), "Production");
   await owner.button("Preview the round").click();
   await owner.button("Create the round").click();
-  await expect(page.getByRole("table", { name: "Clusters of Production" })).toContainText(
+  await expect(page.getByRole("region", { name: "Wave 2: Production" })).toContainText(
     "“Development” has 1 cluster left",
   );
   const round = page.url();

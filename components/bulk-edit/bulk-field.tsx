@@ -3,7 +3,14 @@ import { TriangleAlert } from "lucide-react";
 import { useMemo, type ReactNode } from "react";
 import { MixedNote } from "@/components/designer/inspector/mixed-note";
 import { FieldRow } from "@/components/fields/field-row";
-import { canBeEmpty, sharedForm, toForm, variantsOf, type FormValue } from "@/components/fields/form-value";
+import {
+  canBeEmpty,
+  sharedForm,
+  toForm,
+  variantsOf,
+  visibleValue,
+  type FormValue,
+} from "@/components/fields/form-value";
 import { Checkbox } from "@/components/ui/checkbox";
 import { ShowMore } from "@/components/ui/show-more";
 import { groupBy } from "@/lib/design/collections";
@@ -62,7 +69,7 @@ interface Props {
   edited: [Target, ...Target[]];
   setting?: Setting;
   /** Without input, every target keeps its own value. */
-  onChange(input?: Input): void;
+  onChange(input?: Omit<Input, "key">): void;
 }
 
 /** The designer's control for a field, over the pools or clusters of a whole fleet. */
@@ -95,8 +102,9 @@ export function BulkField({ field, label, list, clouds, targets, edited, setting
   function enter(form: FormValue, removed = setting?.removed) {
     // An empty control is how "Multiple values" looks, so erasing the input gives each target its own value back.
     const common = setting ? setting.common : isMixed && Array.isArray(shared) ? shared : undefined;
-    const isUndone = isMap ? equal(form, []) && !removed?.length : isMixed && equal(form, common ?? "");
-    onChange(isUndone ? undefined : { field, form, removed, common });
+    const shown = visibleValue(form) ?? "";
+    const isUndone = isMap ? equal(shown, []) && !removed?.length : isMixed && equal(shown, common ?? "");
+    onChange(isUndone ? undefined : { form, removed, common });
   }
 
   return (
@@ -125,9 +133,7 @@ export function BulkField({ field, label, list, clouds, targets, edited, setting
             field={field}
             variants={variants}
             onClear={
-              list && canBeEmpty(field)
-                ? () => onChange({ field, form: toForm(field, undefined) })
-                : undefined
+              list && canBeEmpty(field) ? () => onChange({ form: toForm(field, undefined) }) : undefined
             }
           />
         )}

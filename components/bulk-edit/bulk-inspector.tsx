@@ -1,6 +1,5 @@
 import { SearchX } from "lucide-react";
-import { useState } from "react";
-import { Disclosure } from "@/components/designer/inspector/disclosure";
+import { Disclosure, useSections } from "@/components/designer/inspector/disclosure";
 import { Badge } from "@/components/ui/badge";
 import { SearchBox } from "@/components/ui/search-box";
 import { ShowMore } from "@/components/ui/show-more";
@@ -15,8 +14,6 @@ import { BulkField } from "./bulk-field";
 import type { Input, Setting } from "./draft";
 import { labelFor, offeredFields, type Target } from "./targets";
 
-const INITIALLY_OPEN_GROUPS = 2;
-
 interface Props {
   title: string;
   list: PoolList | undefined;
@@ -27,22 +24,18 @@ interface Props {
   settings: Setting[];
   /** Pools can be renamed only if no cluster has two of them. */
   canRename: boolean;
-  onChange(key: string, input?: Input): void;
+  onChange(key: string, input?: Omit<Input, "key">): void;
 }
 
 export function BulkInspector({ title, settings, canRename, edited, onChange, ...common }: Props) {
   const { list, clouds } = common;
-  const [query, setQuery] = useState("");
-  const [toggled, setToggled] = useState<Record<string, boolean>>({});
+  const { query, setQuery, matches, sectionOf } = useSections();
   const [first, ...others] = edited;
-  const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const searching = terms.length > 0;
   const labelOf = (field: Field) => labelFor(field, list, edited, clouds);
   const settingOf = (field: Field) => settings.find(({ key }) => key === keyOfField(field));
   const found = offeredFields(clouds, list, edited, settings).filter((field) => {
-    const words = [labelOf(field), field.group, field.help, field.sets].join(" ").toLowerCase();
     const isOffered = canRename || keyOfField(field) !== "name" || settingOf(field);
-    return isOffered && terms.every((term) => words.includes(term));
+    return isOffered && matches([labelOf(field), field.group, field.help, field.sets].join(" "));
   });
   return (
     <aside
@@ -70,15 +63,11 @@ export function BulkInspector({ title, settings, canRename, edited, onChange, ..
           </Empty>
         ) : (
           [...groupBy(found, ({ group }) => group)].map(([group, fields], i) => {
-            const open = searching || (toggled[group] ?? i < INITIALLY_OPEN_GROUPS);
             const count = fields.filter(settingOf).length;
             return (
               <Disclosure
                 key={group}
-                title={group}
-                open={open}
-                disabled={searching}
-                onToggle={() => setToggled({ ...toggled, [group]: !open })}
+                {...sectionOf(group, i)}
                 badges={count > 0 && <Badge tone="accent" label={`${count} edited`} />}
               >
                 <ShowMore items={fields} step={20}>

@@ -2,8 +2,8 @@ import { describe, expect, it } from "vitest";
 import { toForm } from "@/components/fields/form-value";
 import { CLOUD_IDS, loadCloud } from "@/lib/clouds/registry";
 import { applyBulkEdit } from "@/lib/workflows/bulk-edit/apply";
-import { settingFor } from "@/lib/workflows/bulk-edit/settings";
-import { NEW_DRAFT, readDraft } from "./draft";
+import { keyOfField, settingFor } from "@/lib/workflows/bulk-edit/settings";
+import { chosenTemplate, NEW_DRAFT, readDraft } from "./draft";
 import {
   clusterTargets,
   currentValues,
@@ -17,9 +17,10 @@ import {
 const clouds = await Promise.all(CLOUD_IDS.map((id) => loadCloud(id)));
 const gke = clouds.find(({ id }) => id === "gke");
 const fieldAt = (key) => settingFor(gke, "pools", key).field;
+const keyed = ({ field, ...input }) => ({ key: keyOfField(field), ...input });
 const draftOf = (inputs, rest = {}) => ({
   ...NEW_DRAFT,
-  inputs: { ...NEW_DRAFT.inputs, pools: inputs },
+  inputs: { ...NEW_DRAFT.inputs, pools: inputs.map(keyed) },
   ...rest,
 });
 const read = (...inputs) => readDraft(draftOf(inputs), [gke]);
@@ -59,6 +60,31 @@ it("removes pools only by a selector, and leaves the entered values out", () => 
     readDraft(draftOf([{ field: fieldAt("spot"), form: true }], { action: "remove", selector }), [gke]);
   expect(remove({ name: " " }).missing).toBe("Choose the pools to remove");
   expect(remove({ name: "old-*" }).edit).toEqual({ pools: { name: "old-*" }, remove: true });
+});
+
+it("reads one of All arguments from a draft that was stored as JSON", () => {
+  const key = "arguments.node_config.gvnic.enabled";
+  const stored = JSON.parse(JSON.stringify(draftOf([{ field: fieldAt(key), form: "true" }])));
+  expect(readDraft(stored, [gke]).edit.set).toEqual({ [key]: true });
+});
+
+it("adds a pool from a template with the entered values, and links to one without them", () => {
+  const offered = [{ id: "tpl_a", name: "A", version: 3 }];
+  const pinned = { template: "tpl_a", templateName: "A", templateVersion: 3 };
+  const readWith = (rest) => {
+    const draft = draftOf([{ field: fieldAt("spot"), form: true }], rest);
+    return readDraft(draft, [gke], chosenTemplate(draft, offered));
+  };
+  const [newPool, link] = [{ name: "lab", start: "tpl_a" }, "tpl_a"];
+  expect(readWith({ action: "add", newPool }).edit).toEqual({
+    ...pinned,
+    add: { name: "lab" },
+    set: { spot: true },
+  });
+  expect(readWith({ action: "link", link }).edit).toEqual({ ...pinned, link: true, pools: {} });
+  expect(readWith({ action: "link", link, part: "cluster" }).edit).toEqual({ ...pinned, link: true });
+  expect(readWith({ action: "link", link: "tpl_gone" }).missing).toBe("Choose a template");
+  expect(readWith({ action: "set", newPool, link }).edit).toEqual({ pools: {}, set: { spot: true } });
 });
 
 const members = clouds.flatMap((cloud) => cloud.templates.map(({ design }) => ({ cloud, design })));
@@ -118,7 +144,7 @@ describe.each(members.filter(({ cloud, design }) => design === cloud.templates[0
         )) {
           const form = toForm(field, currentValues(field, list, targets, false)[0]);
           const { edit, settings } = readDraft(
-            { ...NEW_DRAFT, part, selector, inputs: { [part]: [{ field, form }] } },
+            { ...NEW_DRAFT, part, selector, inputs: { [part]: [keyed({ field, form })] } },
             [cloud],
           );
           const result = applyBulkEdit(cloud, design, edit);

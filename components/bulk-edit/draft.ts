@@ -10,14 +10,16 @@ import { listOf } from "@/lib/design/words";
 import type { Cloud } from "@/lib/engine/cloud";
 import { checkBulkEdit } from "@/lib/workflows/bulk-edit/check";
 import type { BulkEdit, PoolSelector } from "@/lib/workflows/bulk-edit/edit";
-import { keyOfField } from "@/lib/workflows/bulk-edit/settings";
+import { settingFor } from "@/lib/workflows/bulk-edit/settings";
+import type { TeamTemplate } from "@/lib/workflows/templates/template";
 
 export type Part = PoolList | "cluster";
-export type Action = "set" | "add" | "remove";
+export type Action = "set" | "add" | "remove" | "link";
 
 /** What was entered for one field. For a map it has only the entries to set, so each pool keeps its others. */
 export interface Input {
-  field: Field;
+  /** The field's key in the edit's `set`. */
+  key: string;
   form: FormValue;
   /** The keys to remove from a map. */
   removed?: string[];
@@ -25,11 +27,15 @@ export interface Input {
   common?: FormValue;
 }
 
+/** It is plain JSON, so that it can be kept across a reload. */
 export interface Draft {
   part: Part;
   action: Action;
   selector: PoolSelector;
-  newPool: { name: string; preset: string };
+  /** `start` is the ID of a preset or a team template. */
+  newPool: { name: string; start: string };
+  /** The ID of the template to link to. */
+  link?: string;
   /** Each part has its own fields, so looking at another part loses nothing. */
   inputs: Record<Part, Input[]>;
 }
@@ -38,18 +44,26 @@ export const NEW_DRAFT: Draft = {
   part: "pools",
   action: "set",
   selector: {},
-  newPool: { name: "", preset: "general" },
+  newPool: { name: "", start: "general" },
   inputs: { pools: [], karpenterPools: [], cluster: [] },
 };
 
 export const listOfDraft = ({ part }: Pick<Draft, "part">) => (part === "cluster" ? undefined : part);
-export const actionOf = ({ part, action }: Draft) => (part === "cluster" ? "set" : action);
+export const actionOf = ({ part, action }: Draft) =>
+  part === "cluster" && action !== "link" ? "set" : action;
+
+/** The one of the offered templates that the draft adds a pool from, or links to. */
+export function chosenTemplate<T extends TeamTemplate>(draft: Draft, offered: T[]): T | undefined {
+  const action = actionOf(draft);
+  const wanted = action === "add" ? draft.newPool.start : action === "link" && draft.link;
+  return offered.find(({ id }) => id === wanted);
+}
 
 export const selectorOf = (typed: PoolSelector): PoolSelector =>
   pickBy(typed as Record<string, string | undefined>, (text) => text?.trim());
 
 export interface Setting extends Input {
-  key: string;
+  field: Field;
   /** The field's part of the edit's `set`. */
   set: Record<string, unknown>;
   /** The value that the field takes. It is absent for single entries of a map or a list, and for invalid input. */
@@ -61,10 +75,10 @@ export interface Setting extends Input {
 const without = (items: unknown[], others: unknown[]) =>
   items.filter((item) => !others.some((other) => equal(item, other)));
 
-function readInput(input: Input): Setting {
-  const { field, removed = [] } = input;
+function readInput(input: Input, field: Field): Setting {
+  const { removed = [] } = input;
   const form = visibleValue(input.form) ?? "";
-  const own = { ...input, key: keyOfField(field), problems: [] };
+  const own = { ...input, field, problems: [] };
   const read = fromForm(field, form);
   if (!read.ok) return { ...own, set: {}, text: "not valid", problems: read.problems };
   const { value } = read;
@@ -74,7 +88,7 @@ function readInput(input: Input): Setting {
     const all = [...gone.map((key) => [key, null] as const), ...entries];
     return {
       ...own,
-      set: Object.fromEntries(all.map(([key, entry]) => [keyOfField(field, key), entry])),
+      set: Object.fromEntries(all.map(([key, entry]) => [`${input.key}.${key}`, entry])),
       text: [...entries.map((entry) => entry.join("=")), ...gone.map((key) => `remove ${key}`)].join(", "),
     };
   }
@@ -117,15 +131,26 @@ export interface ReadDraft {
   missing?: string;
 }
 
-export function readDraft(draft: Draft, clouds: Cloud[]): ReadDraft {
-  const [action, list] = [actionOf(draft), listOfDraft(draft)];
-  const inputs = action === "remove" ? [] : draft.inputs[draft.part].map(readInput);
+/** `template` is the draft's `chosenTemplate`. Input for a field that none of the clouds has is left out. */
+export function readDraft(draft: Draft, clouds: Cloud[], template?: TeamTemplate): ReadDraft {
+  const [action, list, { name, start }] = [actionOf(draft), listOfDraft(draft), draft.newPool];
+  const inputs = (action === "set" || action === "add" ? draft.inputs[draft.part] : []).flatMap((input) => {
+    const [setting] = clouds.flatMap((cloud) => settingFor(cloud, list, input.key) ?? []);
+    return setting ? readInput(input, setting.control ?? setting.field) : [];
+  });
+  const add = template ? { name } : { name, preset: start };
   const set = Object.fromEntries(inputs.flatMap((input) => Object.entries(input.set)));
   const hasSet = Object.keys(set).length > 0;
   const edit: BulkEdit = {
     ...(list === "karpenterPools" && { list }),
-    ...(list && (action === "add" ? { add: draft.newPool } : { pools: selectorOf(draft.selector) })),
+    ...(list && (action === "add" ? { add } : { pools: selectorOf(draft.selector) })),
     ...(action === "remove" && { remove: true }),
+    ...(action === "link" && { link: true }),
+    ...(template && {
+      template: template.id,
+      templateVersion: template.version,
+      templateName: template.name,
+    }),
     ...(hasSet && { set }),
   };
   // A control knows the limits of only one of the clouds.
@@ -138,7 +163,8 @@ export function readDraft(draft: Draft, clouds: Cloud[]): ReadDraft {
   const missing =
     (invalid.length > 0 && `Correct ${listOf(invalid, 2)}`) ||
     (action === "set" && !hasSet && "Set at least one field") ||
-    (action === "add" && !draft.newPool.name.trim() && "Enter a name for the pool") ||
+    (action === "add" && !name.trim() && "Enter a name for the pool") ||
+    (action === "link" && !template && "Choose a template") ||
     (action === "remove" && Object.keys(edit.pools ?? {}).length === 0 && "Choose the pools to remove") ||
     undefined;
   return { edit, settings, missing };
@@ -146,12 +172,13 @@ export function readDraft(draft: Draft, clouds: Cloud[]): ReadDraft {
 
 /** A name for the round, such as `Set Maximum nodes to 20 for nb-*`. */
 export function nameOf(
-  { edit: { pools, add, remove }, settings }: ReadDraft,
+  { edit: { pools, add, remove, link, templateName = "a template" }, settings }: ReadDraft,
   labelOf: (field: Field) => string,
 ): string {
   const selected = Object.values(pools ?? {}).join(", ");
   if (add) return `Add the pool ${String(add.name).trim()}`;
   if (remove) return `Remove the pools ${selected}`;
+  if (link) return `Link ${pools ? selected || "all pools" : "clusters"} to ${templateName}`;
   const [first, ...others] = settings.filter(({ set }) => Object.keys(set).length > 0);
   if (!first) return "Bulk edit";
   const isShort = others.length === 0 && first.whole && /^.{1,30}$/.test(first.text);

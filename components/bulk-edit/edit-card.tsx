@@ -1,10 +1,13 @@
 import { X } from "lucide-react";
+import { summaryOf } from "@/components/templates/labels";
+import { Badge } from "@/components/ui/badge";
 import { IconButton } from "@/components/ui/button";
 import { CardSection } from "@/components/ui/section";
 import { Segmented } from "@/components/ui/segmented";
 import { Select } from "@/components/ui/select";
 import { EmptyLine } from "@/components/ui/states";
 import { Labeled, TextField } from "@/components/ui/text-field";
+import type { Template } from "@/lib/api/templates";
 import type { Field } from "@/lib/design/fields";
 import type { Cloud } from "@/lib/engine/cloud";
 import { actionOf, listOfDraft, type Action, type Draft, type Part, type Setting } from "./draft";
@@ -21,17 +24,20 @@ const ACTIONS: { value: Action; label: string }[] = [
   { value: "set", label: "Set fields" },
   { value: "add", label: "Add a pool" },
   { value: "remove", label: "Remove pools" },
+  { value: "link", label: "Link to a template" },
 ];
 
 interface Props {
   draft: Draft;
   members: Member[];
   clouds: Cloud[];
+  /** The team's templates that suit the clusters and the part. */
+  templates: Template[];
   onChange(part: Partial<Draft>): void;
 }
 
 /** What the edit is about: which pools, a new pool, or the cluster. */
-export function EditCard({ draft, members, clouds, onChange }: Props) {
+export function EditCard({ draft, members, clouds, templates, onChange }: Props) {
   const { part, selector, newPool } = draft;
   const [list, action] = [listOfDraft(draft), actionOf(draft)];
   const hasKarpenter = members.some(({ cloud, design }) => cloud.karpenter?.manager(design));
@@ -42,19 +48,17 @@ export function EditCard({ draft, members, clouds, onChange }: Props) {
           label="What to edit"
           value={part}
           options={PARTS.filter(({ value }) => value !== "karpenterPools" || hasKarpenter || value === part)}
-          onChange={(next) => onChange({ part: next, newPool: { ...newPool, preset: "general" } })}
+          onChange={(next) => onChange({ part: next, newPool: { ...newPool, start: "general" } })}
         />
-        {list && (
-          <Segmented
-            label="Action"
-            value={action}
-            options={ACTIONS}
-            onChange={(next) => onChange({ action: next })}
-          />
-        )}
+        <Segmented
+          label="Action"
+          value={action}
+          options={ACTIONS.filter(({ value }) => list || value === "set" || value === "link")}
+          onChange={(next) => onChange({ action: next })}
+        />
       </div>
       {!list ? (
-        <EmptyLine>The edit sets the same values on every cluster in the round.</EmptyLine>
+        <EmptyLine>The edit applies to every cluster in the round.</EmptyLine>
       ) : action === "add" ? (
         <div className="grid gap-3 p-4 sm:grid-cols-2">
           <TextField
@@ -63,17 +67,32 @@ export function EditCard({ draft, members, clouds, onChange }: Props) {
             value={newPool.name}
             onChange={(name) => onChange({ newPool: { ...newPool, name } })}
           />
-          <Labeled label="Start from" help="Each cluster gets this preset, with the values that you set.">
+          <Labeled
+            label="Start from"
+            help={
+              templates.some(({ id }) => id === newPool.start)
+                ? "Each pool is linked to this template. The values that you set are overrides."
+                : "Each cluster gets this preset, with the values that you set."
+            }
+          >
             {(labelProps) => (
               <Select
                 {...labelProps}
-                value={newPool.preset}
-                options={sharedPresets(clouds, list).map(({ id, title, summary }) => ({
-                  value: id,
-                  label: title,
-                  hint: clouds.length === 1 ? summary : undefined,
-                }))}
-                onChange={(preset) => onChange({ newPool: { ...newPool, preset } })}
+                value={newPool.start}
+                options={[
+                  ...templates.map((template) => ({
+                    value: template.id,
+                    label: template.name,
+                    hint: summaryOf(template),
+                    aside: <Badge label="Team template" />,
+                  })),
+                  ...sharedPresets(clouds, list).map(({ id, title, summary }) => ({
+                    value: id,
+                    label: title,
+                    hint: clouds.length === 1 ? summary : undefined,
+                  })),
+                ]}
+                onChange={(start) => onChange({ newPool: { ...newPool, start } })}
               />
             )}
           </Labeled>

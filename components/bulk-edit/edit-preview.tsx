@@ -2,19 +2,19 @@ import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { useState, type MouseEvent } from "react";
 import { toast } from "sonner";
-import { api, describeError } from "@/components/data/api";
+import { describeError } from "@/components/data/api";
 import { withoutPaths } from "@/components/data/without-paths";
 import { BreadthNotice } from "@/components/rounds/breadth-notice";
 import { EditSummary } from "@/components/rounds/edit-summary";
 import { ResultGroups, ResultTotals } from "@/components/rounds/result-groups";
 import { submitRound } from "@/components/rounds/submit-round";
-import type { Previewed } from "@/components/rounds/use-new-round";
+import { createRound, type Previewed } from "@/components/rounds/use-new-round";
 import { PageHeading } from "@/components/shell/page";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import type { ClusterEditPreview } from "@/lib/api/bulk-edit";
-import type { Round, RoundBody } from "@/lib/api/rounds";
+import type { RoundBody } from "@/lib/api/rounds";
 import { listOf, plural } from "@/lib/design/words";
 import { totalsOf } from "@/lib/workflows/bulk-edit/groups";
 
@@ -46,7 +46,7 @@ export function EditPreview({ body, clusters, onBack }: Props) {
   const [submitted, setSubmitted] = useState(0);
   const create = useMutation({
     async mutationFn(submits: boolean) {
-      const { id } = await api<Round>("POST", "/rounds", body);
+      const id = await createRound(body);
       if (submits) await submitCreated(id, setSubmitted);
       return id;
     },

@@ -14,6 +14,8 @@ import type { PoolSelector } from "@/lib/workflows/bulk-edit/edit";
 import { matchesSelector, selectablePools } from "@/lib/workflows/bulk-edit/select";
 import { keyOfField, partsOf } from "@/lib/workflows/bulk-edit/settings";
 import { editableFields, sharedFields } from "@/lib/workflows/bulk-edit/shared-fields";
+import { poolFrom } from "@/lib/workflows/templates/instantiate";
+import type { TeamTemplate } from "@/lib/workflows/templates/template";
 import type { Setting } from "./draft";
 
 export interface Member {
@@ -41,11 +43,16 @@ export const matchedTargets = (members: Member[], list: PoolList, selector: Pool
       .map(({ name }) => ({ ...member, name, pool: itemNamed(poolsIn(member.design, list), name) as Pool })),
   );
 
-/** The pool that a preset would add to each cluster. */
-export const presetTargets = (members: Member[], list: PoolList, id: string): Target[] =>
-  members.flatMap((member) => {
-    const preset = formatOf(member.cloud, list)?.presets.find((own) => own.id === id);
-    return preset ? { ...member, name: member.design.name, pool: preset.pool(member.design) as Pool } : [];
+/** The pool that a template, or the preset with this ID, would add to each cluster. */
+export const addedTargets = (members: Member[], list: PoolList, start: TeamTemplate | string): Target[] =>
+  members.flatMap(({ cloud, design }) => {
+    const pool =
+      typeof start === "string"
+        ? formatOf(cloud, list)
+            ?.presets.find(({ id }) => id === start)
+            ?.pool(design)
+        : poolFrom(cloud, design, start);
+    return pool ? { cloud, design, name: design.name, pool: pool as Pool } : [];
   });
 
 /** The presets that all these clouds have. */
@@ -144,7 +151,5 @@ export function offeredFields(
   const designed = sharedFields(clouds, list).filter(
     (field) => entered.includes(field) || targets.some(appliesTo(field, list)),
   );
-  return uniqueBy([...designed, ...argumentFields(clouds, list, targets), ...entered], (field) =>
-    keyOfField(field),
-  );
+  return uniqueBy([...designed, ...argumentFields(clouds, list, targets), ...entered], keyOfField);
 }

@@ -26,7 +26,7 @@ const TITLE = "Update from a template";
 
 function TemplateForm({ template, clusters, leftOut }: Candidates & { template: Template }) {
   const round = useNewRound<ClusterEditPreview>(clusters, true);
-  const edit = { template: template.id, templateVersion: template.version };
+  const edit = { template: template.id, templateVersion: template.version, templateName: template.name };
   const defaultName = asRoundName(`Update to version ${template.version} of ${template.name}`);
   if (round.preview.data) return <EditPreview {...round.preview.data} onBack={round.preview.reset} />;
   return (

@@ -3,7 +3,7 @@ import { useRef, useState } from "react";
 import { useViewer } from "./session";
 import { writeTabStorage } from "./tab-storage";
 
-function read(storageKey: string): string {
+export function readUnsent(storageKey: string): string {
   try {
     return sessionStorage.getItem(storageKey) ?? "";
   } catch {
@@ -15,7 +15,7 @@ function read(storageKey: string): string {
 export function useUnsentText(purpose: string) {
   const user = useViewer().session.user?.id;
   const storageKey = `slipway.unsent.${user}.${usePathname()}.${purpose}`;
-  const [text, show] = useState(() => read(storageKey));
+  const [text, show] = useState(() => readUnsent(storageKey));
   function setText(next: string) {
     writeTabStorage(storageKey, next);
     show(next);
@@ -24,7 +24,7 @@ export function useUnsentText(purpose: string) {
     const result = await request(text);
     // What was typed while the request was under way has not been sent.
     const rest = (now: string) => (now.startsWith(text) ? now.slice(text.length).trimStart() : now);
-    writeTabStorage(storageKey, rest(read(storageKey)));
+    writeTabStorage(storageKey, rest(readUnsent(storageKey)));
     show(rest);
     return result;
   }

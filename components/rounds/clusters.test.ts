@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { holdBackUnseen, remarksOn, resultRows, submissionIdsOf } from "./clusters";
+import { clustersOf, holdBackUnseen, remarksOn, resultRows, submissionIdsOf } from "./clusters";
 
 const result = (fields = {}) => ({
   ...{ pools: ["web"], poolCount: 2, level: "none", destructive: 0, findings: [] },
@@ -71,6 +71,12 @@ describe("resultRows", () => {
       cluster("out", [change(null, { status: "closed" })], { status: "abandoned" }),
     ]);
     expect(rows.map(({ obstacle }) => obstacle)).toEqual([null, "It has no such field."]);
+  });
+
+  it("sets a cluster apart for its own obstacle, and not for that of its wave", () => {
+    const upgrades = ["Closed.", "Paused."].map((obstacle) => cluster("a", [change("a")], { obstacle }));
+    const rows = resultRows(clustersOf({ waves: [{ obstacle: "Closed.", upgrades }] }));
+    expect(rows.map(remarksOn)).toEqual([[], ["Paused."]]);
   });
 
   it.each([

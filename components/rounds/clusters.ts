@@ -6,7 +6,11 @@ import type { ChangeResult } from "@/lib/workflows/bulk-edit/result-schema";
 
 export const nounOf = ({ kind }: Round) => (kind === "edit" ? "change" : "step");
 
-export const clustersOf = ({ waves }: RoundReview) => waves.flatMap(({ upgrades }) => upgrades);
+/** Each with its own obstacle only, and not that of its whole wave. */
+export const clustersIn = ({ upgrades, obstacle }: RoundReview["waves"][number]) =>
+  upgrades.map((cluster) => (cluster.obstacle === obstacle ? { ...cluster, obstacle: null } : cluster));
+
+export const clustersOf = ({ waves }: RoundReview) => waves.flatMap(clustersIn);
 
 export const openChangesOf = (clusters: ReviewedCluster[]) =>
   clusters.flatMap(({ changes }) => changes.filter(isOpen));
@@ -87,6 +91,7 @@ export const resultRows = (clusters: ReviewedCluster[]) =>
 export function remarksOn({ cluster, changes }: ResultRow): string[] {
   const open = changes.filter(isOpen);
   return [
+    open.length > 0 && cluster.obstacle,
     open.some(({ edited }) => edited) &&
       "Edited in the designer, so the change may do more than the round's edit. Read the plan.",
     open.some(({ unreviewed }) => unreviewed) &&

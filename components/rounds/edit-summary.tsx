@@ -1,32 +1,17 @@
-import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
-import { apiPath } from "@/components/data/api";
-import { apiQuery } from "@/components/data/queries";
 import { lazyView } from "@/components/ui/lazy-view";
 import { listOf } from "@/lib/design/words";
-import { TRAITS, type BulkEdit } from "@/lib/workflows/bulk-edit/edit";
+import { isTemplateUpdate, TRAITS, type BulkEdit } from "@/lib/workflows/bulk-edit/edit";
 
 const VersionChanges = lazyView(
   async () => (await import("@/components/templates/version-changes")).VersionChanges,
 );
 
-function TemplateUpdate({ id, version }: { id: string; version?: number }) {
-  const { data } = useQuery(apiQuery<{ name: string }>(apiPath`/templates/${id}`));
-  return (
-    <>
-      Updates everything that is linked to{" "}
-      <Link href={`/templates/${id}`} className="link underline">
-        {data ? `the template “${data.name}”` : "a template"}
-      </Link>{" "}
-      to version {version}. Overrides are kept.
-    </>
-  );
-}
-
-function actionText({ list, pools, add, remove }: BulkEdit): string {
+/** What the edit's selector stands for. */
+function subjectOf({ list, pools, add }: BulkEdit): string {
   const noun = list === "karpenterPools" ? "Karpenter pool" : "node pool";
-  if (add) return `Adds this ${noun} to each cluster:`;
-  if (!pools) return "Sets these fields on each cluster:";
+  if (add) return noun;
+  if (!pools) return "each cluster";
   const { name, label, machineType, trait } = pools;
   const conditions = [
     name && `a name that matches “${name}”`,
@@ -34,20 +19,53 @@ function actionText({ list, pools, add, remove }: BulkEdit): string {
     machineType && `a machine type that matches “${machineType}”`,
     trait && `the trait ${TRAITS[trait]}`,
   ].flatMap((text) => text || []);
-  const subject = `every ${noun}${conditions.length > 0 ? ` with ${listOf(conditions)}` : ""}`;
-  return remove ? `Removes ${subject}.` : `Sets these fields on ${subject}:`;
+  return `every ${noun}${conditions.length > 0 ? ` with ${listOf(conditions)}` : ""}`;
+}
+
+function Action({ edit }: { edit: BulkEdit }) {
+  const { template: id, templateName, templateVersion: version, add, remove, link } = edit;
+  const subject = subjectOf(edit);
+  if (!id && add) return `Adds this ${subject} to each cluster:`;
+  if (!id) return remove ? `Removes ${subject}.` : `Sets these fields on ${subject}:`;
+  const template = (
+    <Link href={`/templates/${id}`} className="link underline">
+      the template “{templateName}”
+    </Link>
+  );
+  if (add)
+    return (
+      <>
+        Adds this {subject} to each cluster, from version {version} of {template}:
+      </>
+    );
+  if (link)
+    return (
+      <>
+        Links {subject} to version {version} of {template}.
+      </>
+    );
+  return (
+    <>
+      Updates everything that is linked to {template} to version {version}. Overrides are kept.
+    </>
+  );
 }
 
 /** What a round was asked to do. Each cluster's plan shows what comes of it. */
 export function EditSummary({ edit }: { edit: BulkEdit }) {
-  const { template, templateVersion, add, set, sizes } = edit;
+  const { template = "", templateVersion = 1, add, link, set, sizes } = edit;
   const values = Object.entries({ ...add, ...set });
   return (
     <section aria-label="Edit" className="card space-y-2 p-4 wrap-anywhere">
       <p className="text-[0.9375rem] leading-snug font-medium">
-        {template ? <TemplateUpdate id={template} version={templateVersion} /> : actionText(edit)}
+        <Action edit={edit} />
       </p>
-      {template && templateVersion !== undefined && templateVersion > 1 && (
+      {link && (
+        <p className="text-soft">
+          No value changes, and differences are kept as overrides. A link to another template is replaced.
+        </p>
+      )}
+      {isTemplateUpdate(edit) && templateVersion > 1 && (
         <VersionChanges id={template} version={templateVersion} />
       )}
       {values.length > 0 && (

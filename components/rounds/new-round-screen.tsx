@@ -1,6 +1,5 @@
 "use client";
 
-import { useState } from "react";
 import { PageHeading, PageLayout } from "@/components/shell/page";
 import { CardSection } from "@/components/ui/section";
 import { TextField } from "@/components/ui/text-field";
@@ -9,6 +8,7 @@ import { PreviewButton, PreviewError, WithCandidates, type Candidates } from "./
 import { RoundPreviewView } from "./round-preview";
 import { useClusterIdsInUrl } from "./round-url";
 import { asRoundName, useNewRound } from "./use-new-round";
+import { useUnsent } from "./use-unsent";
 import { WaveClusters, WaveFields } from "./wave-editor";
 
 const TITLE = "New round";
@@ -16,7 +16,7 @@ const CRUMBS = [{ label: "Upgrades", href: "/upgrades" }, { label: TITLE }];
 
 function UpgradeForm({ clusters, areSelected, leftOut }: Candidates) {
   const round = useNewRound<ClusterPreview>(clusters, areSelected);
-  const [typed, setTyped] = useState("");
+  const [typed, setTyped] = useUnsent("target", () => "");
   const target = typed.trim();
   const defaultName = asRoundName(`Kubernetes ${target}`);
   if (round.preview.data) return <RoundPreviewView {...round.preview.data} onBack={round.preview.reset} />;

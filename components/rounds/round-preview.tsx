@@ -1,6 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
-import { api } from "@/components/data/api";
 import { withoutPaths } from "@/components/data/without-paths";
 import { ReadinessStatus, worstText } from "@/components/live/readiness-status";
 import { withoutTick } from "@/components/plan/badges";
@@ -12,9 +11,9 @@ import { ErrorNotice, Notice } from "@/components/ui/notice";
 import { CardSection } from "@/components/ui/section";
 import { ShowMoreList } from "@/components/ui/show-more";
 import { UPGRADE_BADGES } from "@/components/upgrades/progress";
-import type { ClusterPreview, Round } from "@/lib/api/rounds";
+import type { ClusterPreview } from "@/lib/api/rounds";
 import { listOf, plural } from "@/lib/design/words";
-import type { Previewed } from "./use-new-round";
+import { createRound, type Previewed } from "./use-new-round";
 
 function ClusterRow({
   cluster: { clusterName, version, steps, obstacle, readiness },
@@ -73,8 +72,8 @@ function ClusterRow({
 export function RoundPreviewView({ body, clusters, onBack }: Previewed<ClusterPreview> & { onBack(): void }) {
   const router = useRouter();
   const create = useMutation({
-    mutationFn: () => api<Round>("POST", "/rounds", body),
-    onSuccess: ({ id }) => router.push(`/rounds/${id}`),
+    mutationFn: () => createRound(body),
+    onSuccess: (id) => router.push(`/rounds/${id}`),
   });
   const { name, target, waves } = body;
   const blocked = clusters.flatMap(({ clusterName, obstacle }) => (obstacle ? clusterName : []));

@@ -3,7 +3,8 @@ import { useMutation } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { api, fieldError } from "@/components/data/api";
 import type { ClusterSummary } from "@/lib/api/clusters";
-import type { RoundBody } from "@/lib/api/rounds";
+import type { Round, RoundBody } from "@/lib/api/rounds";
+import { forgetUnsent, useUnsent } from "./use-unsent";
 import { EMPTY_PLAN, filledWaves, oneWave, waveOf } from "./wave-plan";
 
 export interface Previewed<T> {
@@ -23,10 +24,16 @@ async function fetchPreview<T>(body: RoundBody, onProgress: (count: number) => v
   }
 }
 
+export async function createRound(body: RoundBody): Promise<string> {
+  const { id } = await api<Round>("POST", "/rounds", body);
+  forgetUnsent();
+  return id;
+}
+
 /** Clusters that the user has already selected start in one wave. */
 export function useNewRound<T>(clusters: ClusterSummary[], areSelected: boolean) {
-  const [name, setName] = useState("");
-  const [plan, setPlan] = useState(() => (areSelected ? oneWave(clusters) : EMPTY_PLAN));
+  const [name, setName] = useUnsent("name", () => "");
+  const [plan, setPlan] = useUnsent("waves", () => (areSelected ? oneWave(clusters) : EMPTY_PLAN));
   const [previewedCount, setPreviewedCount] = useState(0);
   const members = useMemo(() => clusters.filter((cluster) => waveOf(plan, cluster)), [clusters, plan]);
   const preview = useMutation({

@@ -17,7 +17,7 @@ import type { Round } from "@/lib/api/rounds";
 import { plural } from "@/lib/design/words";
 import { upgradeOutcome } from "@/lib/workflows/upgrade/outcome";
 import { ClusterActions } from "./cluster-actions";
-import { clusterHref, nounOf } from "./clusters";
+import { clusterHref, clustersIn, nounOf } from "./clusters";
 
 function UpgradeProgress({ cluster, round }: { cluster: ReviewedCluster; round: Round }) {
   const { status, target, planned, applied, steps, next } = cluster;
@@ -86,7 +86,10 @@ function ClusterRow({ cluster, round }: { cluster: ReviewedCluster; round: Round
 }
 
 export function WaveCard({ wave, round }: { wave: RoundReview["waves"][number]; round: RoundReview }) {
-  const { id, name, soakHours, obstacle, openedEarly, upgrades } = wave;
+  const { id, name, soakHours, obstacle, openedEarly } = wave;
+  // A long wave is shown in part, so whatever holds it up comes first.
+  const rank = (cluster: ReviewedCluster) => (cluster.obstacle ? 0 : cluster.next ? 1 : 2);
+  const upgrades = clustersIn(wave).sort((a, b) => rank(a) - rank(b));
   const admin = useCan(round.teamId)("admin");
   const [opening, setOpening] = useState(false);
   const isUpgrade = round.kind === "upgrade";
@@ -111,6 +114,9 @@ export function WaveCard({ wave, round }: { wave: RoundReview["waves"][number]; 
   return (
     <Section title={`Wave ${round.waves.indexOf(wave) + 1}: ${name}`} aside={aside}>
       <div className="card overflow-hidden">
+        {obstacle && round.status === "active" && (
+          <p className="border-b px-4 py-2 wrap-anywhere text-soft">{obstacle}</p>
+        )}
         {openedEarly && (
           <p className="border-b bg-warn-tint px-4 py-2 wrap-anywhere">
             {openedEarly.by} opened this wave early. Reason: {openedEarly.reason}

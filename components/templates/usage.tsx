@@ -104,8 +104,8 @@ export function TemplateUsage({ template }: { template: Template }) {
             <EmptyLine>No cluster is behind.</EmptyLine>
           ) : (
             <Empty icon={Link2} title="No cluster uses this template yet">
-              To link an existing {noun}, select it in the designer and choose “Link to a template” from the
-              Template menu. The cluster is listed here once that change is applied.
+              To link existing {noun}s, select clusters in the fleet, choose “Bulk edit”, and then “Link to a
+              template”. A cluster is listed here once its change is applied.
             </Empty>
           )
         }
