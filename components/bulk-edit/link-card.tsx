@@ -64,10 +64,10 @@ function Outcome({ list, targets, template }: Pick<Props, "list" | "targets"> & 
               <span className="font-medium">{same[0].label}</span>
               <span className="shrink-0 text-soft">{plural(same.length, noun)}</span>
             </p>
-            <p className="line-clamp-3 text-soft">
-              {listOf([...new Set(same.map(({ value }) => value))], 3)}{" "}
-              <span className="text-faint">(template: {same[0].templateValue})</span>
+            <p className="line-clamp-2 text-soft">
+              {listOf([...new Set(same.map(({ value }) => value))], 3)}
             </p>
+            <p className="line-clamp-2 text-faint">In the template: {same[0].templateValue}</p>
           </li>
         )}
       </ShowMoreList>

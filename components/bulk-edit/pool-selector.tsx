@@ -109,7 +109,8 @@ export function Matches({ members, list, selector }: Props) {
       <div className="space-y-2 p-4">
         <p role="status" className="font-medium">
           {whole(matched.length)} of {whole(total)} {total === 1 ? "pool matches" : "pools match"}, in{" "}
-          {members.length - untouched.length} of {plural(members.length, "cluster")}
+          {whole(members.length - untouched.length)} of {whole(members.length)}{" "}
+          {members.length === 1 ? "cluster" : "clusters"}
         </p>
         <Meter share={matched.length / (total || 1)} className="w-full" />
         {entire.length > 0 && (

@@ -89,7 +89,7 @@ function RoundPage({ round }: { round: RoundReview }) {
       {unplanned(round) > 0 && (
         <Notice tone="accent">
           Slipway has planned the {noun} for {clusters.length - unplanned(round)} of {clusters.length}{" "}
-          clusters so far.
+          clusters so far. The totals and the results cover only those.
         </Notice>
       )}
       {unseen.length > 0 && (

@@ -32,7 +32,9 @@ export function SubmitButton({ round, drafts, reviewerId }: Props) {
     onError: toastError,
   });
   const needsReview = drafts.some(({ approval }) => approval.required > 0);
-  const label = `Submit ${plural(drafts.length, noun)}${needsReview ? " for review" : ""}`;
+  // Submitting also plans and submits the clusters that have no draft yet.
+  const isPlanned = round.waves.every(({ upgrades }) => upgrades.every(({ planned }) => planned));
+  const label = `Submit ${isPlanned ? plural(drafts.length, noun) : `all ${noun}s`}${needsReview ? " for review" : ""}`;
   const losesVote = drafts.some(
     ({ approval }) => reviewerId && approval.required > 0 && !approval.authorIds.includes(reviewerId),
   );
@@ -47,7 +49,7 @@ export function SubmitButton({ round, drafts, reviewerId }: Props) {
     ));
   return (
     <Button
-      variant="primary"
+      variant={losesVote ? "plain" : "primary"}
       icon={Send}
       className="w-full"
       busy={submit.isPending}
