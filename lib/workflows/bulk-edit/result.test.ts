@@ -53,10 +53,11 @@ describe("a change's result", () => {
     expect(poolsOf({ description: "Notes." })).toEqual([]);
   });
 
-  it("does not count a pool that only moves to another version of its template", () => {
-    const { design, baseline } = preview("a", [core, notebooks], grow).planned;
-    const pools = design.pools.map((pool) => ({ ...pool, template: { id: "tpl_a", name: "A", version: 2 } }));
-    const linked = review({ cloud, design: { ...design, pools }, baseline, today });
+  it("counts a pool that gets linked, but not one that only moves to another version of its template", () => {
+    const link = (version) => ({ id: "tpl_a", name: "A", version });
+    const { baseline } = preview("a", [{ ...core, template: link(1) }, notebooks], grow).planned;
+    const pools = baseline.design.pools.map((pool) => ({ ...pool, template: link(2) }));
+    const linked = review({ cloud, design: { ...baseline.design, pools }, baseline, today });
     expect(changeResult(linked, today).pools).toEqual(["nb-a"]);
   });
 

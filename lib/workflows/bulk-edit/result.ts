@@ -1,6 +1,6 @@
 /** What one cluster's change comes to, in the few figures by which a round's clusters are compared. */
 import { countsOf } from "../../design/collections";
-import { poolsIn } from "../../design/edit";
+import { poolsIn, type AnyPool } from "../../design/edit";
 import { nodePoolAddress } from "../../design/karpenter-pool";
 import { itemNamed, POOL_LISTS } from "../../design/path";
 import { checkContext } from "../../engine/checks/context";
@@ -18,8 +18,8 @@ import { runningDesign } from "../../terraform/state";
 import { destructiveActions } from "../approval/destructive-actions";
 import type { ChangeResult, CostChange } from "./result-schema";
 
-/** A pool whose overrides keep all its values only gets a newer link from a template. */
-const valuesOf = (pool?: object) => pool && JSON.stringify({ ...pool, template: undefined });
+/** A pool whose overrides keep all its values only gets a newer link from a template, which is no edit of it. */
+const valuesOf = (pool?: AnyPool) => pool && JSON.stringify({ ...pool, template: pool.template?.id });
 
 /** The nodes that the cloud upgrades after the control plane. No impact has them, since the apply leaves them alone. */
 function upgradedLater(review: Review): { pools: string[]; text: string } | undefined {
