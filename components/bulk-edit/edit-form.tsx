@@ -14,7 +14,7 @@ import { sortedBy } from "@/lib/design/collections";
 import type { Field } from "@/lib/design/fields";
 import { plural } from "@/lib/design/words";
 import { formatOf } from "@/lib/workflows/bulk-edit/check";
-import { LIST_OF_KIND } from "@/lib/workflows/templates/template";
+import { LIST_OF_KIND, type TeamTemplate } from "@/lib/workflows/templates/template";
 import { BulkInspector } from "./bulk-inspector";
 import {
   actionOf,
@@ -24,19 +24,30 @@ import {
   NEW_DRAFT,
   readDraft,
   selectorOf,
+  type Draft,
   type Input,
 } from "./draft";
 import { EditCard, NewValues } from "./edit-card";
 import { EditPreview } from "./edit-preview";
 import { LinkCard } from "./link-card";
-import { addedTargets, clusterTargets, labelFor, matchedTargets, withSettings } from "./targets";
+import { addedTargets, clusterTargets, labelFor, matchedTargets, withSettings, type Member } from "./targets";
 import { useMembers } from "./use-members";
+
+function useTargets(members: Member[], draft: Draft, template: TeamTemplate | undefined) {
+  const [list, action, { selector }] = [listOfDraft(draft), actionOf(draft), draft];
+  const start = template ?? draft.newPool.start;
+  return useMemo(() => {
+    if (!list) return clusterTargets(members);
+    if (action === "add") return addedTargets(members, list, start);
+    return matchedTargets(members, list, selectorOf(selector));
+  }, [members, list, action, start, selector]);
+}
 
 export function EditForm({ clusters, areSelected, leftOut }: Candidates) {
   const round = useNewRound<ClusterEditPreview>(clusters, areSelected);
   const [draft, setDraft] = useUnsent("edit", () => NEW_DRAFT);
   const loaded = useMembers(clusters);
-  const [list, action, { part, selector }] = [listOfDraft(draft), actionOf(draft), draft];
+  const [list, action, { part }] = [listOfDraft(draft), actionOf(draft), draft];
   const members = useMemo(
     () => round.members.flatMap(({ id }) => loaded.data?.get(id) ?? []),
     [round.members, loaded.data],
@@ -49,12 +60,7 @@ export function EditForm({ clusters, areSelected, leftOut }: Candidates) {
   const templates =
     (all.length === 1 && ofCloud.data?.filter(({ kind }) => LIST_OF_KIND[kind] === list)) || [];
   const template = chosenTemplate(draft, templates);
-  const start = template ?? draft.newPool.start;
-  const targets = useMemo(() => {
-    if (!list) return clusterTargets(members);
-    if (action === "add") return addedTargets(members, list, start);
-    return matchedTargets(members, list, selectorOf(selector));
-  }, [members, list, action, start, selector]);
+  const targets = useTargets(members, draft, template);
 
   if (round.preview.data) return <EditPreview {...round.preview.data} onBack={round.preview.reset} />;
   if (!loaded.data)
