@@ -56,3 +56,6 @@ export function countsOf<T>(values: T[]): Map<T, number> {
 
 /** In a tie, the value that comes first wins. */
 export const mostCommon = <T>(values: T[]) => [...countsOf(values)].sort(([, a], [, b]) => b - a)[0]?.[0];
+
+/** Like `[value].flat()`, which is many times slower. */
+export const asList = <T>(value: T | T[]): T[] => (Array.isArray(value) ? value : [value]);

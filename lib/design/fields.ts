@@ -113,7 +113,9 @@ export function section<T extends z.ZodRawShape>(shape: T) {
  */
 export function optionalSection<T extends z.ZodRawShape>(shape: T) {
   const object = z.strictObject(shape);
-  const isAtDefaults = (value: object) => JSON.stringify(value) === JSON.stringify(object.safeParse({}).data);
+  let defaults: string | undefined;
+  const isAtDefaults = (value: object) =>
+    JSON.stringify(value) === (defaults ??= JSON.stringify(object.safeParse({}).data));
   return object.optional().overwrite((value) => (value && isAtDefaults(value) ? undefined : value));
 }
 

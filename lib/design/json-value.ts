@@ -7,8 +7,8 @@ export const isObject = (value: unknown): value is Record<string, Json> =>
 export function sortedKeys<T>(value: T): T {
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map(sortedKeys) as T;
-  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
-  return Object.fromEntries(entries.map(([key, inner]) => [key, sortedKeys(inner)])) as T;
+  const keys = Object.keys(value).sort();
+  return Object.fromEntries(keys.map((key) => [key, sortedKeys(value[key as keyof T])])) as T;
 }
 
 /** This is not in read-json.ts, so that a page can write JSON without loading the parser. */

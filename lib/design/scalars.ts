@@ -62,9 +62,9 @@ const comparable = (text: string) => text.toLowerCase().replace(/[\s_-]/g, "");
 export function oneOf<const T extends string>(values: readonly T[]) {
   const normalize = (input: unknown) => {
     const text = numberAsText(input);
-    return (
-      (typeof text === "string" && values.find((value) => comparable(value) === comparable(text))) || input
-    );
+    if (typeof text !== "string") return input;
+    if (values.includes(text as T)) return text;
+    return values.find((value) => comparable(value) === comparable(text)) ?? input;
   };
   return z.preprocess(normalize, z.enum(values));
 }

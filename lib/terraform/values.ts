@@ -1,6 +1,6 @@
 import { dequal as equal } from "dequal";
 import { valuePath } from "../design/arguments";
-import { mapValues } from "../design/collections";
+import { asList, mapValues } from "../design/collections";
 import type { Json } from "../design/json-value";
 import { valueAt } from "../design/path";
 import type { ValueType } from "./provider-table";
@@ -66,7 +66,7 @@ export const argumentAt = (values: Values | undefined, key: string) =>
 
 /** The strings in a value or in its list. A reference or an unknown value has none. */
 export const knownStrings = (value: Value | undefined) =>
-  [value].flat().filter((item) => typeof item === "string");
+  asList(value).filter((item) => typeof item === "string");
 
 export function blocksIn(values: Values | undefined, name: string): Values[] {
   const blocks = values?.[name];

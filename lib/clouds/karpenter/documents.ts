@@ -1,5 +1,5 @@
 /** Writes Karpenter pools as NodePools and node classes. Nothing is added that would make a running node drift. */
-import { groupBy } from "../../design/collections";
+import { groupBy, pickBy } from "../../design/collections";
 import type { Design } from "../../design/design";
 import {
   nodeClassName,
@@ -21,7 +21,7 @@ const isEmpty = (value: unknown) =>
 
 /** An object without the keys that hold nothing. */
 export const compact = (object: Record<string, unknown>) =>
-  Object.fromEntries(Object.entries(object).filter(([, value]) => !isEmpty(value))) as Spec;
+  pickBy(object, (value) => !isEmpty(value)) as Spec;
 
 /** A pool's or a node class's `configuration`. Text with an error counts as empty, and a check reports it. */
 export const patchOf = memoize(({ configuration }: { configuration?: string | undefined }) =>

@@ -52,6 +52,11 @@ const byPrice = memoize(({ machines }: Provider, hourly: KarpenterCloud<Design>[
     .map(({ machine }) => machine),
 );
 
+/** An edit or an upgrade makes many designs that have the same pool, and the catalog has hundreds of machine types. */
+const matchOf = memoize((_pool: object, provider: Provider, candidates: Machine[], constraints: string) =>
+  matchingMachines(provider, JSON.parse(constraints) as Requirement[], candidates),
+);
+
 export function poolModel<D extends Design>(
   cloud: KarpenterCloud<D>,
   design: D,
@@ -59,11 +64,8 @@ export function poolModel<D extends Design>(
 ): KarpenterPoolModel {
   const provider = cloud.providerOf(pool);
   const constraints = constraintsOf(cloud, design, pool);
-  const { machines, uncheckedKeys } = matchingMachines(
-    provider,
-    constraints,
-    byPrice(provider, cloud.hourly, design.cluster.region),
-  );
+  const candidates = byPrice(provider, cloud.hourly, design.cluster.region);
+  const { machines, uncheckedKeys } = matchOf(pool, provider, candidates, JSON.stringify(constraints));
   const spec = poolSpec(cloud, design, pool);
   const isAll = (test: (machine: Machine) => unknown) => machines.length > 0 && machines.every(test);
   // An existing node class may have no reservations, so they count only in a pool that names them.

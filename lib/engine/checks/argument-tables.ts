@@ -1,4 +1,5 @@
 /** Checks arguments against a cloud's tables of what its API accepts, where the provider's schema accepts anything. */
+import { asList } from "../../design/collections";
 import type { PlannedArguments } from "./planned-arguments";
 import type { Hit, Severity } from "./rule";
 
@@ -19,7 +20,7 @@ export function* formHits(
   message: (key: string, value: string, expected: string) => string,
 ): Iterable<Hit> {
   for (const [key, [expected, fits], source, severity] of rows)
-    for (const value of [now(key)].flat())
+    for (const value of asList(now(key)))
       if (value && (typeof value === "string" || typeof value === "number") && !fits(String(value)))
         yield { path: at(key), source, severity, message: message(key, String(value), expected) };
 }

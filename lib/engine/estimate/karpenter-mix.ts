@@ -2,12 +2,15 @@
 import { groupBy, sumOf } from "../../design/collections";
 import type { Design } from "../../design/design";
 import type { KarpenterPool } from "../../design/karpenter-pool";
+import { memoize } from "../../design/memoize";
 import { plural } from "../../design/words";
 import type { Cloud } from "../cloud";
 import type { LiveFacts } from "../live/facts";
 import { runningPool } from "../live/running-model";
 import type { KarpenterPoolModel, Machine } from "../model";
 import type { Charge, NodeEstimate } from "./estimator";
+
+type Hourly = NonNullable<Cloud["karpenter"]>["hourly"];
 
 interface Part {
   node: NodeEstimate;
@@ -72,12 +75,12 @@ const usdAt = (parts: Part[], end: keyof Part["nodes"]) =>
   sumOf(parts, ({ node, nodes }) => nodes[end] * sumOf(node.charges, ({ usd = 0 }) => usd));
 
 /** The pool when it is empty and when it is full. */
-function withinLimits(model: KarpenterPoolModel, priceOf: (machine: Machine) => number) {
+const withinLimits = memoize((model: KarpenterPoolModel, hourly: Hourly, region: string) => {
   const { address, machines, replicas } = model;
   const fills = machines.map((machine) => ({
     machine,
     nodes: nodesWithin(model, machine),
-    usd: priceOf(machine),
+    usd: hourly(machine.name, region) ?? 0,
   }));
   if (fills.length === 0) return { leftOut: `the nodes of ${address} (no known machine type matches)` };
   const fitting = fills.filter(({ nodes }) => nodes > 0);
@@ -92,7 +95,7 @@ function withinLimits(model: KarpenterPoolModel, priceOf: (machine: Machine) => 
     fill,
     assumed: replicas === undefined ? `${nodes} in ${address} at its limits` : `${nodes} in ${address}`,
   };
-}
+});
 
 export function karpenterMixes(cloud: Cloud, design: Design, facts?: LiveFacts): KarpenterMix[] {
   const { karpenter } = cloud;
@@ -100,10 +103,7 @@ export function karpenterMixes(cloud: Cloud, design: Design, facts?: LiveFacts):
   return (cloud.clusterModel(design).karpenterPools ?? []).map((model, i) => {
     const pool = design.karpenterPools?.[i] as KarpenterPool;
     const running = runningPool(facts, model.address)?.machines;
-    const { fill, leftOut, assumed } = withinLimits(
-      model,
-      ({ name }) => karpenter.hourly(name, design.cluster.region) ?? 0,
-    );
+    const { fill, leftOut, assumed } = withinLimits(model, karpenter.hourly, design.cluster.region);
     const now = (running ?? []).map(({ machine, spot, nodes }): Part => ({
       node: karpenter.node(design, pool, machine || "unidentified", spot),
       nodes: { min: 0, expected: nodes, max: 0 },

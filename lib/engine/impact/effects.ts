@@ -1,9 +1,10 @@
 /** What one resource change does, argument by argument. A value or an argument that is not known is never harmless. */
 import { argumentName, tableKey } from "../../design/arguments";
 import { groupBy } from "../../design/collections";
+import { memoize, memoizeText } from "../../design/memoize";
 import { startsWith, valueAt, type Path } from "../../design/path";
 import { listOf } from "../../design/words";
-import { forcingPaths, type ResourceChange } from "../../terraform/plan/plan";
+import { forcingPaths, type Action, type ResourceChange } from "../../terraform/plan/plan";
 import { isInlinePoolPath } from "../../terraform/plan/pools";
 import { pathsOverlap, unsentIn, type UnsentEdits } from "../../terraform/plan/unsent";
 import type { ProviderModel } from "../../terraform/provider-model";
@@ -43,12 +44,21 @@ type Outcome = Omit<Effect, "arguments">;
 
 const sentences = (...parts: (string | undefined | false)[]) => parts.filter(Boolean).join(" ");
 
-const matchesResource = (
-  { on, actions = ["update"] }: ImpactRule,
-  { source, type, action }: ResourceChange,
-) => (source.main ? on === source.part : Array.isArray(on) && on.includes(type)) && actions.includes(action);
+/** Looks up the rules for an action: on the cluster or a pool by its part, and on another resource by its type. */
+const rulesOn = memoize((all: ImpactRule[], action: Action) => {
+  const rules = all.filter(({ actions = ["update"] }) => actions.includes(action));
+  return {
+    main: memoizeText((part) => rules.filter(({ on }) => on === part)),
+    other: memoizeText((type) => rules.filter(({ on }) => Array.isArray(on) && on.includes(type))),
+  };
+});
 
 const isWithin = (key: string, block: string) => key === block || key.startsWith(`${block}.`);
+
+/** Looks up the rules that cover an argument, by its key. */
+const coveringIn = memoize((rules: ImpactRule[]) =>
+  memoizeText((key) => rules.filter((rule) => rule.arguments?.some((own) => isWithin(key, own)) ?? true)),
+);
 
 /**
  * The matching rule's outcome, raised to "unknown" if a hidden value could give another level or `isUncertain` is
@@ -101,7 +111,7 @@ function argumentOutcome(
   const key = tableKey(name);
   const [was, now] = [valueIn(change.before, path), valueIn(change.after, path)];
   const entry = entryOf(cloud.providerModel, change, key);
-  const covering = rules.filter((rule) => rule.arguments?.some((own) => isWithin(key, own)) ?? true);
+  const covering = coveringIn(rules)(key);
   const isNamed = covering.some((rule) => rule.arguments?.includes(key));
   const isReadOnly = entry !== undefined && "readOnly" in entry;
   if (isReadOnly && !isNamed) return "ignored";
@@ -195,7 +205,8 @@ function updateEffects(cloud: ImpactCloud, rules: ImpactRule[], context: ImpactC
 
 function knownEffects(cloud: ImpactCloud, context: ImpactContext): Effect[] {
   const { change } = context;
-  const rules = cloud.impacts.filter((rule) => matchesResource(rule, change));
+  const { main, other } = rulesOn(cloud.impacts, change.action);
+  const rules = change.source.main ? main(change.source.part) : other(change.type);
   if (change.action === "update") return updateEffects(cloud, rules, context);
 
   const forcing = change.action === "create" ? [] : forcingPaths(change);

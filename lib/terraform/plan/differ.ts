@@ -4,7 +4,16 @@ import type { ProviderModel } from "../provider-model";
 import type { AttributeEntry, Outcome } from "../provider-table";
 import { isAlwaysReturned, memberOf, shapeOf, type Shape, type ShapeMember } from "../shape";
 import type { Value, Values } from "../state";
-import { blocksIn, hasOpaque, isZero, namesIn, pairBlocks, sameValue, withDefaults } from "../values";
+import {
+  blocksIn,
+  hasOpaque,
+  identical,
+  isZero,
+  namesIn,
+  pairBlocks,
+  sameValue,
+  withDefaults,
+} from "../values";
 
 /** An argument or block that the configuration changes, and the action that the provider plans for it. */
 export interface ArgumentOutcome {
@@ -142,7 +151,7 @@ function diffBody(walk: Walk, shape: Shape, place: Place, before?: Values, confi
     const old = before?.[name];
     const initial = shape.defaults[name];
     // Most arguments are unchanged, and an edit of the cluster can walk those of every pool, so this comes first.
-    if (old !== undefined && typeof old !== "object" && old === (config?.[name] ?? initial)) {
+    if (old !== undefined && identical(old, config?.[name] ?? initial)) {
       after[name] = old;
       continue;
     }

@@ -2,7 +2,7 @@ import { dequal as equal } from "dequal";
 import { evaluate } from "../evaluate";
 import type { ProviderModel } from "../provider-model";
 import type { Output } from "../resources";
-import { hasUnknown } from "../values";
+import { hasUnknown, identical } from "../values";
 import { readPlanned } from "./changes";
 import type { OutputChange, ResourceChange } from "./plan";
 
@@ -13,9 +13,9 @@ export function outputChanges(
   now: Output[],
   changes: ResourceChange[],
 ): OutputChange[] {
-  const byAddress = new Map(
-    changes.filter(({ source }) => source.part !== "pool").map((change) => [change.address, change]),
-  );
+  const read = changes.filter(({ source }) => source.part !== "pool");
+  if (read.every(({ action }) => action === "no-op") && identical(was, now)) return [];
+  const byAddress = new Map(read.map((change) => [change.address, change]));
   const valuesOf = (outputs: Output[], side: (change?: ResourceChange) => ResourceChange | undefined) =>
     new Map(
       outputs.map(({ name, value }) => [
