@@ -1,7 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { useState, type MouseEvent } from "react";
-import { toast } from "sonner";
 import { describeError } from "@/components/data/api";
 import { withoutPaths } from "@/components/data/without-paths";
 import { BreadthNotice } from "@/components/rounds/breadth-notice";
@@ -13,6 +12,7 @@ import { PageHeading } from "@/components/shell/page";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
+import { toast } from "@/components/ui/toast";
 import type { ClusterEditPreview } from "@/lib/api/bulk-edit";
 import type { RoundBody } from "@/lib/api/rounds";
 import { listOf, plural } from "@/lib/design/words";

@@ -13,7 +13,6 @@ import {
 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
-import { toast } from "sonner";
 import { apiPath, fetchApi } from "@/components/data/api";
 import { downloadDesign } from "@/components/data/design-file";
 import { useStartChange } from "@/components/data/mutations";
@@ -24,6 +23,7 @@ import { lazyView } from "@/components/ui/lazy-view";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { ErrorNotice, Notice } from "@/components/ui/notice";
 import { TextField } from "@/components/ui/text-field";
+import { toast } from "@/components/ui/toast";
 import { RunningVersionDialog } from "@/components/upgrades/running-version-dialog";
 import type { Cluster } from "@/lib/api/clusters";
 import { runningDesign } from "@/lib/terraform/state";

@@ -1,12 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { toast } from "sonner";
 import { api, apiPath } from "@/components/data/api";
 import { askWorker } from "@/components/data/ask-worker";
 import { throwWithoutPaths } from "@/components/data/without-paths";
 import { MessageNotice } from "@/components/import/source";
 import { Commands } from "@/components/ui/commands";
 import { DropZone } from "@/components/ui/file-drop";
+import { toast } from "@/components/ui/toast";
 import type { Cluster } from "@/lib/api/clusters";
 import type { PushedSnapshot } from "@/lib/api/snapshots";
 import { plural } from "@/lib/design/words";

@@ -1,12 +1,12 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { toast } from "sonner";
 import { apiPath } from "@/components/data/api";
 import { toastError, useStartChange } from "@/components/data/mutations";
 import { apiQuery } from "@/components/data/queries";
 import { describeProblemIn } from "@/components/fields/describe";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
+import { toast } from "@/components/ui/toast";
 import type { Cluster } from "@/lib/api/clusters";
 import type { Design } from "@/lib/design/design";
 import { plural } from "@/lib/design/words";

@@ -1,6 +1,6 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
-import { toast } from "sonner";
+import { toast } from "@/components/ui/toast";
 import type { Change, CreateChangeBody, RebaseChangeBody, UpdateChangeBody } from "@/lib/api/changes";
 import { api, apiPath, describeError } from "./api";
 import { downloadFrom } from "./download";

@@ -1,11 +1,11 @@
 import { Download, Ellipsis, Keyboard, Upload } from "lucide-react";
 import { useRef, useState } from "react";
-import { toast } from "sonner";
 import { downloadDesign, ProblemList, readUpload } from "@/components/data/design-file";
 import { IconButton } from "@/components/ui/button";
 import { FileInput } from "@/components/ui/file-input";
 import { lazyView } from "@/components/ui/lazy-view";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
+import { toast } from "@/components/ui/toast";
 import { InputError } from "@/lib/design/problems";
 import { useEditor } from "./context";
 

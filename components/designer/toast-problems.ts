@@ -1,5 +1,5 @@
-import { toast } from "sonner";
 import { describeProblemIn } from "@/components/fields/describe";
+import { toast } from "@/components/ui/toast";
 import type { Problem } from "@/lib/design/problems";
 import type { Editor } from "./state/editor";
 

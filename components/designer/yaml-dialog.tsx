@@ -1,6 +1,5 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
-import { toast } from "sonner";
 import { ProblemList } from "@/components/data/design-file";
 import { extrasQueries } from "@/components/data/queries";
 import { readFileBytes } from "@/components/data/read-file";
@@ -10,6 +9,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { DropZone } from "@/components/ui/file-drop";
 import { Notice } from "@/components/ui/notice";
 import { TextField } from "@/components/ui/text-field";
+import { toast } from "@/components/ui/toast";
 import { sumOf } from "@/lib/design/collections";
 import { poolsIn } from "@/lib/design/edit";
 import { LIMITS } from "@/lib/design/limits";

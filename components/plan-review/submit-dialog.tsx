@@ -1,7 +1,6 @@
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
-import { toast } from "sonner";
 import { api } from "@/components/data/api";
 import { saveFile } from "@/components/data/download";
 import { ChangeBadges } from "@/components/change/change-list";
@@ -11,6 +10,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { ShowMoreList } from "@/components/ui/show-more";
 import { TextField } from "@/components/ui/text-field";
+import { toast } from "@/components/ui/toast";
 import type { SubmitPlanBody, SubmittedPlan } from "@/lib/api/plans";
 import { groupBy } from "@/lib/design/collections";
 import { writeJson } from "@/lib/design/json-value";

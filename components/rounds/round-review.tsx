@@ -1,11 +1,11 @@
 import { Check, X } from "lucide-react";
-import { toast } from "sonner";
 import { api, apiPath } from "@/components/data/api";
 import { useCan } from "@/components/data/session";
 import { approvalText } from "@/components/review/approval-text";
 import { LossText, PINNED_ON_PHONE, VerdictButtons, type VerdictSubject } from "@/components/review/verdict";
 import { Commands } from "@/components/ui/commands";
 import { CardSection } from "@/components/ui/section";
+import { toast } from "@/components/ui/toast";
 import type { ReviewedCluster, ReviewedRound, RoundChange, RoundVerdict } from "@/lib/api/round-reviews";
 import type { Round } from "@/lib/api/rounds";
 import { groupBy } from "@/lib/design/collections";

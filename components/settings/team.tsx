@@ -1,6 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { toast } from "sonner";
 import { AuthForm, SingleSignOnButton } from "@/components/account/auth-layout";
 import { api, fetchApi } from "@/components/data/api";
 import { toastError } from "@/components/data/mutations";
@@ -13,6 +12,7 @@ import { FormDialog } from "@/components/ui/form-dialog";
 import { CardSection, Section } from "@/components/ui/section";
 import { EmptyLine } from "@/components/ui/states";
 import { TextField } from "@/components/ui/text-field";
+import { toast } from "@/components/ui/toast";
 import type { Team } from "@/lib/api/teams";
 import { SettingsRow } from "./controls";
 

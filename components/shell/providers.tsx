@@ -4,12 +4,11 @@ import { QueryClientProvider, useQuery } from "@tanstack/react-query";
 import { ThemeProvider } from "next-themes";
 import { Tooltip } from "radix-ui";
 import { useMemo, useState, type ReactNode } from "react";
-import { Toaster } from "sonner";
-import * as z from "zod";
 import { sessionQuery } from "@/components/data/queries";
 import { createQueryClient } from "@/components/data/query-client";
 import { ViewerContext, type Viewer } from "@/components/data/session";
 import { DialogHost } from "@/components/ui/dialog-host";
+import { Toaster } from "@/components/ui/toast";
 import { TEAM_HEADER } from "@/lib/api/current-team";
 
 // The root layout loads the clouds, so each cloud's script repeats every module that the layout lacks, even if the page
@@ -17,9 +16,6 @@ import { TEAM_HEADER } from "@/lib/api/current-team";
 export { fieldsOf } from "@/lib/design/fields";
 export { nodeTaints } from "@/lib/design/pool-fields";
 export { review } from "@/lib/engine/review";
-
-// Zod would otherwise try `eval`, which the content security policy refuses.
-if (typeof window !== "undefined") z.config({ jitless: true });
 
 /** Keeps the user's roles up to date. If the session ends or becomes another user's, the page stays as it is. */
 function CurrentViewer({ viewer, children }: { viewer: Viewer; children: ReactNode }) {
@@ -51,10 +47,7 @@ export function Providers({
             <DialogHost>{children}</DialogHost>
           </CurrentViewer>
         </Tooltip.Provider>
-        <Toaster
-          position="bottom-center"
-          toastOptions={{ className: "border-edge! bg-raised! font-sans text-ink! wrap-anywhere" }}
-        />
+        <Toaster />
       </QueryClientProvider>
     </ThemeProvider>
   );

@@ -1,9 +1,9 @@
 import { Link2, Save, Unlink } from "lucide-react";
-import { toast } from "sonner";
 import { useStore } from "zustand";
 import { useEditor } from "@/components/designer/context";
 import { useOpenDialog } from "@/components/ui/dialog-host";
 import { MenuItem } from "@/components/ui/menu";
+import { toast } from "@/components/ui/toast";
 import type { Template } from "@/lib/api/templates";
 import { LinkDialog, setLinks } from "./link-dialog";
 import { SaveDialog } from "./save-dialog";

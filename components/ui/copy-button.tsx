@@ -1,6 +1,6 @@
 import { Copy } from "lucide-react";
-import { toast } from "sonner";
 import { IconButton } from "./button";
+import { toast } from "./toast";
 
 export function CopyButton({ label, text }: { label: string; text(): string | Promise<string> }) {
   async function copy() {

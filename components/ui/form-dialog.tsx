@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef, type ComponentProps } from "react";
-import { toast } from "sonner";
 import { describeError } from "@/components/data/api";
 import { Dialog } from "./dialog";
 import { ErrorNotice } from "./notice";
+import { toast } from "./toast";
 
 interface Props<T> extends Omit<ComponentProps<typeof Dialog>, "action"> {
   action: { label: string; run(): Promise<T>; danger?: boolean; disabled?: boolean };

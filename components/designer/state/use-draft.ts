@@ -1,9 +1,9 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { toast } from "sonner";
 import { patchChange, useStoreChange } from "@/components/data/mutations";
 import { fetchChange } from "@/components/data/queries";
 import { writeTabStorage } from "@/components/data/tab-storage";
+import { toast } from "@/components/ui/toast";
 import type { Change } from "@/lib/api/changes";
 import type { Cloud } from "@/lib/engine/cloud";
 import { Editor, isInvalid } from "./editor";
