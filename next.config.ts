@@ -18,9 +18,10 @@ const config: NextConfig = {
   },
   turbopack: {
     rules: {
-      "**/zod/v4/classic/schemas.js": {
-        condition: "browser",
-        loaders: ["./scripts/zod-without-json-schema.cjs"],
+      "**/node_modules/zod/index.js": { condition: "browser", loaders: ["./scripts/zod-for-browser.cjs"] },
+      "**/node_modules/{@radix-ui,lucide-react}/**/*.mjs": {
+        condition: { all: ["browser", "production"] },
+        loaders: ["./scripts/without-debug-aids.cjs"],
       },
     },
   },
