@@ -1,4 +1,5 @@
 import type { Design } from "../design/design";
+import type { Module } from "../terraform/resources";
 import type { Rule } from "./checks/rule";
 import type { Catalog, Compiler, DesignFormat, Modeler } from "./cloud-parts";
 import type { DocumentContext, Impact, ImpactRule } from "./impact/rule";
@@ -32,15 +33,22 @@ interface DeferredExtras<D extends Design> {
 }
 
 /** The checks, impact rules and resources of features that most designs do not use. */
-export type CloudExtras<D extends Design = Design> = Pick<Cloud<D>, "rules"> &
-  Partial<Pick<Cloud<D>, "documentImpacts" | "compile" | "upgrades">>;
+export interface CloudExtras<D extends Design = Design> extends Pick<Cloud<D>, "rules" | "documentImpacts"> {
+  /** Adds to what the cloud's core has compiled. */
+  compile?(design: D, compiled: Module): Module;
+}
 
 export const withExtras = <D extends Design>(
   { extras: _, ...core }: Cloud<D>,
   extras: CloudExtras<D>[],
 ): Cloud<D> =>
   extras.reduce<Cloud<D>>(
-    (cloud, own) => ({ ...cloud, ...own, rules: [...cloud.rules, ...own.rules] }),
+    (cloud, { compile, ...own }) => ({
+      ...cloud,
+      ...own,
+      rules: [...cloud.rules, ...own.rules],
+      compile: compile ? (design, prior) => compile(design, cloud.compile(design, prior)) : cloud.compile,
+    }),
     core,
   );
 

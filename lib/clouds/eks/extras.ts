@@ -1,20 +1,16 @@
 import type { CloudExtras } from "../../engine/cloud";
 import { documentsIfAny } from "../../terraform/documents";
 import { present, type Module } from "../../terraform/resources";
-import type { Prior } from "../../terraform/state";
 import { KARPENTER_CONTROLLER_RULES } from "./checks/karpenter-controller";
 import { KARPENTER_POOL_RULES } from "./checks/karpenter-pools";
-import { compile } from "./compile";
 import { compileKarpenter } from "./compile/karpenter";
 import { helmDocument } from "./compile/karpenter-values";
 import { documentImpacts } from "./karpenter/drift";
 import { poolDocuments } from "./karpenter/pools";
-import { upgradesWithKarpenter } from "./karpenter/upgrade";
 import { CLUSTER } from "./provider-model";
 import type { EksDesign } from "./schema";
 
-function compileWithKarpenter(design: EksDesign, prior: Prior): Module {
-  const compiled = compile(design, prior);
+function compileWithKarpenter(design: EksDesign, compiled: Module): Module {
   const cluster = compiled.resources.find(({ type }) => type === CLUSTER);
   if (cluster) compiled.resources.push(...compileKarpenter(design, cluster));
   return Object.assign(compiled, documentsIfAny(present([helmDocument(design), ...poolDocuments(design)])));
@@ -25,5 +21,4 @@ export const extras: CloudExtras<EksDesign> = {
   rules: [...KARPENTER_CONTROLLER_RULES, ...KARPENTER_POOL_RULES],
   documentImpacts,
   compile: compileWithKarpenter,
-  upgrades: upgradesWithKarpenter,
 };

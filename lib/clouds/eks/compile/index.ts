@@ -40,7 +40,7 @@ function outputs(cluster: Resource, network: Network, nodes?: IamRole): Output[]
   ]);
 }
 
-/** Everything but Karpenter, which `extras.ts` adds. */
+/** Everything but Karpenter and the generated user data, which `extras.ts` and `node-extras.ts` add. */
 export function compile(design: EksDesign, prior: Prior): Module {
   const network = compileNetwork(design);
   const role = clusterRole(design, prior);

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { production } from "../../../../test/fixtures/eks";
-import { generatedUserData } from "./user-data";
+import { generatedUserData } from "./user-data-generated";
 
 /** The user data of a group with these settings, with a placeholder for each value of the cluster. */
 function userData(settings) {

@@ -1,60 +1,7 @@
-/**
- * A node group's user data. With an EKS AMI, EKS merges it with its own, which joins the node to the cluster. With a
- * custom AMI, EKS adds nothing.
- */
-import { knownRange } from "../../../design/assumed";
-import { taintText } from "../../../design/taints";
-import {
-  base64encode,
-  external,
-  only,
-  present,
-  ref,
-  template,
-  type Expression,
-  type Variable,
-} from "../../../terraform/resources";
+/** The user data that a node group is given as it is. `user-data-generated.ts` adds the kind that Slipway writes. */
+import { base64encode, external, type Expression, type Variable } from "../../../terraform/resources";
 import type { EksDesign, EksPool } from "../schema";
-import { familyOf, userDataIs, type AmiFamily } from "../schema/node-scope";
-import { CLUSTER_ADDRESS } from "./cluster";
-import { bottlerocket } from "./user-data-bottlerocket";
-import type { Join, Parts, Writer } from "./user-data-formats";
-import { al2, al2023, other } from "./user-data-linux";
-import { windows } from "./user-data-windows";
-
-function joinOf(design: EksDesign, { labels, taints }: EksPool): Join {
-  const cluster = { address: CLUSTER_ADDRESS };
-  const ipFamily =
-    design.cluster.arguments["kubernetes_network_config.ip_family"] === "ipv6" ? "ipv6" : "ipv4";
-  const pairs = Object.entries(labels).map((pair) => pair.join("="));
-  return {
-    name: ref(cluster, "name"),
-    endpoint: ref(cluster, "endpoint"),
-    certificate: ref(cluster, "certificate_authority", 0, "data"),
-    ipFamily,
-    serviceRange: ref(cluster, "kubernetes_network_config", 0, `service_${ipFamily}_cidr`),
-    dnsAddress: only(ipFamily === "ipv4", knownRange(design, "serviceRange")?.replace(/\d+\/\d+$/, "10")),
-    flags: present([
-      only(pairs.length > 0, `--node-labels=${pairs.join()}`),
-      only(taints.length > 0, `--register-with-taints=${taints.map(taintText).sort().join()}`),
-    ]),
-  };
-}
-
-const WRITERS: Record<AmiFamily, Writer> = {
-  AL2023: al2023,
-  AL2: al2,
-  BOTTLEROCKET: bottlerocket,
-  WINDOWS: windows,
-  OTHER: other,
-};
-
-/** It is empty for a group that needs no user data. */
-export function generatedUserData(design: EksDesign, pool: EksPool): Parts {
-  const isCustom = pool.amiType === "CUSTOM";
-  if (!isCustom && !pool.kubelet && !pool.userData) return [];
-  return WRITERS[familyOf(pool)](pool, isCustom ? joinOf(design, pool) : undefined);
-}
+import { userDataIs } from "../schema/node-scope";
 
 export const variableName = ({ name, userData }: EksPool) =>
   userData?.variable ?? `${name.replace(/\W/g, "_").replace(/^\d/, "_$&")}_user_data`;
@@ -71,7 +18,7 @@ export function userDataVariables(design: EksDesign): Variable[] {
 }
 
 export function userDataOf(design: EksDesign, pool: EksPool): Expression | undefined {
-  const { mode = "generated", text } = pool.userData ?? {};
+  const { mode, text } = pool.userData ?? {};
   if (mode === "text") return text && base64encode(text);
   if (mode === "base64") return text?.replace(/\s/g, "");
   if (mode === "variable") {
@@ -79,6 +26,5 @@ export function userDataOf(design: EksDesign, pool: EksPool): Expression | undef
     const variable = `var.${variableName(pool)}`;
     return external(isImported(design, pool) ? `nonsensitive(${variable})` : variable);
   }
-  const parts = generatedUserData(design, pool);
-  return parts.length > 0 ? base64encode(template(...parts.filter(Boolean))) : undefined;
+  return undefined;
 }
