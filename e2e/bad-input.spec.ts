@@ -27,6 +27,21 @@ test("bad input in a form is named at its field, and the draft survives it", asy
   expect(await api.storedDesign(shopDraft)).toEqual(shopDraft.design);
 });
 
+test("a toast is shown once, and stays while it is pointed at", async ({ page, shopDraft, designer }) => {
+  await designer.open(shopDraft.id);
+  await designer.select("web");
+  await designer.set("Disk size", "many");
+  await page.clock.install();
+  await designer.button("Review and export").click({ clickCount: 2 });
+  const toast = page.getByRole("region", { name: "Notifications" }).getByText("Correct or discard");
+  await toast.hover();
+  await page.clock.runFor(5000);
+  await expect(toast).toBeVisible();
+  await page.mouse.move(0, 0);
+  await page.clock.runFor(5000);
+  await expect(toast).toBeHidden();
+});
+
 test("an error finding leads to its field, and stops the export", async ({ shopDraft, designer, change }) => {
   await designer.open(shopDraft.id);
   await designer.button("General").click();

@@ -256,6 +256,12 @@ test("a plan's snapshot stays in the browser until the plan is submitted", async
   expect((await sent).postData()).not.toContain(SECRET);
   await page.waitForURL("/changes/*");
   await expect(change.workloads).toContainText(/Blocks the drain.*payments\/ledger/);
+  const findings = page.getByRole("region", { name: "Findings" });
+  const repeated = findings.getByText("workload-blocked");
+  await expect(findings).toContainText("about the affected workloads");
+  await expect(repeated).toBeHidden();
+  await findings.getByText("about the affected workloads").click();
+  await expect(repeated).toBeVisible();
 });
 
 test("drift that a snapshot found leads from the fleet to the drift screen", async ({
