@@ -3,7 +3,7 @@ import { groupBy } from "../../design/collections";
 import type { Design } from "../../design/design";
 import type { ResourceChange } from "../../terraform/plan/plan";
 import type { Cloud } from "../cloud";
-import { removesNodes, replacesNodes, type Impact } from "../impact/rule";
+import { removesNodes, replacesNodes } from "../impact/rule";
 import type { Review } from "../review";
 import type { PoolEvent, PoolSide } from "./operation-policy";
 

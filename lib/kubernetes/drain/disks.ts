@@ -6,27 +6,15 @@ import { sumOf } from "../../design/collections";
 import { memoize } from "../../design/memoize";
 import { INSTANCE_TYPE, ZONE } from "../labels";
 import { STORAGE } from "../snapshot/quantity";
-import type { Catalog, Pod } from "./catalog";
 import type { Fit } from "./fit";
 import { flowsOf } from "./flows";
 import type { Host, Site } from "./layout";
+import { disksOf, disksPerPod, isEphemeral } from "./pod-disks";
 import { hasTwins } from "./rolls";
 import { UNKNOWN_STORAGE } from "./scenario";
 import type { Words } from "./unknowns";
 import { CPU } from "./vector";
 import type { Group, Reach, World } from "./world";
-
-const isEphemeral = ({ template }: Pod) => template.spec.localData?.includes("ephemeral") ?? false;
-
-/** A file share has no node affinity, and a local volume is not attached. */
-function disksOf({ snapshot: { volumes } }: Catalog, pod: Pod): number {
-  let disks = Number(isEphemeral(pod));
-  if (pod.volumes) for (const i of pod.volumes) if (volumes[i]!.nodeTerms && !volumes[i]!.local) disks++;
-  return disks;
-}
-
-export const disksPerPod = ({ catalog }: World, { moves }: Group) =>
-  moves.reduce((most, { pod }) => Math.max(most, disksOf(catalog, pod)), 0);
 
 const machineOf = ({ labels, size }: Site) => `${labels[INSTANCE_TYPE]} ${size[CPU]}`;
 
