@@ -1,4 +1,4 @@
-import { mapValues } from "../design/collections";
+import { asList, mapValues } from "../design/collections";
 import type { Json } from "../design/json-value";
 import { memoize } from "../design/memoize";
 import type { ProviderModel } from "./provider-model";
@@ -92,4 +92,4 @@ export function memberFor(shape: Shape, name: string, ...values: (Value | undefi
 
 /** Whether the cloud always returns the block, so that adding it to the configuration is no change in itself. */
 export const isAlwaysReturned = ({ computed, on }: BlockEntry) =>
-  computed === true && [on].flat()[0] === "none";
+  computed === true && asList(on)[0] === "none";

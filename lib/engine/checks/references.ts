@@ -5,18 +5,19 @@ import { inPool, type Path } from "../../design/path";
 import type { CheckInput, Rule } from "./rule";
 import { SOURCES } from "./sources";
 
-function referencesIn(value: object, path: Path, found: [Path, string][] = []) {
-  if (isRef(value)) found.push([path, value.ref]);
-  for (const key in value) {
+function referencesIn(value: object): [Path, string][] {
+  const found: [Path, string][] = isRef(value) ? [[[], value.ref]] : [];
+  for (const key of Object.keys(value)) {
     const inner: unknown = value[key as never];
-    if (typeof inner === "object" && inner !== null)
-      referencesIn(inner, [...path, Array.isArray(value) ? Number(key) : key], found);
+    if (typeof inner !== "object" || inner === null) continue;
+    for (const [path, ref] of referencesIn(inner))
+      found.push([[Array.isArray(value) ? Number(key) : key, ...path], ref]);
   }
   return found;
 }
 
 /** An edit leaves the other pools' objects as they are, so each is searched only once. */
-const referencesOf = memoize((part: object) => referencesIn(part, []));
+const referencesOf = memoize(referencesIn);
 
 /** Each reference to the user's own Terraform that the bundle writes, with the first field that has it. */
 export function writtenReferences({ design, module }: Pick<CheckInput, "design" | "module">) {

@@ -36,6 +36,7 @@ export function valuesOnCreate(providerModel: ProviderModel, type: string, confi
 
 /** In a block that an update adds, the collections and blocks that are left to the cloud are known after apply. */
 export function withUnknowns(shape: Shape, before: Values | undefined, after: Values): Values {
+  if (before === after) return after;
   const values = { ...after };
   for (const name of before ? Object.keys(after) : shape.members.keys()) {
     const member = memberOf(shape, name);
