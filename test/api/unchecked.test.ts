@@ -1,6 +1,7 @@
 /** Release 0.1.0 stored what is now refused or recorded differently. Its backup has one cluster for each case. */
 import { expect, it } from "vitest";
 import { refusal, serveBackup } from "../support/api";
+import { roundBody } from "../support/rounds";
 
 const api = serveBackup("test/fixtures/unchecked-0.1.0.backup.gz");
 
@@ -13,6 +14,8 @@ it.each([
 ])("opens both records named %s, with the error %s", async (name, rule) => {
   const records = await clusters(name);
   expect(records).toHaveLength(2);
+  const edit = roundBody({ set: { description: "Shop" } }, [{ clusterId: records[0].id }]);
+  expect((await api.post("/rounds/preview", edit)).items[0].result.findings).toMatchObject([{ rule }]);
   for (const { id } of records) {
     const { findings } = await api.get(`/changes/${(await api.draft({ clusterId: id })).id}/plan`);
     expect(findings[0]).toMatchObject({ rule, severity: "error" });

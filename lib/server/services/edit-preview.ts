@@ -1,5 +1,4 @@
 /** Shows what a bulk edit would do to each cluster, and stores nothing. */
-import { dequal as equal } from "dequal";
 import { EDIT_PREVIEW_SIZE, type ClusterEditPreview, type EditPreview } from "../../api/bulk-edit";
 import { ApiError } from "../../api/errors";
 import type { LoadedDesign } from "../../clouds/load-design";
@@ -12,7 +11,7 @@ import { obstacleOf } from "../../workflows/bulk-edit/apply";
 import type { BulkEdit } from "../../workflows/bulk-edit/edit";
 import { changeResult } from "../../workflows/bulk-edit/result";
 import type { Caller } from "../access/caller";
-import { db } from "../db";
+import { db, select, sql } from "../db";
 import { logError } from "../log";
 import { isOutage } from "../outage";
 import { readStoredDesign, today } from "../stored";
@@ -22,7 +21,7 @@ import { runReview } from "./change-writes";
 import { loadBaseline } from "./changes";
 
 /** The embedded database answers nobody else during a statement, so each one reads only this many baselines. */
-const READ_SIZE = 25;
+const PART_SIZE = 25;
 /** A request ends after designs of this size, so that progress shows for large clusters too. */
 const BATCH_BYTES = 1024 * 1024;
 /** Checking a change against a snapshot takes about as long as planning a design of this size. */
@@ -36,32 +35,43 @@ interface BaselineRow {
   cloud: string;
   revisionId: string;
   design: string;
-  /** The cluster has a snapshot, or may not be as its baseline says. */
+  network: string | null;
+  ranges: string;
+  claim: string | null;
+  /** The cluster has a snapshot, may not be as its baseline says, or may conflict with another cluster. */
   hasMore: boolean;
 }
 
 /** A first revision that was imported has no earlier state to doubt. */
-const readDesigns = (ids: string[]) => db().$queryRaw<BaselineRow[]>`
-  SELECT c.id AS "clusterId", c.name AS "clusterName", c.cloud, r.id AS "revisionId", r.design,
+const readDesigns = (ids: string[]) =>
+  select<BaselineRow>(sql`
+  SELECT c.id AS "clusterId", c.name AS "clusterName", c.cloud, c.network, c.ranges, c.claim, r.id AS "revisionId", r.design,
     (c."snapshotId" IS NOT NULL OR (r."changeId" IS NULL AND r.number > 1) OR EXISTS (
       SELECT FROM "Change" own JOIN "Export" e ON e."changeId" = own.id
-      WHERE own."clusterId" = c.id AND own.status <> 'applied' AND e.approved)) AS "hasMore"
+      WHERE own."clusterId" = c.id AND own.status <> 'applied' AND e.approved) OR EXISTS (
+      SELECT FROM "Cluster" other WHERE other."teamId" = c."teamId" AND other.id <> c.id
+        AND (other.identity = c.identity OR other."stateLocation" = c."stateLocation"))) AS "hasMore"
   FROM unnest(${ids}::text[]) WITH ORDINALITY given(id, place)
     JOIN "Cluster" c USING (id) JOIN "Revision" r ON r.id = c."baselineRevisionId"
-  ORDER BY place`;
+  ORDER BY place`);
 
 async function readStates(ids: string[]): Promise<Map<string, string>> {
   if (ids.length === 0) return new Map();
-  const rows = await db().$queryRaw<{ id: string; state: string }[]>`
-    SELECT id, state FROM "Revision" WHERE id = ANY(${ids})`;
+  const rows = await select<{ id: string; state: string }>(
+    sql`SELECT id, state FROM "Revision" WHERE id = ANY(${ids})`,
+  );
   return new Map(rows.map(({ id, state }) => [id, state]));
 }
 
-/** What the team's other clusters are compared with. */
-const footprint = ({ cloud }: LoadedDesign, design: Design) => [
-  neighborOf(cloud, design),
-  claimOf(cloud, design),
-];
+/** Whether the design keeps all that the team's other clusters are compared with. */
+function keepsFootprint(row: BaselineRow, { cloud, design }: LoadedDesign): boolean {
+  const { network = null, ranges } = neighborOf(cloud, design);
+  return (
+    network === row.network &&
+    JSON.stringify(ranges) === row.ranges &&
+    JSON.stringify(claimOf(cloud, design)) === row.claim
+  );
+}
 
 /** Most reviews need only the baseline. The others are made as a change's is, with several more queries. */
 async function reviewEdited(
@@ -72,7 +82,7 @@ async function reviewEdited(
 ): Promise<Review> {
   const { cloud } = before;
   const state = JSON.parse(text) as State;
-  if (!row.hasMore && !state.apart && equal(footprint(before, before.design), footprint(before, design)))
+  if (!row.hasMore && !state.apart && keepsFootprint(row, { cloud, design }))
     return review({ cloud, design, baseline: { design: before.design, state }, today: today() });
   const cluster = await db().cluster.findUniqueOrThrow({ where: { id: row.clusterId } });
   return runReview(db(), cluster, { cloud, design }, await loadBaseline(db(), row.revisionId));
@@ -93,7 +103,7 @@ async function orObstacle<T>(item: Item, work: () => Promise<T>): Promise<T[]> {
   }
 }
 
-async function previewSome(teamId: string, clusterIds: string[], edit: BulkEdit): Promise<Item[]> {
+export async function previewEditOf(teamId: string, clusterIds: string[], edit: BulkEdit): Promise<Item[]> {
   const items: Item[] = [];
   const loaded: { item: Item; row: BaselineRow; before: LoadedDesign }[] = [];
   for (const row of await readDesigns(clusterIds)) {
@@ -125,16 +135,6 @@ async function previewSome(teamId: string, clusterIds: string[], edit: BulkEdit)
   return items;
 }
 
-/** The parts run side by side, so that one is planned while the database reads another. */
-export async function previewEditOf(teamId: string, clusterIds: string[], edit: BulkEdit): Promise<Item[]> {
-  const parts = Array.from({ length: Math.ceil(clusterIds.length / READ_SIZE) }, (_, i) =>
-    previewSome(teamId, clusterIds.slice(i * READ_SIZE, (i + 1) * READ_SIZE), edit),
-  );
-  // If one part fails, the others must end first, since a worker thread's next task would get their queries.
-  await Promise.allSettled(parts);
-  return (await Promise.all(parts)).flat();
-}
-
 /** The first of these clusters that fit in one request, and how much work they are. */
 async function nextBatch(clusterIds: string[]) {
   const rows = await db().$queryRaw<{ id: string; bytes: number; large: boolean | null }[]>`
@@ -163,8 +163,10 @@ export async function previewEdit(
     clusters.slice(offset, offset + EDIT_PREVIEW_SIZE).map(({ id }) => id),
   );
   const offload = await offloadFor(undefined, "", bytes);
-  const items = await (offload
-    ? offload("previewEditOf", teamId, ids, edit)
-    : previewEditOf(teamId, ids, edit));
-  return { items, total: clusters.length, edit };
+  // The parts are shared among the worker threads.
+  const parts = Array.from({ length: Math.ceil(ids.length / PART_SIZE) }, (_, i) => {
+    const own = ids.slice(i * PART_SIZE, (i + 1) * PART_SIZE);
+    return offload ? offload("previewEditOf", teamId, own, edit) : previewEditOf(teamId, own, edit);
+  });
+  return { items: (await Promise.all(parts)).flat(), total: clusters.length, edit };
 }

@@ -28,8 +28,8 @@ Object.assign(
 
 port.on("message", async (message: ToWorker) => {
   if ("task" in message) {
-    const task = TASKS[message.task as keyof typeof TASKS] as (...args: unknown[]) => Promise<unknown>;
-    return post(await settle(task(...message.args)));
+    const load = TASKS[message.task as keyof typeof TASKS] as () => Promise<(...args: unknown[]) => unknown>;
+    return post(await settle(load().then((task) => task(...message.args))));
   }
   pendingQueries.get(message.id)?.(message);
   pendingQueries.delete(message.id);

@@ -1,21 +1,16 @@
-import { handleForwardedRequest } from "../http/route";
-import { previewEditOf } from "../services/edit-preview";
-import { previewCluster } from "../services/new-rounds";
-import { recheckCluster } from "../services/rechecks";
-import { planRollout } from "../services/round-planning";
-import { submitDrafts } from "../services/round-reviews";
 import type { Tasks } from "./offload";
 
-export const TASKS: Tasks = {
-  async request(forwarded) {
+/** Each task's code is loaded when it first runs, since loading all of it would double the time that a thread takes to start. */
+export const TASKS: { [Name in keyof Tasks]: () => Promise<Tasks[Name]> } = {
+  request: async () => async (forwarded) => {
     const folder = forwarded.route.replace(/^\w+ \//, "").replace("{id}", "[id]");
     // Loading a route's file registers its handlers.
     await import(`../../../app/api/v1/${folder}/route.ts`);
-    return handleForwardedRequest(forwarded);
+    return (await import("../http/route")).handleForwardedRequest(forwarded);
   },
-  planRollout,
-  submitDrafts,
-  previewCluster,
-  recheckCluster,
-  previewEditOf,
+  planRollout: async () => (await import("../services/round-planning")).planRollout,
+  submitDrafts: async () => (await import("../services/round-reviews")).submitDrafts,
+  previewCluster: async () => (await import("../services/new-rounds")).previewCluster,
+  recheckCluster: async () => (await import("../services/rechecks")).recheckCluster,
+  previewEditOf: async () => (await import("../services/edit-preview")).previewEditOf,
 };
