@@ -1,6 +1,7 @@
 /** `slipway review`: what Terraform's own plan does to the clusters in it. */
 import { writeJson } from "../design/json-value";
 import type { Level } from "../engine/impact/rule";
+import { tuneForManyReviews } from "../server/launch/tune-v8";
 import { INCOMPLETE_PLAN } from "../terraform/render/circumstances";
 import type { ClusterPlan } from "../workflows/plan-review/cluster-plan";
 import { worstClusterFirst } from "../workflows/plan-review/plan-headline";
@@ -44,6 +45,8 @@ export async function reviewPlan(terminal: Terminal, file: string, options: Revi
   if (link !== undefined && !submit) throw new UsageError("--link works only with --submit.");
   const gate = { failOn: options.failOn, waive: [...new Set(options.waive)] };
   const shown = await loadPlan(file);
+  // Not for a small plan, since the build writes its bytecode after reviewing some, and V8 ties that to its flags.
+  if (shown.resource_changes.length > 500) tuneForManyReviews();
   const split = await inFile(planName(file), () => splitPlan(shown));
   const [unknown] = await unknownRules(
     gate.waive,

@@ -4,7 +4,7 @@ import type { Cloud } from "../../lib/engine/cloud";
 import { baselineAfter } from "../../lib/engine/predict/predict";
 import { review } from "../../lib/engine/review";
 import { minorOf } from "../../lib/kubernetes/versions";
-import { tuneV8 } from "../../lib/server/launch/tune-v8";
+import { tuneForServer } from "../../lib/server/launch/tune-v8";
 import type { Baseline } from "../../lib/terraform/state";
 import { planUpgrade } from "../../lib/workflows/upgrade/planner";
 import { TODAY } from "../conformance/field-editor";
@@ -27,7 +27,7 @@ export function benchReview(cloud: Cloud): void {
 /** Every template of every cloud in turn, each under a name of its own, one minor up. No two share a plan. */
 export async function benchRound(): Promise<void> {
   // Only a server plans rounds.
-  tuneV8();
+  tuneForServer();
   const kinds = (await Promise.all(CLOUD_IDS.map(loadCloud))).flatMap((cloud) =>
     cloud.templates.map(({ design }) => ({ cloud, design })),
   );

@@ -14,12 +14,13 @@ it.each([
 ])("opens both records named %s, with the error %s", async (name, rule) => {
   const records = await clusters(name);
   expect(records).toHaveLength(2);
-  const edit = roundBody({ set: { description: "Shop" } }, [{ clusterId: records[0].id }]);
-  expect((await api.post("/rounds/preview", edit)).items[0].result.findings).toMatchObject([{ rule }]);
   for (const { id } of records) {
     const { findings } = await api.get(`/changes/${(await api.draft({ clusterId: id })).id}/plan`);
     expect(findings[0]).toMatchObject({ rule, severity: "error" });
   }
+  const live = records.find(({ status }) => status === "live");
+  const edit = roundBody({ set: { description: "Shop" } }, [{ clusterId: live.id }]);
+  expect((await api.post("/rounds/preview", edit)).items[0].result.findings).toMatchObject([{ rule }]);
 });
 
 it("keeps a cluster's state where it is", async () => {

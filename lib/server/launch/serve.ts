@@ -18,7 +18,7 @@ import { withMiddleware } from "./middleware";
 import { migrate } from "./migrate";
 import { readSettings } from "./settings";
 import { StartError } from "./start-error";
-import { tuneV8 } from "./tune-v8";
+import { tuneForServer } from "./tune-v8";
 import { scheduleVacuum } from "./vacuum";
 import { startWatchdog } from "./watchdog";
 
@@ -70,7 +70,7 @@ export function serve({ port, host, dataDir, dev = false }: ServeOptions): Promi
     // Next.js logs uncaught errors, so an error from writing the log itself would loop forever.
     for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
     const settings = readSettings();
-    tuneV8();
+    tuneForServer();
     // The port comes first, since it fails at once and the database takes seconds.
     const server = await listen(port ?? 3000, host || "127.0.0.1");
     cleanup.add(() => server.close().closeAllConnections());
