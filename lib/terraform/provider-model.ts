@@ -24,6 +24,8 @@ export interface ProviderModel {
   derived: Record<string, (values: Values) => Record<string, string | undefined>>;
   /** The types whose derived attributes the provider works out while it plans, before they exist. */
   derivedEarly?: string[];
+  /** Another spelling of a stored value, where a bundle can write the same id as two different expressions. */
+  respelled?(stored: Value | undefined): Value | undefined;
   /** What the provider adds to planned values, such as the labels that it merges. A new resource has no `before`. */
   filled?(type: string, after: Values, before?: Values): Values | undefined;
   /** By resource type, the attributes that an update of the arguments named leaves unknown until it is applied. */

@@ -1,6 +1,7 @@
 import { valueAt } from "../../design/path";
 import type { DiffOverride, ProviderModel } from "../../terraform/provider-model";
 import { tableFrom } from "../../terraform/provider-table";
+import { isOpaque } from "../../terraform/values";
 import { normalizations } from "./normalizations";
 import table from "./provider.json";
 
@@ -31,6 +32,10 @@ const diffOverrides: DiffOverride[] = [
   })),
 ];
 
+/** A bundle that creates the resource group builds the data collection rule's id from the group's id. */
+const RULE_IN_OWN_GROUP =
+  "${azurerm_resource_group.this.id}/providers/Microsoft.Insights/dataCollectionRules/";
+
 export const providerModel: ProviderModel = {
   table: tableFrom(table),
   types: { cluster: CLUSTER, pool: POOL },
@@ -38,5 +43,9 @@ export const providerModel: ProviderModel = {
   diffOverrides,
   normalizations,
   derived: {},
+  respelled: (stored) =>
+    isOpaque(stored) && stored.$ === "cloud" && stored.of.startsWith(RULE_IN_OWN_GROUP)
+      ? { $: "cloud", of: "azurerm_monitor_data_collection_rule.insights.id" }
+      : undefined,
   recomputed: { [CLUSTER]: (moved) => (moved.includes("oidc_issuer_enabled") ? ["oidc_issuer_url"] : []) },
 };

@@ -192,7 +192,8 @@ export function diffResource(
     outcomes: [],
     zeros: [],
     filled: Object.keys(providerModel.filled?.(type, before) ?? {}),
-    canonical: (key, value) => canonicalValue(providerModel, type, key, value),
+    canonical: (key, value) =>
+      providerModel.respelled?.(value) ?? canonicalValue(providerModel, type, key, value),
     override: (key, old, wanted) =>
       providerModel.diffOverrides
         .find((override) => override.type === type && override.path === key)

@@ -18,6 +18,16 @@ it("leaves the node subnet's service endpoints to the storage drivers", () => {
   });
 });
 
+it("keeps the data collection rule's association when the same resource group becomes an existing one", () => {
+  const inGroup = (mode, name) =>
+    production({ "cluster.insights.mode": "new", "cluster.resourceGroup": { mode, name } });
+  const actionIn = (name) =>
+    reviewOf(inGroup("new", "rg-shop"), inGroup("existing", name)).plan.changes.find(({ type }) =>
+      type.endsWith("rule_association"),
+    ).action;
+  expect(["rg-shop", "rg-other"].map(actionIn)).toEqual(["no-op", "replace"]);
+});
+
 it("ignores Defender, except where the design sets it or removes it", () => {
   const on = withArguments({
     "microsoft_defender.log_analytics_workspace_id": azureId("OperationalInsights/workspaces/logs"),
