@@ -104,7 +104,8 @@ export function RunningCluster({ cluster }: { cluster: Cluster }) {
         {snapshot ? (
           <>
             {latest ? <Totals cluster={cluster} snapshot={latest} /> : <Pending queries={[snapshots]} />}
-            {baseline && baseline.createdAt > snapshot.pushedAt && (
+            {/* A plan that is submitted with a snapshot records the first revision just after it. */}
+            {baseline && baseline.number > 1 && baseline.createdAt > snapshot.pushedAt && (
               <Notice flush tone="neutral">
                 The baseline changed after this snapshot was added. Collect a new snapshot to check revision{" "}
                 {baseline.number}.
