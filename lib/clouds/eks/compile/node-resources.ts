@@ -12,6 +12,8 @@ import { policyIn, policyExpression } from "./policy-documents";
 export const KEY_PAIR = "aws_key_pair";
 export const PLACEMENT_GROUP = "aws_placement_group";
 export const SECURITY_GROUP = "aws_security_group";
+/** No bundle has this older type of rule, but the most used EKS module does. */
+export const OLDER_RULE = "aws_security_group_rule";
 export const INGRESS_RULE = "aws_vpc_security_group_ingress_rule";
 export const EGRESS_RULE = "aws_vpc_security_group_egress_rule";
 

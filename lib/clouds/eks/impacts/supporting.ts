@@ -1,5 +1,11 @@
 import { oldValueIs } from "../../../engine/impact/conditions";
-import { harmlessCreation, rulesFor, type ImpactRule, type RuleBody } from "../../../engine/impact/rule";
+import {
+  harmlessCreation,
+  rulesFor,
+  type ImpactContext,
+  type ImpactRule,
+  type RuleBody,
+} from "../../../engine/impact/rule";
 import { KARPENTER_SOURCES } from "../../karpenter/sources";
 import { CORE_ADDONS } from "../addons";
 import { ASSOCIATION } from "../compile/access";
@@ -14,6 +20,9 @@ const ENTRIES = ["aws_eks_access_entry", "aws_eks_access_policy_association"];
 const OIDC = "aws_iam_openid_connect_provider";
 const KEY = "aws_kms_key";
 const LOG_GROUP = "aws_cloudwatch_log_group";
+
+const createdOf = ({ allChanges }: ImpactContext, type: string) =>
+  allChanges.filter((change) => change.type === type && change.action === "create").length;
 
 const WITHOUT_ADDON = {
   "vpc-cni": "new pods get no IP address and cannot start",
@@ -153,6 +162,18 @@ const POD_ROLES: ImpactRule[] = [
 const ROLES = rulesFor(
   [...IAM, ROLE_POLICY],
   [
+    {
+      actions: ["create"],
+      // The policy of a new role often has values that are not known yet, and nothing uses that role.
+      when: (context) =>
+        context.change.type === ROLE_POLICY &&
+        createdOf(context, ROLE_POLICY) > createdOf(context, "aws_iam_role") &&
+        JSON.stringify(context.change.after?.policy ?? "").includes("Deny"),
+      level: "unknown",
+      reason:
+        "This policy denies actions, which overrides the role's other policies. Nodes or pods that use the role lose those permissions.",
+      source: SOURCES.detachPolicy,
+    },
     harmlessCreation(
       "This change only adds an IAM role or permissions. Running workloads are not affected.",
       SOURCES.groups,
@@ -207,11 +228,32 @@ const OPERATIONS: ImpactRule[] = [
   },
 ];
 
-const VPC = ["aws_vpc", "aws_subnet", "aws_route_table", "aws_route_table_association"];
+const SUBNET_TABLE = "aws_route_table_association";
+const VPC = ["aws_vpc", "aws_subnet", "aws_route_table", SUBNET_TABLE];
 const EGRESS = ["aws_internet_gateway", "aws_nat_gateway", "aws_eip", "aws_route"];
 const NETWORK_TYPES = [...VPC, ...EGRESS];
 
 const NETWORK: ImpactRule[] = [
+  {
+    on: ["aws_route"],
+    actions: ["create"],
+    // A table has at most one default route, so a new one takes no traffic from another route.
+    when: ({ change: { after } }) =>
+      after?.destination_cidr_block !== "0.0.0.0/0" && after?.destination_ipv6_cidr_block !== "::/0",
+    level: "unknown",
+    reason:
+      "Traffic from the nodes to this destination takes the new route instead of a less specific one. Open connections to that destination may be dropped.",
+    source: SOURCES.network,
+  },
+  {
+    on: [SUBNET_TABLE],
+    actions: ["create"],
+    when: (context) => createdOf(context, SUBNET_TABLE) > createdOf(context, "aws_subnet"),
+    level: "unknown",
+    reason:
+      "A subnet that already exists moves from the VPC's main route table to this one. Its nodes lose any route that only the main table has.",
+    source: SOURCES.network,
+  },
   ...rulesFor(NETWORK_TYPES, [
     TAGS,
     harmlessCreation("This change adds a network resource. Running nodes are not affected.", SOURCES.network),

@@ -4,7 +4,7 @@ import { extend, uses, type Kind, type PlanLinks, type Setting } from "../../../
 import { ASSOCIATION, ENTRY } from "../compile/access";
 import { ADDON } from "../compile/addons";
 import { PROFILE } from "../compile/fargate";
-import { EGRESS_RULE, INGRESS_RULE, SECURITY_GROUP } from "../compile/node-resources";
+import { EGRESS_RULE, INGRESS_RULE, OLDER_RULE, SECURITY_GROUP } from "../compile/node-resources";
 import { CLUSTER, GROUP, ROLE_POLICY, TAG, TEMPLATE } from "../provider-model";
 import { controllers, isAutoModeCluster } from "./karpenter";
 
@@ -53,7 +53,8 @@ const LOGGED_CLUSTER: Kind = {
   identify: (name, setting) => inRegion(name.replace(LOGS, "$1"), setting),
 };
 const CLUSTER_GROUP: Kind = { types: [CLUSTER], namedBy: ["vpc_config.cluster_security_group_id"] };
-const NODE_GROUPS = byId(SECURITY_GROUP);
+const OWN_GROUP = byId(SECURITY_GROUP);
+const GROUP_RULES = [INGRESS_RULE, EGRESS_RULE, OLDER_RULE];
 const VPC = byId("aws_vpc");
 const SUBNET = byId("aws_subnet");
 const TABLE = byId("aws_route_table");
@@ -139,10 +140,12 @@ export const planLinks: PlanLinks = {
       when: (logs) => LOGS.test(textAt(logs, "name") ?? ""),
     }),
 
-    ...uses(TEMPLATE, ["vpc_security_group_ids", "network_interfaces.security_groups"], NODE_GROUPS, {
+    ...uses(TEMPLATE, ["vpc_security_group_ids", "network_interfaces.security_groups"], OWN_GROUP, {
       when: (_, { fromPool }) => fromPool,
     }),
-    ...extend([INGRESS_RULE, EGRESS_RULE], "security_group_id", NODE_GROUPS),
+    ...uses(CLUSTER, "vpc_config.security_group_ids", OWN_GROUP),
+    ...extend(GROUP_RULES, "security_group_id", OWN_GROUP),
+    ...extend(GROUP_RULES, "security_group_id", CLUSTER_GROUP),
     ...extend(TAG, "resource_id", CLUSTER_GROUP),
 
     ...uses(CLUSTER, "vpc_config.subnet_ids", SUBNET),

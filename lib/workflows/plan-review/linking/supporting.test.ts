@@ -60,6 +60,45 @@ it("follows a role and a subnet that are outside the plan", async () => {
   expect(notJudged).toEqual(["aws_iam_role_policy_attachment.ci", "aws_nat_gateway.n2"]);
 });
 
+const created = (address, after) => shownResource(address, { after });
+const rule = (security_group_id, port, type = "ingress") =>
+  deleted("aws_security_group_rule.r", { security_group_id, type, from_port: port, to_port: port });
+const route = (cidr) => created("aws_route.r", { route_table_id: "rtb-1", destination_cidr_block: cidr });
+const association = (subnet_id) =>
+  created("aws_route_table_association.new", { subnet_id, route_table_id: "rtb-1" });
+const policy = (Effect) =>
+  created("aws_iam_role_policy.p", { role: "nodes", policy: JSON.stringify({ Statement: [{ Effect }] }) });
+
+it.each([
+  ["a new policy that allows", policy("Allow"), ["none"]],
+  ["a new policy that denies", policy("Deny"), ["unknown"]],
+  ["a deleted rule of the nodes' security group", rule("sg-nodes", 10250), ["unknown"]],
+  ["a deleted rule of the control plane's", rule("sg-api", 443), ["unknown"]],
+  ["a deleted rule of the group that EKS creates", rule("sg-eks", 443), ["unknown"]],
+  ["a deleted rule of another group", rule("sg-db", 5432), []],
+  ["a deleted rule for SSH to the nodes", rule("sg-nodes", 22), ["none"]],
+  ["a deleted rule for SSH from the nodes", rule("sg-nodes", 22, "egress"), ["unknown"]],
+  ["a deleted group that nodes still use", deleted("aws_security_group.n", { id: "sg-nodes" }), ["unknown"]],
+  ["a new default route", route("0.0.0.0/0"), ["none"]],
+  ["a new route that takes traffic from the default one", route("10.0.0.0/8"), ["unknown"]],
+  ["a route table for a subnet that has nodes", association("subnet-2"), ["unknown"]],
+])("assesses %s on EKS", async (_, change, levels) => {
+  const { clusters } = await splitPlan(
+    shownPlan([
+      eks("a", { vpc_config: [{ security_group_ids: ["sg-api"], cluster_security_group_id: "sg-eks" }] }),
+      group("x", {
+        node_role_arn: "arn:aws:iam::111122223333:role/nodes",
+        launch_template: [{ id: "lt-1" }],
+        subnet_ids: ["subnet-1", "subnet-2"],
+      }),
+      unchangedResource("aws_launch_template.t", { id: "lt-1", vpc_security_group_ids: ["sg-nodes"] }),
+      unchangedResource("aws_route_table_association.a", { subnet_id: "subnet-1", route_table_id: "rtb-1" }),
+      change,
+    ]),
+  );
+  expect(await levelsOf(clusters[0])).toEqual(levels);
+});
+
 it("takes a network's firewall rules and routers only if they serve the nodes", async () => {
   const network = "https://www.googleapis.com/compute/v1/projects/one/global/networks/main";
   const { notJudged } = await splitPlan(
