@@ -262,6 +262,40 @@ describe("when the baseline moves, a bulk edit", () => {
     await expectToFinish(round, dev);
   });
 
+  it("follows the edits of a revert", async () => {
+    const [dev] = await hubs("dev");
+    const { change: undo } = await recordDrift(
+      dev,
+      (own) => withField(own, ["pools", 1, "size", "max"], 15),
+      "revert",
+    );
+    const round = await editRound(api, SMALL, [dev]);
+    const kept = await api.ok(api.save(undo, { design: (await baselineOf(dev)).design }));
+    expect(await round.part(dev)).toMatchObject({ obstacle: null, changes: [{ status: "draft" }] });
+    await api.ok(api.save(kept, { design: undo.design }));
+    expect(await round.part(dev)).toMatchObject(BLOCKED);
+  });
+
+  it("waits for a revert that would turn a template's old value into an override", async () => {
+    const { pools } = hub("dev");
+    const { id } = await api.post("/templates", {
+      cloud: "gke",
+      kind: "pool",
+      name: "Small",
+      values: pools[1],
+    });
+    const linked = (name) =>
+      withField(hub(name), ["pools", 1, "template"], { id, name: "Small", version: 1 });
+    const [dev, other] = [await api.live(linked("dev")), await api.live(linked("other"))];
+    await api.call("PATCH", `/templates/${id}`, { version: 1, values: capped({ pools }).pools[1] });
+    const { change: undo } = await recordDrift(dev, capped, "revert");
+    await recordDrift(other, (design) => withField(design, ["pools", 1, "diskSizeGb"], 333), "revert");
+    const round = await editRound(api, { template: id }, [dev, other]);
+    expect(await round.parts()).toMatchObject([BLOCKED, { obstacle: null }]);
+    await api.apply(undo);
+    await expectToFinish(round, dev);
+  });
+
   it("waits for the rest of a revert that was partly applied", async () => {
     const [dev] = await hubs("dev");
     const both = (design) => withField(capped(design), ["pools", 0, "size", "max"], 9);

@@ -194,12 +194,14 @@ export function updateChange(
       return toChange(change);
     if (row.cluster.ownTerraform) return describePlan(tx, caller, change, text);
     await touchCluster(tx, row.cluster, loaded);
-    return writeChange(tx, change, {
+    const saved = await writeChange(tx, change, {
       ...text,
       ...(loaded && planColumns(await runReview(tx, row.cluster, loaded, change.baseline), row)),
       ...(loaded && row.roundId && { edited: true }),
       ...(await editedBy(tx, caller, change)),
     });
+    if (loaded && row.revertsDrift) await replanEdits(tx, caller, row.cluster);
+    return saved;
   });
 }
 
@@ -232,6 +234,7 @@ export function rebaseChange(
       ...(await editedBy(tx, caller, change)),
     });
     if (editId) await planEdit(tx, caller, cluster, editId);
+    if (change.row.revertsDrift) await replanEdits(tx, caller, cluster);
     return toChange(await reloadChange(tx, change));
   });
 }

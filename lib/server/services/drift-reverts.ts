@@ -1,7 +1,8 @@
 /** A baseline holds drift until the change that reverts it is applied, so a cluster can seem to have an edit that it will lose. */
 import { dequal as equal } from "dequal";
+import type { Design } from "../../design/design";
 import { mergeDesigns } from "../../design/merge";
-import type { BulkEdit } from "../../workflows/bulk-edit/edit";
+import { isTemplateUpdate, type BulkEdit } from "../../workflows/bulk-edit/edit";
 import type { Transaction } from "../db";
 import { loadEdit } from "./bulk-edits";
 import { IS_OPEN } from "./change-writes";
@@ -22,10 +23,13 @@ export async function revertObstacles(
     const apply = await loadEdit(client, row.teamId, edit, [now.design, design]);
     const edited = apply({ cloud, design: now.design });
     if (edited.problems.length > 0) continue;
-    const reverted = cloud.schema.safeParse(
-      mergeDesigns(cloud, baseline.design, design, edited.design).design,
-    ).data;
-    const again = reverted && apply({ cloud, design: reverted });
+    const revert = (other: Design) =>
+      cloud.schema.safeParse(mergeDesigns(cloud, baseline.design, design, other).design).data;
+    const reverted = revert(edited.design);
+    // A second update from a template changes nothing, because the undone value has become an override. So its result
+    // is compared with that of reverting first.
+    const start = isTemplateUpdate(edit) ? revert(now.design) : reverted;
+    const again = start && apply({ cloud, design: start });
     if (again?.problems.length === 0 && equal(again.design, reverted)) continue;
     obstacles.set(
       row.clusterId,

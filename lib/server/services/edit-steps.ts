@@ -148,7 +148,7 @@ export async function planEdit(
   await markPlanned(tx, cluster, rolloutId, obstacle);
 }
 
-/** For a locked cluster on which a revert of drift has just been opened or closed. */
+/** For a locked cluster on which a revert of drift has just been opened, edited or closed. */
 export async function replanEdits(tx: Transaction, actor: Actor, cluster: ClusterRow): Promise<void> {
   const where = { clusterId: cluster.id, kind: "edit" as const, ...UNFINISHED };
   for (const { id } of await tx.rollout.findMany({ where, orderBy: { id: "asc" } }))
