@@ -72,6 +72,7 @@ describe("the preview of a bulk edit", () => {
 
   it.each([
     [{ pools: {}, set: { "kubelet.maxpods": 20 } }, "Did you mean kubelet.maxPods?"],
+    [{ pools: { name: "bn-*" }, remove: true }, "No pool of the round's clusters matches"],
     [{ template: "gone" }, "This template does not exist."],
   ])("refuses %j, and so does the round", async (edit, message) => {
     for (const path of ["/rounds/preview", "/rounds"])

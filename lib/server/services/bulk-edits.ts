@@ -74,11 +74,11 @@ export async function requireMatch(edit: BulkEdit, clusters: { baselineRevisionI
   }
   if (pools)
     rejectInput(
-      `No pool of the round's clusters matches ${JSON.stringify(pools)}, so no round was created. Check the selector.`,
+      `No pool of the round's clusters matches ${JSON.stringify(pools)}. Check the selector.`,
       "edit.pools",
     );
   rejectInput(
-    `Nothing in the round's clusters is linked to ${edit.templateName}, so no round was created. Link pools or clusters to it first.`,
+    `Nothing in the round's clusters is linked to ${edit.templateName}. Link pools or clusters to it first.`,
     "edit.template",
   );
 }

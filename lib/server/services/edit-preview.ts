@@ -16,7 +16,7 @@ import { logError } from "../log";
 import { isOutage } from "../outage";
 import { readStoredDesign, today } from "../stored";
 import { offloadFor } from "../workers/offload";
-import { loadEdit, resolveEdit } from "./bulk-edits";
+import { loadEdit, requireMatch, resolveEdit } from "./bulk-edits";
 import { runReview } from "./change-writes";
 import { loadBaseline } from "./changes";
 
@@ -155,10 +155,11 @@ async function nextBatch(clusterIds: string[]) {
 export async function previewEdit(
   { teamId }: Caller,
   given: BulkEdit,
-  clusters: { id: string; cloud: string }[],
+  clusters: { id: string; cloud: string; baselineRevisionId: string | null }[],
   offset: number,
 ): Promise<EditPreview> {
   const edit = await resolveEdit(db(), teamId, given, clusters);
+  if (offset === 0) await requireMatch(edit, clusters);
   const { ids, bytes } = await nextBatch(
     clusters.slice(offset, offset + EDIT_PREVIEW_SIZE).map(({ id }) => id),
   );
