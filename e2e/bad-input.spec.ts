@@ -27,18 +27,34 @@ test("bad input in a form is named at its field, and the draft survives it", asy
   expect(await api.storedDesign(shopDraft)).toEqual(shopDraft.design);
 });
 
-test("a toast is shown once, and stays while it is pointed at", async ({ page, shopDraft, designer }) => {
+test("a toast is shown once, stays long enough to be read, and can be dismissed", async ({
+  page,
+  shopDraft,
+  designer,
+}) => {
   await designer.open(shopDraft.id);
   await designer.select("web");
   await designer.set("Disk size", "many");
   await page.clock.install();
   await designer.button("Review and export").click({ clickCount: 2 });
-  const toast = page.getByRole("region", { name: "Notifications" }).getByText("Correct or discard");
+  const toasts = page.getByRole("region", { name: "Notifications" });
+  const [toast, dismiss] = [toasts.getByText("Correct or discard"), toasts.getByLabel("Dismiss")];
+  await expect(toasts.getByRole("img", { name: "Error" })).toBeVisible();
+  await page.clock.fastForward(6000);
   await toast.hover();
-  await page.clock.runFor(5000);
-  await expect(toast).toBeVisible();
+  await page.clock.fastForward(20_000);
+  await dismiss.focus();
   await page.mouse.move(0, 0);
-  await page.clock.runFor(5000);
+  await page.clock.runFor(50);
+  await page.clock.fastForward(20_000);
+  await expect(toast).toBeVisible();
+  await page.keyboard.press("Enter");
+  await expect(toast).toBeHidden();
+
+  await designer.button("Review and export").click();
+  await expect(toast).toBeVisible();
+  await page.clock.runFor(50);
+  await page.clock.fastForward(20_000);
   await expect(toast).toBeHidden();
 });
 

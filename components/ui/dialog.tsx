@@ -35,8 +35,11 @@ export function Dialog({
       <Primitive.Portal>
         <Primitive.Overlay className="fixed inset-0 z-40 bg-scrim" />
         <Primitive.Content
-          // A stray click must not throw away what was entered.
-          onInteractOutside={(event) => (edited || ignoreOutsideClicks) && event.preventDefault()}
+          // A stray click must not throw away what was entered, and a click on a toast is meant for the toast.
+          onInteractOutside={(event) =>
+            (edited || ignoreOutsideClicks || (event.target as Element).closest("[data-toast]")) &&
+            event.preventDefault()
+          }
           onCloseAutoFocus={() => opener?.focus()}
           className={clsx("popup fixed inset-x-4 top-[12vh] mx-auto", wide ? "max-w-2xl" : "max-w-md")}
         >
