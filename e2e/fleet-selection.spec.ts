@@ -34,6 +34,8 @@ test("selected clusters are tagged, filtered, and given a pool in waves from a t
   await page.getByLabel("Pool name").fill("ci");
   await designer.inspector.getByRole("textbox", { name: /^Maximum .* in total/ }).fill("12");
   await fleet.choose(page.getByRole("combobox", { name: "Form waves by tag" }), "environment");
+  await page.getByRole("link", { name: "Skip to content" }).press("Enter");
+  await expect(page).toHaveURL(/#clusters=/);
   await page.reload();
   await expect(page.getByRole("region", { name: "New values" })).toContainText("12");
   await audit(page, "bulk edit");

@@ -17,8 +17,9 @@ import { groupBy } from "@/lib/design/collections";
 import { describeValue } from "@/lib/design/describe-value";
 import type { Field } from "@/lib/design/fields";
 import type { PoolList } from "@/lib/design/path";
-import { listOf, plural } from "@/lib/design/words";
+import { listOf } from "@/lib/design/words";
 import type { Cloud } from "@/lib/engine/cloud";
+import { counted } from "@/lib/workflows/bulk-edit/counts";
 import type { Input, Setting } from "./draft";
 import { appliesTo, currentValues, namerOf, type Target } from "./targets";
 
@@ -48,7 +49,7 @@ function CurrentEntries({ values, noun, removed, onChange }: EntriesProps) {
             checked={removed.includes(key)}
             onChange={(on) => onChange(on ? [...removed, key] : removed.filter((other) => other !== key))}
           >
-            Remove {key} from {plural(own.length, noun)}{" "}
+            Remove {key} from {counted(own.length, noun)}{" "}
             <span className="text-faint">
               ({listOf([...new Set(own.map(([, value]) => String(value)))], 3)})
             </span>
@@ -150,7 +151,7 @@ export function BulkField({ field, label, list, clouds, targets, edited, setting
         {idle.length > 0 && (
           <Warning>
             This setting has no effect on {listOf(namerOf(edited)(idle), 3)}, so the edit is blocked on{" "}
-            {plural(new Set(idle.map(({ design }) => design)).size, "cluster")}.
+            {counted(new Set(idle.map(({ design }) => design)).size, "cluster")}.
           </Warning>
         )}
         {setting && (

@@ -12,8 +12,8 @@ import { CardSection } from "@/components/ui/section";
 import type { ClusterEditPreview } from "@/lib/api/bulk-edit";
 import { sortedBy } from "@/lib/design/collections";
 import type { Field } from "@/lib/design/fields";
-import { plural } from "@/lib/design/words";
 import { formatOf } from "@/lib/workflows/bulk-edit/check";
+import { counted } from "@/lib/workflows/bulk-edit/counts";
 import { LIST_OF_KIND, type TeamTemplate } from "@/lib/workflows/templates/template";
 import { BulkInspector } from "./bulk-inspector";
 import {
@@ -120,7 +120,7 @@ export function EditForm({ clusters, areSelected, leftOut }: Candidates) {
             <BulkInspector
               key={part}
               {...{ list, clouds, targets, edited, settings }}
-              title={action === "add" ? "The new pool" : plural(targets.length, list ? "pool" : "cluster")}
+              title={action === "add" ? "The new pool" : counted(targets.length, list ? "pool" : "cluster")}
               canRename={
                 action === "set" && new Set(targets.map(({ design }) => design)).size === targets.length
               }

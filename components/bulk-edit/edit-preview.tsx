@@ -15,7 +15,8 @@ import { Section } from "@/components/ui/section";
 import { toast } from "@/components/ui/toast";
 import type { ClusterEditPreview } from "@/lib/api/bulk-edit";
 import type { RoundBody } from "@/lib/api/rounds";
-import { listOf, plural } from "@/lib/design/words";
+import { listOf } from "@/lib/design/words";
+import { counted, countedOf } from "@/lib/workflows/bulk-edit/counts";
 import { totalsOf } from "@/lib/workflows/bulk-edit/groups";
 
 /** The round exists by now, so a failure must still lead to its page, and not to a second round. */
@@ -32,8 +33,8 @@ const wavesText = (waves: RoundBody["waves"]) =>
   waves
     .map(({ name, clusterIds, soakHours }, i) => {
       const wait =
-        i < waves.length - 1 && soakHours > 0 ? `, then ${plural(soakHours, "hour")} of soak time` : "";
-      return `${name} (${plural(clusterIds.length, "cluster")}${wait})`;
+        i < waves.length - 1 && soakHours > 0 ? `, then ${counted(soakHours, "hour")} of soak time` : "";
+      return `${name} (${counted(clusterIds.length, "cluster")}${wait})`;
     })
     .join(" → ");
 
@@ -76,10 +77,10 @@ export function EditPreview({ body, clusters, onBack }: Props) {
       <PageHeading title={`Preview: ${body.name}`} actions={actions}>
         <span role="status">
           {isBusy && create.variables
-            ? `${submitted} of ${plural(changed, "change")} submitted…`
+            ? `${countedOf(submitted, changed, "change")} submitted…`
             : changed === 0
-              ? "This edit would not change any cluster."
-              : `This round would open ${plural(changed, "change")}. Nothing has been created yet.`}
+              ? `This edit would not change any cluster${blocked > 0 ? ` now. It is blocked on ${counted(blocked, "cluster")}` : ""}.`
+              : `This round would open ${counted(changed, "change")}. Nothing has been created yet.`}
         </span>
       </PageHeading>
       <ErrorNotice error={create.error && withoutPaths(create.error)} />

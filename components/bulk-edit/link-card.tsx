@@ -9,8 +9,9 @@ import { Labeled } from "@/components/ui/text-field";
 import type { Template } from "@/lib/api/templates";
 import { groupBy } from "@/lib/design/collections";
 import type { PoolList } from "@/lib/design/path";
-import { listOf, plural } from "@/lib/design/words";
+import { listOf } from "@/lib/design/words";
 import type { Cloud } from "@/lib/engine/cloud";
+import { counted } from "@/lib/workflows/bulk-edit/counts";
 import { overridesOf } from "@/lib/workflows/templates/overrides";
 import type { Target } from "./targets";
 
@@ -42,12 +43,12 @@ function Outcome({ list, targets, template }: Pick<Props, "list" | "targets"> & 
   return (
     <div className="space-y-3 bg-page p-4">
       <p role="status" className="font-medium">
-        {plural(linking.length, noun)} will be linked
-        {already > 0 && `, and ${plural(already, `${noun} is`, `${noun}s are`)} already`}
+        {counted(linking.length, noun)} will be linked
+        {already > 0 && `, and ${counted(already, `${noun} is`, `${noun}s are`)} already linked`}
       </p>
       {others.length > 0 && (
         <Notice tone="warn">
-          {plural(others.length, noun)} will stop following {listOf([...new Set(others)], 3)}.
+          {counted(others.length, noun)} will stop following {listOf([...new Set(others)], 3)}.
         </Notice>
       )}
       {linking.length > 0 && (
@@ -62,7 +63,7 @@ function Outcome({ list, targets, template }: Pick<Props, "list" | "targets"> & 
           <li key={same[0].label} className="wrap-anywhere">
             <p className="flex justify-between gap-3">
               <span className="font-medium">{same[0].label}</span>
-              <span className="shrink-0 text-soft">{plural(same.length, noun)}</span>
+              <span className="shrink-0 text-soft">{counted(same.length, noun)}</span>
             </p>
             <p className="line-clamp-2 text-soft">
               {listOf([...new Set(same.map(({ value }) => value))], 3)}

@@ -7,8 +7,9 @@ import { ShowMoreList } from "@/components/ui/show-more";
 import { Labeled } from "@/components/ui/text-field";
 import { groupBy, sortedBy, sumOf } from "@/lib/design/collections";
 import type { PoolList } from "@/lib/design/path";
-import { listOf, plural } from "@/lib/design/words";
+import { listOf } from "@/lib/design/words";
 import { whole } from "@/lib/engine/estimate/format";
+import { counted } from "@/lib/workflows/bulk-edit/counts";
 import { TRAITS, type PoolSelector, type Trait } from "@/lib/workflows/bulk-edit/edit";
 import { matchesSelector, type SelectablePool } from "@/lib/workflows/bulk-edit/select";
 import { selectorOf } from "./draft";
@@ -136,7 +137,7 @@ export function Matches({ members, list, selector }: Props) {
               {listOf(distinct(pools.flatMap(({ machineTypes }) => machineTypes)), 2)}
             </span>
             <span className="text-right text-xs text-soft">
-              {pools.length > 1 ? plural(pools.length, "cluster") : pools[0].cluster}
+              {pools.length > 1 ? counted(pools.length, "cluster") : pools[0].cluster}
             </span>
           </li>
         )}

@@ -10,7 +10,8 @@ import { Button, ButtonLink, IconButton } from "@/components/ui/button";
 import { lazyView } from "@/components/ui/lazy-view";
 import type { ClusterSummary } from "@/lib/api/clusters";
 import { uniqueBy } from "@/lib/design/collections";
-import { listOf, plural } from "@/lib/design/words";
+import { listOf } from "@/lib/design/words";
+import { counted } from "@/lib/workflows/bulk-edit/counts";
 
 const TagsDialog = lazyView(async () => (await import("./tags-dialog")).TagsDialog);
 
@@ -52,7 +53,7 @@ export function SelectionBar({ selection: { clusters, clear } }: { selection: Cl
       className="popup sticky bottom-4 z-20 flex flex-wrap items-center gap-2 py-2 pr-2 pl-4"
     >
       <p role="status" className="min-w-0 flex-1 basis-48 truncate">
-        <span className="mr-2 font-medium">{plural(ids.length, "cluster")} selected</span>{" "}
+        <span className="mr-2 font-medium">{counted(ids.length, "cluster")} selected</span>{" "}
         <span className="text-faint">{listOf(clusters.map(({ name }) => name))}</span>
       </p>
       {ids.length === 2 && (

@@ -10,8 +10,9 @@ import { ErrorNotice, Notice } from "@/components/ui/notice";
 import { Empty } from "@/components/ui/states";
 import type { ClusterSummary } from "@/lib/api/clusters";
 import { groupBy } from "@/lib/design/collections";
-import { listOf, plural } from "@/lib/design/words";
+import { listOf } from "@/lib/design/words";
 import { whole } from "@/lib/engine/estimate/format";
+import { counted } from "@/lib/workflows/bulk-edit/counts";
 import type { NewRound } from "./use-new-round";
 
 export interface Candidates {
@@ -57,7 +58,7 @@ export function WithCandidates({ title, ids, obstacleOf, children }: CandidatesP
     why ? `${why}: ${listOf(own.map(({ name }) => name))}.` : [],
   );
   const missing = wanted ? wanted.size - found.length : 0;
-  if (missing > 0) reasons.push(`No longer in this team's fleet: ${plural(missing, "cluster")}.`);
+  if (missing > 0) reasons.push(`No longer in this team's fleet: ${counted(missing, "cluster")}.`);
   const clusters = byObstacle.get(undefined);
   if (!clusters)
     return (

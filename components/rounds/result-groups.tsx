@@ -7,9 +7,10 @@ import { Badge } from "@/components/ui/badge";
 import { Figure } from "@/components/ui/figure";
 import { ShowMoreList } from "@/components/ui/show-more";
 import { groupBy, uniqueBy } from "@/lib/design/collections";
-import { listOf, plural } from "@/lib/design/words";
+import { listOf } from "@/lib/design/words";
 import { whole } from "@/lib/engine/estimate/format";
 import type { Headline } from "@/lib/engine/headline";
+import { counted } from "@/lib/workflows/bulk-edit/counts";
 import {
   costChangeText,
   groupResults,
@@ -44,19 +45,19 @@ export function ResultTotals({ items }: { items: ClusterResult[] }) {
     [
       "Pools changed",
       `${whole(pools)} of ${whole(poolCount)}`,
-      everyPool > 0 && <span className="text-warn">Every pool of {plural(everyPool, "cluster")}</span>,
+      everyPool > 0 && <span className="text-warn">Every pool of {counted(everyPool, "cluster")}</span>,
     ],
     [
       "Worst impact",
       changed > 0 ? <Badge key="impact" wraps {...IMPACT_BADGES[totals.level]} /> : "None",
       joined(
-        totals.level !== "none" && `On ${plural(totals.atLevel, "cluster")}`,
-        totals.destructive > 0 && plural(totals.destructive, "destructive action"),
+        totals.level !== "none" && `On ${counted(totals.atLevel, "cluster")}`,
+        totals.destructive > 0 && counted(totals.destructive, "destructive action"),
       ),
     ],
     [
       "New findings",
-      joined(errors > 0 && plural(errors, "error"), warnings > 0 && plural(warnings, "warning")) ||
+      joined(errors > 0 && counted(errors, "error"), warnings > 0 && counted(warnings, "warning")) ||
         "No errors or warnings",
     ],
     ["Change in monthly cost", costChangeText(totals.cost)],
@@ -90,7 +91,7 @@ export function ResultLine({ item: { clusterName, result, matched = [] } }: { it
       <span className="font-medium text-ink sm:min-w-28">{clusterName}</span>
       <span className="min-w-0 flex-1 basis-40 text-xs text-faint">
         {listOf(result?.pools ?? matched, 8)}
-        {idle > 0 && ` (no change to ${plural(idle, "matched pool")})`}
+        {idle > 0 && ` (no change to ${counted(idle, "matched pool")})`}
       </span>
       {cost !== "No change" && <span className="text-xs text-soft tabular-nums">{cost}</span>}
     </span>
@@ -169,7 +170,7 @@ function GroupHeading({
   return (
     <div className="space-y-1.5 border-b bg-page px-4 py-3 wrap-anywhere">
       <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
-        <h3 className="font-semibold">{plural(items.length, "cluster")}</h3>
+        <h3 className="font-semibold">{counted(items.length, "cluster")}</h3>
         {result ? (
           <>
             <Badge {...IMPACT_BADGES[result.level]} />
@@ -177,11 +178,11 @@ function GroupHeading({
               <Badge
                 tone="bad"
                 icon={OctagonX}
-                label={plural(result.destructive, "destructive action") + each}
+                label={counted(result.destructive, "destructive action") + each}
               />
             )}
             {result.pools.length > 0 && (
-              <span className="text-soft">{plural(result.pools.length, "pool") + each}</span>
+              <span className="text-soft">{counted(result.pools.length, "pool") + each}</span>
             )}
             <span className="text-soft tabular-nums max-sm:w-full sm:ml-auto">
               <span className="text-faint">Monthly cost:</span> {costChangeText(totals.cost)}

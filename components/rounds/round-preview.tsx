@@ -12,7 +12,8 @@ import { CardSection } from "@/components/ui/section";
 import { ShowMoreList } from "@/components/ui/show-more";
 import { UPGRADE_BADGES } from "@/components/upgrades/progress";
 import type { ClusterPreview } from "@/lib/api/rounds";
-import { listOf, plural } from "@/lib/design/words";
+import { listOf } from "@/lib/design/words";
+import { counted, countedOf } from "@/lib/workflows/bulk-edit/counts";
 import { createRound, type Previewed } from "./use-new-round";
 
 function ClusterRow({
@@ -95,8 +96,8 @@ export function RoundPreviewView({ body, clusters, onBack }: Previewed<ClusterPr
   return (
     <>
       <PageHeading title={`Preview: ${name}`} actions={actions}>
-        This round would upgrade {changed.length} of {plural(clusters.length, "cluster")} to {target} in{" "}
-        {plural(stepCount, "step")}. Each step becomes a draft change, which you review and apply yourself.
+        This round would upgrade {countedOf(changed.length, clusters.length, "cluster")} to {target} in{" "}
+        {counted(stepCount, "step")}. Each step becomes a draft change, which you review and apply yourself.
         Nothing has been created yet.
       </PageHeading>
       <ErrorNotice error={create.error && withoutPaths(create.error)} />
@@ -109,7 +110,7 @@ export function RoundPreviewView({ body, clusters, onBack }: Previewed<ClusterPr
       )}
       {waves.map(({ name, soakHours, clusterIds }, i) => {
         const members = new Set(clusterIds);
-        const soak = i < waves.length - 1 && `Soak time before the next wave: ${plural(soakHours, "hour")}`;
+        const soak = i < waves.length - 1 && `Soak time before the next wave: ${counted(soakHours, "hour")}`;
         return (
           <CardSection
             key={i}

@@ -9,7 +9,8 @@ import { toast } from "@/components/ui/toast";
 import type { ReviewedCluster, ReviewedRound, RoundChange, RoundVerdict } from "@/lib/api/round-reviews";
 import type { Round } from "@/lib/api/rounds";
 import { groupBy } from "@/lib/design/collections";
-import { listOf, plural } from "@/lib/design/words";
+import { listOf } from "@/lib/design/words";
+import { counted, countedOf } from "@/lib/workflows/bulk-edit/counts";
 import { canReview, nounOf, openChangesOf } from "./clusters";
 import { useSkippedDialog } from "./skipped-dialog";
 import { SubmitButton } from "./submit-button";
@@ -72,8 +73,8 @@ function Verdict({ round, shown, unseen, reviewerId }: Props) {
       body,
     );
     const done = approves
-      ? `You approved ${plural(reviewed, noun)}.`
-      : `Your request blocks ${plural(reviewed, noun)}.`;
+      ? `You approved ${counted(reviewed, noun)}.`
+      : `Your request blocks ${counted(reviewed, noun)}.`;
     if (skipped.length === 0) toast.success(done);
     else showSkipped(`Your review does not cover ${namesOf(skipped)}`, done, skipped);
   };
@@ -87,9 +88,9 @@ function Verdict({ round, shown, unseen, reviewerId }: Props) {
           worsened: approval.worsened.map((reason) => `${clusterName}: ${reason}`),
         }))}
         subject={{
-          approveLabel: `Approve ${plural(awaiting.length, noun)}`,
-          summary: `This review covers the files of ${plural(awaiting.length, noun)} on ${plural(clusterCount(awaiting), "cluster")}: ${namesOf(awaiting)}.`,
-          scope: `${plural(reviewable.length, noun)} on ${namesOf(reviewable)}`,
+          approveLabel: `Approve ${counted(awaiting.length, noun)}`,
+          summary: `This review covers the files of ${counted(awaiting.length, noun)} on ${counted(clusterCount(awaiting), "cluster")}: ${namesOf(awaiting)}.`,
+          scope: `${counted(reviewable.length, noun)} on ${namesOf(reviewable)}`,
           warning:
             uncovered.length > 0
               ? `Your approval does not cover every ${noun} of ${namesOf(uncovered)}. It leaves out drafts, ${noun}s that you are an author of, and ${noun}s that were submitted after this page showed them.`
@@ -120,7 +121,7 @@ function Tally({ changes, noun }: { changes: RoundChange[]; noun: string }) {
   return (
     <div className="space-y-1.5 wrap-anywhere">
       <p className="font-medium">
-        {approved} of {plural(changes.length, `open ${noun}`)}{" "}
+        {countedOf(approved, changes.length, `open ${noun}`)}{" "}
         {changes.some(({ approval }) => approval.required > 0) ? "approved" : "submitted"}
       </p>
       {[...verdicts].map(([key, own]) => (
@@ -128,8 +129,8 @@ function Tally({ changes, noun }: { changes: RoundChange[]; noun: string }) {
           {own[0].approves ? <Check className="mt-0.75 text-good" /> : <X className="mt-0.75 text-bad" />}
           {own[0].name}{" "}
           {own[0].approves
-            ? `approved ${plural(own.length, noun)}`
-            : `requested changes on ${plural(clusterCount(own), "cluster")}`}
+            ? `approved ${counted(own.length, noun)}`
+            : `requested changes on ${counted(clusterCount(own), "cluster")}`}
         </p>
       ))}
       {[...waiting].map(([text, own]) => (

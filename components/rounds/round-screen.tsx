@@ -18,7 +18,8 @@ import { roundBadge, roundProgress } from "@/components/upgrades/progress";
 import { StepComments } from "@/components/upgrades/review-feedback";
 import type { RoundReview } from "@/lib/api/round-reviews";
 import type { Round } from "@/lib/api/rounds";
-import { listOf, plural } from "@/lib/design/words";
+import { listOf } from "@/lib/design/words";
+import { counted, countedOf } from "@/lib/workflows/bulk-edit/counts";
 import { BreadthNotice } from "./breadth-notice";
 import { clustersOf, holdBackUnseen, nounOf, openChangesOf, resultRows, submissionIdsOf } from "./clusters";
 import { EditSummary } from "./edit-summary";
@@ -37,8 +38,8 @@ function CancelButton({ round: { id, kind, name, clusters, finished } }: { round
   const [asking, setAsking] = useState(false);
   const effect =
     kind === "edit"
-      ? `This closes the open changes on ${plural(clusters - finished, "cluster")}. Applied changes are not rolled back.`
-      : `This abandons ${plural(clusters - finished, "unfinished upgrade")} and closes the remaining steps. Applied steps are not rolled back. If an upgrade turned off an AKS auto-upgrade channel, Slipway opens a change to turn it on again.`;
+      ? `This closes the open changes on ${counted(clusters - finished, "cluster")}. Applied changes are not rolled back.`
+      : `This abandons ${counted(clusters - finished, "unfinished upgrade")} and closes the remaining steps. Applied steps are not rolled back. If an upgrade turned off an AKS auto-upgrade channel, Slipway opens a change to turn it on again.`;
   return (
     <>
       <Button icon={Ban} onClick={() => setAsking(true)}>
@@ -88,8 +89,9 @@ function RoundPage({ round }: { round: RoundReview }) {
       )}
       {unplanned(round) > 0 && (
         <Notice tone="accent">
-          Slipway has planned the {noun} for {clusters.length - unplanned(round)} of {clusters.length}{" "}
-          clusters so far. The totals and the results cover only those.
+          Slipway has planned the {noun} for{" "}
+          {countedOf(clusters.length - unplanned(round), clusters.length, "cluster")} so far. The totals and
+          the results cover only those.
         </Notice>
       )}
       {unseen.length > 0 && (

@@ -7,7 +7,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { useOpenDialog } from "@/components/ui/dialog-host";
 import type { RoundChange } from "@/lib/api/round-reviews";
 import type { Round } from "@/lib/api/rounds";
-import { plural } from "@/lib/design/words";
+import { counted } from "@/lib/workflows/bulk-edit/counts";
 import { nounOf } from "./clusters";
 import { useSkippedDialog } from "./skipped-dialog";
 import { submitRound } from "./submit-round";
@@ -26,7 +26,7 @@ export function SubmitButton({ round, drafts, reviewerId }: Props) {
   const submit = useMutation({
     async mutationFn() {
       const { submitted, stopped } = await submitRound(round.id, setCount);
-      const description = `Slipway submitted ${plural(submitted, noun)}. These clusters still have drafts.`;
+      const description = `Slipway submitted ${counted(submitted, noun)}. These clusters still have drafts.`;
       if (stopped.length > 0) showSkipped(`Some ${noun}s were not submitted`, description, stopped);
     },
     onError: toastError,
@@ -34,7 +34,7 @@ export function SubmitButton({ round, drafts, reviewerId }: Props) {
   const needsReview = drafts.some(({ approval }) => approval.required > 0);
   // Submitting also plans and submits the clusters that have no draft yet.
   const isPlanned = round.waves.every(({ upgrades }) => upgrades.every(({ planned }) => planned));
-  const label = `Submit ${isPlanned ? plural(drafts.length, noun) : `all ${noun}s`}${needsReview ? " for review" : ""}`;
+  const label = `Submit ${isPlanned ? counted(drafts.length, noun) : `all ${noun}s`}${needsReview ? " for review" : ""}`;
   const losesVote = drafts.some(
     ({ approval }) => reviewerId && approval.required > 0 && !approval.authorIds.includes(reviewerId),
   );
@@ -55,7 +55,7 @@ export function SubmitButton({ round, drafts, reviewerId }: Props) {
       busy={submit.isPending}
       onClick={() => (losesVote ? ask() : submit.mutate())}
     >
-      {submit.isPending ? `Submitted ${count} so far` : label}
+      {submit.isPending ? `Submitted ${counted(count, noun)} so far` : label}
     </Button>
   );
 }

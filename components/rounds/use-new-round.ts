@@ -5,7 +5,7 @@ import { api, fieldError } from "@/components/data/api";
 import type { ClusterSummary } from "@/lib/api/clusters";
 import type { Round, RoundBody } from "@/lib/api/rounds";
 import { forgetUnsent, useUnsent } from "./use-unsent";
-import { EMPTY_PLAN, filledWaves, oneWave, waveOf } from "./wave-plan";
+import { EMPTY_PLAN, filledWaves, ONE_WAVE, waveOf, withRestLast } from "./wave-plan";
 
 export interface Previewed<T> {
   body: RoundBody;
@@ -33,7 +33,11 @@ export async function createRound(body: RoundBody): Promise<string> {
 /** Clusters that the user has already selected start in one wave. */
 export function useNewRound<T>(clusters: ClusterSummary[], areSelected: boolean) {
   const [name, setName] = useUnsent("name", () => "");
-  const [plan, setPlan] = useUnsent("waves", () => (areSelected ? oneWave(clusters) : EMPTY_PLAN));
+  const [kept, setPlan] = useUnsent("waves", () => (areSelected ? ONE_WAVE : EMPTY_PLAN));
+  const plan = useMemo(
+    () => (areSelected ? withRestLast(kept, clusters) : kept),
+    [kept, clusters, areSelected],
+  );
   const [previewedCount, setPreviewedCount] = useState(0);
   const members = useMemo(() => clusters.filter((cluster) => waveOf(plan, cluster)), [clusters, plan]);
   const preview = useMutation({

@@ -14,7 +14,7 @@ import { ShowMore } from "@/components/ui/show-more";
 import { UPGRADE_BADGES } from "@/components/upgrades/progress";
 import type { ReviewedCluster, RoundReview } from "@/lib/api/round-reviews";
 import type { Round } from "@/lib/api/rounds";
-import { plural } from "@/lib/design/words";
+import { counted, countedOf } from "@/lib/workflows/bulk-edit/counts";
 import { upgradeOutcome } from "@/lib/workflows/upgrade/outcome";
 import { ClusterActions } from "./cluster-actions";
 import { clusterHref, clustersIn, nounOf } from "./clusters";
@@ -28,7 +28,7 @@ function UpgradeProgress({ cluster, round }: { cluster: ReviewedCluster; round: 
   return (
     <>
       <Badge {...UPGRADE_BADGES[status]} />
-      {status === "abandoned" && steps > 0 && `after ${applied} of ${plural(steps, "step")}`}
+      {status === "abandoned" && steps > 0 && `after ${countedOf(applied, steps, "step")}`}
     </>
   );
 }
@@ -98,7 +98,7 @@ export function WaveCard({ wave, round }: { wave: RoundReview["waves"][number]; 
     <span className="flex flex-wrap items-center gap-2 text-xs text-faint">
       {wave !== round.waves.at(-1) &&
         soakHours > 0 &&
-        `Soak time before the next wave: ${plural(soakHours, "hour")}`}
+        `Soak time before the next wave: ${counted(soakHours, "hour")}`}
       <Badge
         tone={obstacle ? "neutral" : "good"}
         icon={obstacle ? Lock : LockOpen}

@@ -13,7 +13,8 @@ import type { ClusterSummary } from "@/lib/api/clusters";
 import { MAX_WAVES } from "@/lib/api/rounds";
 import { tagTexts } from "@/lib/api/tags";
 import { countsOf } from "@/lib/design/collections";
-import { listOf, plural } from "@/lib/design/words";
+import { listOf } from "@/lib/design/words";
+import { counted, countedOf } from "@/lib/workflows/bulk-edit/counts";
 import type { NewRound } from "./use-new-round";
 import { place, waveOf, wavesByTag, type WaveForm } from "./wave-plan";
 
@@ -22,6 +23,7 @@ const OUT = "out";
 /** It arranges the clusters that are in the round or, while there are none, all that could be. */
 function WavesByTag({ round: { clusters, members, setPlan } }: { round: NewRound }) {
   const arranged = members.length > 0 ? members : clusters;
+  const others = clusters.filter((cluster) => !arranged.includes(cluster));
   const options = [...new Set(arranged.flatMap(({ tags }) => Object.keys(tags)))].sort().flatMap((tag) => {
     const { waves } = wavesByTag(arranged, tag);
     return waves.length > MAX_WAVES ? [] : { value: tag, hint: listOf(waves.map(({ name }) => name)) };
@@ -35,7 +37,7 @@ function WavesByTag({ round: { clusters, members, setPlan } }: { round: NewRound
       className="h-6.5! w-44! text-xs"
       value={undefined}
       options={options}
-      onChange={(tag) => setPlan(wavesByTag(arranged, tag))}
+      onChange={(tag) => setPlan(place(wavesByTag(arranged, tag), others, OUT))}
     />
   );
 }
@@ -61,7 +63,7 @@ export function WaveFields({ round, defaultName }: { round: NewRound; defaultNam
           <TextField
             label={`Wave ${i + 1} name`}
             error={waveError(wave.key, "name")}
-            help={plural(counts.get(wave.key) ?? 0, "cluster")}
+            help={counted(counts.get(wave.key) ?? 0, "cluster")}
             maxLength={100}
             className="flex-1"
             value={wave.name}
@@ -130,7 +132,7 @@ export function WaveClusters({ round: { plan, setPlan, clusters, members } }: { 
     { value: OUT, label: "Not in this round" },
     ...plan.waves.map(({ key, name }) => ({ value: key, label: name || "Unnamed wave" })),
   ];
-  const count = `${members.length} of ${plural(clusters.length, "cluster")} in this round`;
+  const count = `${countedOf(members.length, clusters.length, "cluster")} in this round`;
   return (
     <Section title="Clusters" aside={<span className="text-xs text-faint">{count}</span>}>
       <div className="mb-3 flex gap-2">

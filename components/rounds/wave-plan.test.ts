@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { filledWaves, place, wavesByTag } from "./wave-plan";
+import { filledWaves, place, wavesByTag, withRestLast } from "./wave-plan";
 
 const tagged = (...values) => values.map((env, i) => ({ id: `c${i}`, tags: env ? { env } : {} }));
 
@@ -16,4 +16,11 @@ it("sends only the waves that have clusters", () => {
     { name: "dev", soakHours: 24, clusterIds: ["c1", "c3"] },
     { name: "prod", soakHours: 0, clusterIds: ["c0"] },
   ]);
+});
+
+it("adds a cluster that the waves lack to the last one, but not a cluster that was left out", () => {
+  const clusters = tagged("dev", "prod", "prod", "dev");
+  const kept = place(wavesByTag(clusters.slice(0, 2), "env"), [clusters[2]], "out");
+  const waves = filledWaves(withRestLast(kept, clusters), clusters);
+  expect(waves.map(({ wave }) => wave.clusterIds)).toEqual([["c0"], ["c1", "c3"]]);
 });

@@ -30,8 +30,15 @@ export const place = (plan: WavePlan, clusters: Tagged[], key: string): WavePlan
   placed: { ...plan.placed, ...Object.fromEntries(clusters.map(({ id }) => [id, key])) },
 });
 
-export const oneWave = (clusters: Tagged[]) =>
-  place({ waves: [{ key: "1", name: "All clusters", soak: "0" }], placed: {} }, clusters, "1");
+export const ONE_WAVE: WavePlan = { waves: [{ key: "1", name: "All clusters", soak: "0" }], placed: {} };
+
+/** A form that was kept across a reload can lack a cluster, such as one that has since fallen behind a template. */
+export const withRestLast = (plan: WavePlan, clusters: Tagged[]) =>
+  place(
+    plan,
+    clusters.filter(({ id }) => !Object.hasOwn(plan.placed, id)),
+    plan.waves.at(-1)?.key ?? "",
+  );
 
 export const waveOf = ({ waves, placed }: WavePlan, { id }: Tagged) =>
   waves.find(({ key }) => key === placed[id]);

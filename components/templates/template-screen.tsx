@@ -18,7 +18,7 @@ import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { toast } from "@/components/ui/toast";
 import type { Template } from "@/lib/api/templates";
-import { plural } from "@/lib/design/words";
+import { counted } from "@/lib/workflows/bulk-edit/counts";
 import { DetailsDialog } from "./details-dialog";
 import { TemplateHistory } from "./history";
 import { KINDS } from "./labels";
@@ -35,7 +35,7 @@ function TemplateMenu({ template }: { template: Template }) {
   const close = () => setDialog(undefined);
   const path = apiPath`/templates/${id}`;
   const used =
-    clusters > 0 ? ` It is used by ${plural(clusters, "cluster")}, whose values stay as they are.` : "";
+    clusters > 0 ? ` It is used by ${counted(clusters, "cluster")}, whose values stay as they are.` : "";
   return (
     <>
       <Menu trigger={<IconButton variant="plain" label="More" icon={Ellipsis} />}>
@@ -124,7 +124,8 @@ export function TemplateScreen({ id }: { id: string }) {
       >
         <Badge icon={KINDS[kind].icon} label={`${cloudLabel(template.cloud)} ${KINDS[kind].noun}`} />
         <span>
-          Version {version} · Used by {plural(clusters, "cluster")} · Updated <Time at={template.updatedAt} />
+          Version {version} · Used by {counted(clusters, "cluster")} · Updated{" "}
+          <Time at={template.updatedAt} />
         </span>
       </PageHeading>
       {description && <p className="max-w-3xl wrap-anywhere whitespace-pre-wrap text-soft">{description}</p>}
@@ -138,13 +139,13 @@ export function TemplateScreen({ id }: { id: string }) {
                 icon={Layers}
                 {...inItsTeam(`/rounds/edit${queryString({ template: id })}`)}
               >
-                Update {plural(behind, "cluster")}
+                Update {counted(behind, "cluster")}
               </ButtonLink>
             )
           }
         >
           <span className="font-medium">
-            {plural(behind, "cluster is", "clusters are")} behind version {version}.
+            {counted(behind, "cluster is", "clusters are")} behind version {version}.
           </span>{" "}
           A round opens one change for each cluster, and keeps its overrides. You see a preview first.
         </Notice>

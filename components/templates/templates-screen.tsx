@@ -11,7 +11,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Empty } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import type { Template } from "@/lib/api/templates";
-import { plural } from "@/lib/design/words";
+import { counted } from "@/lib/workflows/bulk-edit/counts";
 import { BEHIND, KINDS, UP_TO_DATE } from "./labels";
 
 const COLUMNS = ["Template", "Kind", "Version", "Used by", "Updated"];
@@ -43,7 +43,7 @@ function Row({ template }: { template: Template }) {
           <span className="text-faint">No clusters</span>
         ) : (
           <span className="flex items-center gap-2">
-            {plural(clusters, "cluster")}
+            {counted(clusters, "cluster")}
             {behind > 0 ? <Badge {...BEHIND} label={`${behind} behind`} /> : <Badge {...UP_TO_DATE} />}
           </span>
         )}

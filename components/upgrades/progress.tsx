@@ -13,11 +13,12 @@ import { READY_BADGE } from "@/components/change/change-list";
 import { withoutTick } from "@/components/plan/badges";
 import { HeadlineLine, ListedCounts } from "@/components/plan/summary";
 import type { BadgeSpec } from "@/components/ui/badge";
+import { whole } from "@/lib/engine/estimate/format";
 import type { Headline } from "@/lib/engine/headline";
 import type { RoundSummary } from "@/lib/api/rounds";
 import type { Upgrade } from "@/lib/api/upgrades";
-import { plural } from "@/lib/design/words";
 import type { Counts } from "@/lib/terraform/plan/plan";
+import { countedOf } from "@/lib/workflows/bulk-edit/counts";
 import { stageOf, type Stage } from "@/lib/workflows/upgrade/stage";
 import type { StepFacts } from "@/lib/workflows/upgrade/step";
 import { StepDetails } from "./step-details";
@@ -47,9 +48,9 @@ export const roundBadge = ({ status, started }: RoundSummary) =>
 
 export function roundProgress({ kind, target, clusters, finished, upgraded }: RoundSummary): string {
   if (kind === "edit")
-    return `${upgraded} of ${plural(clusters, "cluster")} done${finished > upgraded ? `, ${finished - upgraded} left out` : ""}`;
-  const stopped = finished > upgraded ? `, ${finished - upgraded} stopped before that version` : "";
-  return `${upgraded} of ${plural(clusters, "cluster")} upgraded to ${target}${stopped}`;
+    return `${countedOf(upgraded, clusters, "cluster")} done${finished > upgraded ? `, ${whole(finished - upgraded)} left out` : ""}`;
+  const stopped = finished > upgraded ? `, ${whole(finished - upgraded)} stopped before that version` : "";
+  return `${countedOf(upgraded, clusters, "cluster")} upgraded to ${target}${stopped}`;
 }
 
 interface StepProps {

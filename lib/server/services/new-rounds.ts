@@ -9,10 +9,10 @@ import {
 } from "../../api/rounds";
 import { loadCloud, type CloudId } from "../../clouds/registry";
 import { InputError } from "../../design/problems";
-import { plural } from "../../design/words";
 import { headline } from "../../engine/headline";
 import { supportDates } from "../../kubernetes/releases";
 import { minorOf } from "../../kubernetes/versions";
+import { counted } from "../../workflows/bulk-edit/counts";
 import type { BulkEdit } from "../../workflows/bulk-edit/edit";
 import { planRemainingSteps } from "../../workflows/upgrade/planner";
 import { WARNING } from "../../workflows/upgrade/step";
@@ -178,12 +178,12 @@ export async function createRound(caller: Caller, body: RoundBody): Promise<Roun
         })),
       });
     }
-    const count = plural(ids.length, "cluster");
+    const count = counted(ids.length, "cluster");
     await audit(
       tx,
       caller,
       "round.changed",
-      `Created the round “${name}”, which ${edit ? `edits ${count}` : `upgrades ${count} to ${target}`} in ${plural(waves.length, "wave")}.`,
+      `Created the round “${name}”, which ${edit ? `edits ${count}` : `upgrades ${count} to ${target}`} in ${counted(waves.length, "wave")}.`,
     );
   });
   await planWaiting(id);

@@ -1,7 +1,7 @@
 /** Finds what blocks a rollout's next step, other than missing approvals. */
 import type { RolloutKind } from "../../api/upgrades";
-import { plural } from "../../design/words";
 import { minorOf } from "../../kubernetes/versions";
+import { counted } from "../../workflows/bulk-edit/counts";
 import { upgradeOutcome, type UpgradeOutcome } from "../../workflows/upgrade/outcome";
 import type { Transaction } from "../db";
 import type { RolloutStatus, Wave as WaveRow } from "../generated/client";
@@ -53,7 +53,7 @@ export const pausedText = (kind: RolloutKind) => WORDS[kind].paused;
 function obstacleAfter({ name, soakHours }: WaveRow, kind: RolloutKind, tallies: Tally[]): string | null {
   const lowered = countOf(tallies, "lowered");
   if (lowered > 0)
-    return `The wave “${name}” has ${plural(lowered, "cluster")} that stopped below the round's target version.`;
+    return `The wave “${name}” has ${counted(lowered, "cluster")} that stopped below the round's target version.`;
   if (countOf(tallies, "upgraded") === 0) return `No cluster in the wave “${name}” ${WORDS[kind].reached}.`;
   const finished = Math.max(...tallies.map(({ finishedAt }) => finishedAt?.getTime() ?? 0));
   const soaked = new Date(finished + soakHours * 3_600_000);
@@ -77,7 +77,7 @@ export async function wavesOf(
     const obstacle = wave.openedBy === null ? holdsNext : null;
     const own = tallies.filter(({ waveId }) => waveId === wave.id);
     const left = countOf(own, "unfinished");
-    if (left > 0) holdsNext = `The wave “${wave.name}” has ${plural(left, "cluster")} ${WORDS[kind].left}.`;
+    if (left > 0) holdsNext = `The wave “${wave.name}” has ${counted(left, "cluster")} ${WORDS[kind].left}.`;
     else if (obstacle === null) holdsNext = obstacleAfter(wave, kind, own);
     return { ...wave, obstacle };
   });

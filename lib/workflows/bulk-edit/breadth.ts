@@ -1,6 +1,6 @@
 import { sumOf } from "../../design/collections";
-import { plural } from "../../design/words";
 import { dollars, whole } from "../../engine/estimate/format";
+import { counted } from "./counts";
 import type { BulkEdit } from "./edit";
 import { totalsOf, type ClusterResult } from "./groups";
 
@@ -20,6 +20,6 @@ export function breadthWarnings(edit: BulkEdit, results: ClusterResult[]): strin
     return `${when}, the changed clusters would cost ${dollars(now + cost[end])} per month instead of ${dollars(now)}, which is ${whole((cost[end] / now) * 100)}% more.`;
   });
   const verb = edit.remove ? "removes" : edit.link ? "links" : "changes";
-  const entire = edit.pools && everyPool > 0 && `It ${verb} every pool of ${plural(everyPool, "cluster")}.`;
+  const entire = edit.pools && everyPool > 0 && `It ${verb} every pool of ${counted(everyPool, "cluster")}.`;
   return entire ? [entire, ...rises] : rises;
 }
