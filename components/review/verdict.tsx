@@ -66,7 +66,7 @@ function VerdictDialog({
       description={
         approves
           ? `${summary} Your approval is reset if ${ownTerraform ? "a different plan is submitted" : scope ? "a change is edited, on that cluster only" : "the change is edited"}.`
-          : `${scope ?? "The change"} cannot be applied until you approve it, or until ${ownTerraform ? "a different plan is submitted" : "the design is edited and submitted again"}.`
+          : `${scope ?? "The change"} cannot be applied until you give your approval, or until ${ownTerraform ? "a different plan is submitted" : "the design is edited and submitted again"}.`
       }
       action={{
         label: approves ? "Approve" : "Request changes",
