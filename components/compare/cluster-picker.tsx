@@ -41,11 +41,11 @@ function ClusterList({ otherId, onPick }: Pick<Props, "otherId" | "onPick">) {
         <Command.Empty className="p-4 text-center text-faint">
           {clusters.error ? describeError(clusters.error) : clusters.data ? "No other clusters." : "Loading…"}
         </Command.Empty>
-        {listed.map(({ id, name, cloud, region }) => (
+        {listed.map(({ id, name, cloud, region, identity }) => (
           <Command.Item key={id} value={id} onSelect={() => onPick(id)} className="option">
             <span className="truncate">{name}</span>
-            <span className="ml-auto shrink-0 text-xs text-faint">
-              {cloudLabel(cloud)} {region}
+            <span className="ml-auto max-w-3/5 shrink-0 truncate text-xs text-faint">
+              {[cloudLabel(cloud), region, identity?.account].filter(Boolean).join(" · ")}
             </span>
           </Command.Item>
         ))}

@@ -38,18 +38,21 @@ function ClusterFacts({ cluster }: { cluster: Cluster }) {
 export function CompareClustersScreen() {
   const [param, setParams] = useUrlState();
   const ids = { left: param("left"), right: param("right") };
-  const sides = { left: useSide(ids.left), right: useSide(ids.right) };
+  const sides = {
+    left: useSide(ids.left, ids.right, "first"),
+    right: useSide(ids.right, ids.left, "second"),
+  };
   const pairsText = param("pairs");
   const pairs = useMemo(() => readPairs(pairsText), [pairsText]);
   const [left, right] = [sides.left.side, sides.right.side];
 
   const column = (side: "left" | "right", label: string, otherId?: string) => {
-    const { cluster } = sides[side];
+    const { cluster, label: name } = sides[side];
     return (
       <div className="min-w-0 space-y-2 sm:flex-1">
         <ClusterPicker
           label={label}
-          name={cluster?.name}
+          name={cluster && name}
           otherId={otherId}
           onPick={(id) => setParams({ [side]: id, pairs: undefined })}
         />

@@ -76,7 +76,7 @@ function GroupTable({ selection, ...props }: Props & { group: Group; selection?:
       columns={
         noun
           ? [noun, group.left ?? <NoPool />, <Partner key="partner" {...props} />]
-          : ["Cluster", left.cluster.name, right.cluster.name]
+          : ["Cluster", left.label, right.label]
       }
       differences={ofKind(group, "setting")}
       selection={selection}
@@ -84,7 +84,7 @@ function GroupTable({ selection, ...props }: Props & { group: Group; selection?:
   );
 }
 
-function readOnlyReason({ cluster: { name, ownTerraform, status } }: ClusterSide): string | undefined {
+function readOnlyReason({ label: name, cluster: { ownTerraform, status } }: ClusterSide): string | undefined {
   if (ownTerraform) return `${name} is managed in your own Terraform, so nothing can be copied to it.`;
   return status === "retired" ? `${name} is retired, so nothing can be copied to it.` : undefined;
 }
@@ -114,8 +114,8 @@ export function Comparison(props: Props) {
     ),
   })).filter(({ differences }) => differences.length > 0);
   const clouds = [...new Set([left.cloud.label, right.cloud.label])];
-  const unseen = [left, right].flatMap(({ design: { name, adopted } }) =>
-    (adopted?.plan?.unseenNodes ?? adopted?.unseenNodes ?? []).map((text) => `${name}: ${text}`),
+  const unseen = [left, right].flatMap(({ label, design: { adopted } }) =>
+    (adopted?.plan?.unseenNodes ?? adopted?.unseenNodes ?? []).map((text) => `${label}: ${text}`),
   );
   const notes = [
     clouds.length > 1 && `Only the settings that mean the same on ${listOf(clouds)} are compared.`,
@@ -180,7 +180,7 @@ export function Comparison(props: Props) {
           >
             <DifferenceTable
               label={title}
-              columns={["Setting", left.cluster.name, right.cluster.name]}
+              columns={["Setting", left.label, right.label]}
               differences={differences}
             />
           </Fold>

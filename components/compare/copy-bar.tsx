@@ -22,7 +22,7 @@ interface Props {
 }
 
 export function CopyBar({ from, to, chosen, onClear }: Props) {
-  const { id, name, baselineRevisionId } = to.cluster;
+  const { id, baselineRevisionId } = to.cluster;
   const client = useQueryClient();
   const start = useStartChange(id, "review");
   const copied = useMemo(() => copyDifferences(to, chosen), [to, chosen]);
@@ -35,7 +35,7 @@ export function CopyBar({ from, to, chosen, onClear }: Props) {
           design,
           title: `Copy ${plural(chosen.length, "difference")} from ${from.cluster.name}`,
         });
-      else toast.error(`${name} has changed since this page was loaded. Choose the differences again.`);
+      else toast.error(`${to.label} has changed since this page was loaded. Choose the differences again.`);
     },
     onError: toastError,
   });
@@ -52,7 +52,7 @@ export function CopyBar({ from, to, chosen, onClear }: Props) {
       <div className="flex flex-wrap items-center justify-end gap-2">
         <p className="min-w-0 flex-1 basis-64 pl-1 wrap-anywhere text-soft">
           <span className="font-medium text-ink">{chosen.length} selected.</span> This opens a draft change to{" "}
-          {name}, with the values of {from.cluster.name}.
+          {to.label}, with the values of {from.label}.
         </p>
         <Button variant="quiet" onClick={onClear}>
           Clear

@@ -6,15 +6,18 @@ import type { Change, ChangeSummary } from "@/lib/api/changes";
 import type { Cluster } from "@/lib/api/clusters";
 import type { ListPage } from "@/lib/api/paging";
 import type { Side } from "@/lib/workflows/compare/holder";
+import { labelBeside } from "./labels";
 
 export interface ClusterSide extends Side {
   cluster: Cluster;
+  label: string;
 }
 
 /** Loads a cluster with its baseline or, until it has one, with the design of its newest change. */
-export function useSide(id: string | undefined) {
+export function useSide(id: string | undefined, otherId: string | undefined, position: "first" | "second") {
   const query = useCluster(id);
-  const cluster = query.data;
+  const [cluster, other] = [query.data, useCluster(otherId).data];
+  const label = cluster ? labelBeside(cluster, other, position) : "";
   const code = useCloud(cluster?.cloud);
   const changes = useQuery(
     apiQuery<ListPage<ChangeSummary>>(
@@ -25,8 +28,8 @@ export function useSide(id: string | undefined) {
   const draft = useQuery(apiQuery<Change>(draftId && apiPath`/changes/${draftId}`));
   const [cloud, design] = [code.data, (cluster?.baseline ?? draft.data)?.design];
   const side = useMemo<ClusterSide | undefined>(
-    () => cluster && cloud && design && { cluster, cloud, design, state: cluster.baseline?.state },
-    [cluster, cloud, design],
+    () => cluster && cloud && design && { cluster, label, cloud, design, state: cluster.baseline?.state },
+    [cluster, label, cloud, design],
   );
-  return { cluster, side, queries: [query, code, changes, draft] };
+  return { cluster, label, side, queries: [query, code, changes, draft] };
 }

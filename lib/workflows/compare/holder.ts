@@ -14,6 +14,8 @@ import { isOpaque } from "../../terraform/values";
 import { UNKNOWN_REFERENCE } from "../plan-review/planned-arguments";
 
 export interface Side extends LoadedDesign {
+  /** What to call the cluster. The default is its name. */
+  label?: string;
   /** Left out for a cluster that has not been applied. */
   state?: State | undefined;
 }

@@ -79,7 +79,7 @@ export function lonePool(on: "left" | "right", holder: PoolHolder, other: Side):
   const [left, right] = on === "left" ? [summary(holder), missing] : [missing, summary(holder)];
   const row = { id: "pool", left, right };
   if (isUncertain) return { ...row, kind: "unknown", label: "Whole pool" };
-  const label = `Only in ${holder.side.design.name}`;
+  const label = `Only in ${holder.side.label ?? holder.side.design.name}`;
   if (on === "left") return { ...row, kind: "setting", label, ...addition(holder, other) };
   return {
     ...row,
