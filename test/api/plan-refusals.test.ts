@@ -37,6 +37,10 @@ it("refuses everything that needs a design of Slipway's, and can be removed", as
       "shop is managed in your own Terraform",
     );
   expect(await api.send("POST", "/clusters", { design })).toMatchObject(refusal(409, "conflict"));
+  const copy = { ...(await api.get(`/clusters/${clusterId}`)).baseline.design, name: "copy" };
+  expect(await api.send("POST", "/clusters", { design: copy })).toMatchObject(
+    refusal(400, "invalid", ["design.adopted.plan"]),
+  );
   expect((await api.get("/clusters?designed=true")).items).toEqual([]);
 
   const titled = await api.ok(api.save(change, { title: "More web nodes" }));

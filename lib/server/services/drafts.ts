@@ -75,6 +75,11 @@ async function parseForCluster(
 ): Promise<LoadedDesign> {
   if (design.cloud !== cluster.cloud)
     rejectInput(`Must be ${cluster.cloud}. A cluster cannot move to another cloud.`, "design.cloud");
+  if (design.adopted?.plan)
+    rejectInput(
+      "This design was read from a Terraform plan, so some of its values are placeholders. To manage the cluster with Slipway, import its state.",
+      "design.adopted.plan",
+    );
   if (cluster.baselineRevisionId === null) refuseRetired(design);
   return withScopedState(await parseDesign(design), earlier);
 }
