@@ -82,6 +82,7 @@ const CASES: ImpactCase[] = [
   [{ name: "other" }, "cluster-lost"],
   [{ description: "The shop" }, "none"],
   [{ "cluster.account": "111122223333" }, "none"],
+  [inApps({ "launchTemplate.arguments": { default_version: 2 } }), "none"],
   [{ retired: true }, "cluster-lost"],
   [{ "cluster.region": "us-east-2" }, "cluster-lost"],
   [{ "cluster.deletionProtection": true }, "none"],

@@ -75,6 +75,14 @@ export const LAUNCH_TEMPLATE_IMPACTS = rulesFor(
       source: SOURCES.launchTemplates,
     },
     {
+      arguments: ["default_version"],
+      when: (context) => argumentAt(groupOf(context)?.after, VERSION) !== "$Default",
+      level: "none",
+      reason:
+        "Changing the default version creates no new version. If the node group uses the default, the effect on nodes is listed under the node group.",
+      source: SOURCES.launchTemplates,
+    },
+    {
       arguments: ["description"],
       when: rollsInNextPlan,
       level: "unknown",
