@@ -17,6 +17,8 @@ import { loadCloud } from "../lib/clouds/registry";
 import { launch, type Env } from "../test/support/server";
 import { realPlanFile, scenario } from "./conformance/scenarios";
 import { withPools } from "./bench/designs";
+import { largeCluster } from "./bench/snapshot-cluster";
+import { kubectlEnv, serveCluster } from "./bench/snapshot-server";
 import { IMPORT_FIXTURES } from "./soak/fleet";
 import { commandsIn } from "./soak/fuzz/commands";
 
@@ -79,6 +81,10 @@ async function tryInstalled(folder: string, cleanup: Cleanup): Promise<void> {
     "import",
     fileURLToPath(new URL("eks/cluster-config.yaml", IMPORT_FIXTURES)),
   );
+  const cluster = await serveCluster(largeCluster(100));
+  cleanup.add(cluster.close);
+  Object.assign(env, await kubectlEnv(cluster.url, folder));
+  await slipway(/^Wrote a snapshot with 100 nodes/m, "collect", "--out", "snapshot.json");
 
   const server = await serve();
   await loadPage(

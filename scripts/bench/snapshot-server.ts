@@ -1,8 +1,11 @@
 /** A stand-in API server on loopback. It pages a cluster's objects, each as large as a real one. */
 import { once } from "node:events";
+import { writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import path from "node:path";
 import { groupBy } from "../../lib/design/collections";
+import { kubernetesBin } from "../kubernetes/programs";
 
 interface PodSpec {
   containers: object[];
@@ -116,4 +119,18 @@ export async function serveCluster(objects: object[]) {
     megabytesSent: () => bytes / 2 ** 20,
     close: () => server.close(),
   };
+}
+
+/** Writes a kubeconfig for the server into a folder. The environment has kubectl on its PATH, and no cloud's tool. */
+export async function kubectlEnv(url: string, folder: string) {
+  const file = path.join(folder, "kubeconfig");
+  await writeFile(
+    file,
+    JSON.stringify({
+      clusters: [{ name: "large", cluster: { server: url } }],
+      contexts: [{ name: "large", context: { cluster: "large" } }],
+      "current-context": "large",
+    }),
+  );
+  return { PATH: kubernetesBin(), HOME: folder, KUBECONFIG: file };
 }

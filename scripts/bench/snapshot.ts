@@ -1,6 +1,6 @@
 /** `slipway collect` with real kubectl, and the simulation of every pool rolling, at 1,000 nodes and at 5,000. */
 import { readFileSync } from "node:fs";
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { loadCloud } from "../../lib/clouds/registry";
@@ -9,11 +9,10 @@ import { review } from "../../lib/engine/review";
 import { parseSnapshot } from "../../lib/kubernetes/snapshot/parse";
 import { checkLive } from "../../lib/workflows/snapshot/check-live";
 import { openSnapshot } from "../../lib/workflows/snapshot/open";
-import { kubernetesBin } from "../kubernetes/programs";
 import { startCommand } from "./command";
 import { checkAtMost, elapsed, percentile, printFigure } from "./measure";
 import { largeCluster, largeDesign } from "./snapshot-cluster";
-import { serveCluster } from "./snapshot-server";
+import { kubectlEnv, serveCluster } from "./snapshot-server";
 
 /** The peak memory so far of a process's children, in MB, from Linux's `/proc`. */
 function childrenMegabytes(pid: number): number {
@@ -32,17 +31,8 @@ function childrenMegabytes(pid: number): number {
 async function collect(nodes: number) {
   const server = await serveCluster(largeCluster(nodes));
   const folder = await mkdtemp(path.join(tmpdir(), "slipway-bench-"));
-  const [config, out] = [path.join(folder, "kubeconfig"), path.join(folder, "snapshot.json")];
-  await writeFile(
-    config,
-    JSON.stringify({
-      clusters: [{ name: "large", cluster: { server: server.url } }],
-      contexts: [{ name: "large", context: { cluster: "large" } }],
-      "current-context": "large",
-    }),
-  );
-  // No cloud's tool is on this PATH.
-  const env = { NODE_ENV: process.env.NODE_ENV, PATH: kubernetesBin(), HOME: folder, KUBECONFIG: config };
+  const out = path.join(folder, "snapshot.json");
+  const env = { NODE_ENV: process.env.NODE_ENV, ...(await kubectlEnv(server.url, folder)) };
   const { pid, result } = startCommand(["collect", "--out", out], env);
   let kubectl = 0;
   const sampler = setInterval(() => (kubectl = Math.max(kubectl, childrenMegabytes(pid))), 10);
