@@ -48,6 +48,7 @@ function* editsOf(builder: ConfigBuilder): Iterable<Edit> {
 
 function* zerosOf(builder: ConfigBuilder): Iterable<Edit> {
   const { type, fields, entries } = builder;
+  if (!fields.has("timeouts")) return;
   for (const { path, required } of fields.values()) {
     const entry = entries[path];
     if (required || !entry || "block" in entry || entry.readOnly || entry.range?.[0]) continue;
