@@ -60,6 +60,7 @@ it("refuses a snapshot that is of another cluster, malformed, older or from the 
       "cloud.description: These files describe web",
       shopSnapshot(describing({ ...shop(), name: "web" })),
     ],
+    [400, "Must be an object, not a list", [shopSnapshot()]],
     [400, "pods[0].spec", shopSnapshot({ pods: [{ ...pods[0], spec: 7 }] })],
     [400, "NUL", shopSnapshot({ workloads: [{ ...workloads[0], name: "a\0" }] })],
     [409, "already has a newer one", shopSnapshot({ collectedAt: inMinutes(-5) })],

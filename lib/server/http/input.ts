@@ -2,6 +2,7 @@ import type * as z from "zod";
 import { inDesign } from "../../api/design";
 import { ApiError } from "../../api/errors";
 import { parseDesign } from "../../clouds/load-design";
+import type { Design } from "../../design/design";
 import { LIMITS } from "../../design/limits";
 import { valueAt } from "../../design/path";
 import { InputError, parseOrThrow, validate } from "../../design/problems";
@@ -38,16 +39,16 @@ export async function readBody<T>(
   const body = validate(schema, json);
   const problems = body.ok ? [] : body.problems;
   const given = valueAt(json, ["design"]);
-  let parsed = {};
+  let design: Design | undefined;
   try {
     if (given !== undefined && !problems.some(({ path }) => path === "design"))
-      parsed = { design: (await parseDesign(given)).design };
+      ({ design } = await parseDesign(given));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError([...problems, ...error.problems.map(inDesign)]);
   }
   if (!body.ok) throw new InputError(problems);
-  return { ...body.value, ...parsed };
+  return design ? { ...body.value, design } : body.value;
 }
 
 /** An empty parameter, as a blank search box sends, counts as left out. */
