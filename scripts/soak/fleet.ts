@@ -47,6 +47,7 @@ export async function populate(owner: Client, webhook: string) {
       { name: "Production", clusterIds: [idOf("analytics"), idOf("locked-down")] },
     ],
   });
+  await owner.post("/templates", { cloud: "gke", kind: "pool", name: "Work", values: before.pools[0] });
 
   const imported = await importedDesign("aks/cluster.json");
   await owner.create(imported);

@@ -102,6 +102,8 @@ async function recipes(
         ...some(["--hold", `${pool()}=${or("Busy")}`], ["--roll", pool()], ["--sibling", pool()]),
       ];
     },
+    // It must reach no cluster and no cloud.
+    collect: () => [json("design.json", random.pick(fixture.designs), 80), "--dry-run"],
     ready: () => [or(round!.id, 40), ...some(["--limit", or("1")])],
     pull: () => [or(fixture.approved.id, 40), "--out", folder(70), ...some(["--overwrite"])],
     verify: () => [

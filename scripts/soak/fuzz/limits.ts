@@ -74,6 +74,7 @@ async function routes(run: Run, cleanup: Cleanup, check: Check): Promise<void> {
   for (const place of [
     "/clusters",
     "/rounds",
+    "/templates",
     "/members",
     `/changes/${approved.id}`,
     `/changes/${approved.id}/comments`,

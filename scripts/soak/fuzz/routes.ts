@@ -135,7 +135,7 @@ export async function fuzzRoutes(run: Run, fixture: PopulatedServer, rounds: num
     run.random,
     own.flat().map(({ id }) => id),
   );
-  for (const path of ["/clusters", "/changes", "/rounds"])
+  for (const path of ["/clusters", "/changes", "/rounds", "/templates"])
     ids.learn(JSON.stringify(await fixture.owner.list(path)));
   const fuzzer = new RouteFuzzer(run, fixture, ids);
   for (let round = 1; round <= rounds; round++) {

@@ -2,6 +2,7 @@
 import { loadCloud, type CloudId } from "../../../lib/clouds/registry";
 import { uniqueBy } from "../../../lib/design/collections";
 import type { Design } from "../../../lib/design/design";
+import { valueAt } from "../../../lib/design/path";
 import type { Cloud } from "../../../lib/engine/cloud";
 import { hasErrors, review } from "../../../lib/engine/review";
 import { terraformFiles } from "../../../lib/workflows/bundle/bundle";
@@ -70,9 +71,16 @@ function caseOf(cloud: Cloud, slot: TextSlot, text: string): Case | "refused" | 
   return outcome;
 }
 
+/** A script gets Unix line endings, and base64 loses its white space. */
+function intended({ slot, text, design }: Case): string {
+  if (slot === "pool.userData.commands") return text.replace(/\r\n?/g, "\n");
+  const isBase64 = design.pools.some((pool) => valueAt(pool, ["userData", "mode"]) === "base64");
+  return slot === "pool.userData.text" && isBase64 ? text.replace(/\s/g, "") : text;
+}
+
 /** Terraform normalizes every string to Unicode NFC. */
-const isUnchanged = ({ text }: Case, read: unknown) =>
-  textsIn(read).some((own) => own.includes(text.normalize()));
+const isUnchanged = (own: Case, read: unknown) =>
+  textsIn(read).some((text) => text.normalize().includes(intended(own).normalize()));
 
 /** A plan shows nothing of the provider's and the backend's settings. */
 const inResources = ({ files }: Case) =>

@@ -2,6 +2,7 @@
  * Has Terraform evaluate bundles with no provider, which would refuse most odd text before it could be seen.
  * Only the first line of each block is changed, to make an object of it. Every value is left byte for byte.
  */
+import { parseDocument } from "yaml";
 import type { Json } from "../../../lib/design/json-value";
 import type { JsonObject } from "../../../lib/engine/import/importer";
 import type { Files } from "../../../lib/workflows/bundle/manifest";
@@ -46,13 +47,26 @@ export async function readByTerraform(sandbox: Sandbox, bundles: Files[]): Promi
   return bundles.map((_, i) => plan.output_changes?.[`b${i}`]?.after ?? null);
 }
 
-/** Keys and values, also from inside text that is JSON. */
+const BASE64 = /[A-Za-z\d+/]{12,}={0,2}/g;
+const QUOTED = /"(?:[^"\\\n]|\\.)*"/g;
+
+/** User data is base64, and holds scripts in base64 and settings in YAML or TOML, whose quoted text YAML can read. */
+function encodedIn(text: string): string[] {
+  const decoded = (text.match(BASE64) ?? []).map((own) => Buffer.from(own, "base64").toString());
+  const unquoted = (text.match(QUOTED) ?? []).map((own) => String(parseDocument(own).toJS()));
+  return [...decoded.flatMap(textsIn), ...unquoted];
+}
+
+/** Keys, values and `key=value` pairs, also from inside text that is JSON or user data. */
 export function textsIn(value: unknown): string[] {
   if (typeof value === "object" && value !== null)
-    return Object.entries(value).flatMap(([key, inner]) => [key, ...textsIn(inner)]);
+    return Object.entries(value).flatMap(([key, inner]) => [
+      typeof inner === "string" ? `${key}=${inner}` : key,
+      ...textsIn(inner),
+    ]);
   if (typeof value !== "string") return [];
   try {
-    return value.startsWith("{") ? textsIn(JSON.parse(value)) : [value];
+    return value.startsWith("{") ? textsIn(JSON.parse(value)) : [value, ...encodedIn(value)];
   } catch {
     return [value];
   }
