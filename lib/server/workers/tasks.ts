@@ -1,6 +1,6 @@
 import type { Tasks } from "./offload";
 
-/** Each task's code is loaded when it first runs, since loading all of it would double the time that a thread takes to start. */
+/** Each task's code is loaded when it first runs, so that a new thread does not wait for the code of the others. */
 export const TASKS: { [Name in keyof Tasks]: () => Promise<Tasks[Name]> } = {
   request: async () => async (forwarded) => {
     const folder = forwarded.route.replace(/^\w+ \//, "").replace("{id}", "[id]");
